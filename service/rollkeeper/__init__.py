@@ -1,0 +1,1 @@
+"""An authoritative referee for tabletop combat."""

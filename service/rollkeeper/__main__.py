@@ -1,0 +1,3 @@
+from rollkeeper.cli.main import main
+
+main()

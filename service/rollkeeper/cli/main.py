@@ -1,0 +1,43 @@
+"""The entry point, and the list of subcommands."""
+
+import importlib
+import sys
+
+import typer
+
+from rollkeeper.cli.output import UNUSABLE, print_refusal
+from rollkeeper.refusal import Code, Refusal
+
+# Each names a module of this package, which holds a function or a `typer.Typer` of the same name.
+SUBCOMMANDS = ("serve", "demo", "resolve", "verify", "roll", "odds")
+
+
+def application(names: tuple[str, ...] = SUBCOMMANDS) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+    @app.callback()
+    def rollkeeper() -> None:
+        """An authoritative referee for tabletop combat, with a dice ledger that verifies offline."""
+
+    for name in names:
+        # `import` is a keyword, so its module and its function end in an underscore.
+        python_name = "import_" if name == "import" else name
+        subcommand = getattr(importlib.import_module(f"rollkeeper.cli.{python_name}"), python_name)
+        if isinstance(subcommand, typer.Typer):
+            app.add_typer(subcommand, name=name)
+        else:
+            app.command(name)(subcommand)
+    return app
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    app = application((arguments[0],) if arguments and arguments[0] in SUBCOMMANDS else SUBCOMMANDS)
+    if "--json" not in arguments:
+        app()
+        return
+    try:
+        sys.exit(app(standalone_mode=False))
+    except typer.TyperException as misuse:
+        print_refusal(Refusal(Code.INVALID_INPUT, misuse.format_message()), as_json=True)
+        sys.exit(UNUSABLE)

@@ -1,0 +1,1 @@
+"""Where faces come from, and the notation in which players ask for them."""

@@ -1,0 +1,1 @@
+"""Exact chances, and play-testing by simulation. Nothing here touches a deck."""
