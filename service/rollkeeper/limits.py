@@ -22,6 +22,8 @@ NOTATION_CHARACTERS = 500
 NOTATION_NESTING = 20
 DICE = 1_000
 SIDES = 1_000_000
+# Every die that one roll could draw, with its explosions and re-rolls. Each lands in a ledger entry.
+DRAWS = 12_000
 
 NAME = 80
 LABEL = 500

@@ -1,0 +1,50 @@
+"""`rollkeeper roll`: roll dice notation, or work it out from faces that were rolled at a table."""
+
+import re
+import secrets
+from typing import Annotated
+
+import typer
+
+from rollkeeper.cli.output import AsJson, console, print_json, refusals
+from rollkeeper.dice.notation import Notation, Roll, parse
+from rollkeeper.dice.source import DealtDice, ScriptedDice
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.render.notation import working
+
+NotationWords = Annotated[
+    list[str],
+    typer.Argument(metavar="NOTATION", help="Such as 4d6kh3+2. Put -- before one that starts with a minus."),
+]
+
+_FACE = re.compile(r"[0-9]{1,9}")
+
+
+def roll(
+    words: NotationWords,
+    dice: Annotated[
+        str | None,
+        typer.Option(metavar="4,2,2", help="Use these faces, in the order in which they are drawn."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Roll dice notation and show the working. No ledger records it."""
+    with refusals(as_json):
+        notation = parse(" ".join(words))
+        rolled = (
+            notation.roll(DealtDice(secrets.token_bytes(32))) if dice is None else _replay(notation, dice)
+        )
+    if as_json:
+        print_json(rolled.as_json() | {"label": rolled.label, "text": working(rolled)})
+    else:
+        console.print(f"{rolled.label}: {working(rolled)}" if rolled.label else working(rolled))
+
+
+def _replay(notation: Notation, listed: str) -> Roll:
+    faces = listed.strip().removeprefix("[").removesuffix("]").replace(",", " ").split()
+    if not all(map(_FACE.fullmatch, faces)):
+        raise Refusal(Code.INVALID_INPUT, "--dice takes faces, which are whole numbers, as in 4,2,2.", "dice")
+    dice = ScriptedDice([int(face) for face in faces])
+    rolled = notation.roll(dice)
+    dice.finish()
+    return rolled
