@@ -25,6 +25,12 @@ SIDES = 1_000_000
 # Every die that one roll could draw, with its explosions and re-rolls. Each lands in a ledger entry.
 DRAWS = 12_000
 
+# Exact odds: the totals listed, the digits in one number and in them all, and the work (see `odds.cost`).
+ODDS_VALUES = 20_000
+ODDS_DIGITS = 4_000
+ODDS_ANSWER_DIGITS = 4_000_000
+ODDS_STEPS = 5_000_000
+
 NAME = 80
 LABEL = 500
 NOTE = 2_000

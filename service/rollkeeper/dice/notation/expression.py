@@ -36,6 +36,13 @@ class Term(NamedTuple):
     tag: str | None = None
 
 
+def bounds_of(lowest: int, highest: int, sign: str, operand: Term) -> tuple[int, int]:
+    """The bounds after one more operation. A divisor's own bounds must not take in 0."""
+    ends = (operand.lowest, operand.highest)
+    corners = [OPERATIONS[sign](left, right) for left in (lowest, highest) for right in ends]
+    return min(corners), max(corners)
+
+
 @dataclass(frozen=True, slots=True)
 class Notation:
     """Notation that is safe to roll. `canonical` leaves out the label, and parses back to itself."""

@@ -7,11 +7,12 @@ from functools import lru_cache
 from rollkeeper import limits
 from rollkeeper.dice import combat
 from rollkeeper.dice.notation.cursor import Cursor, invalid, quoted, too_much
-from rollkeeper.dice.notation.expression import OPERATIONS, Chain, Notation, Term
+from rollkeeper.dice.notation.expression import Chain, Notation, Term, bounds_of
 from rollkeeper.dice.notation.label import read_label
 from rollkeeper.dice.notation.modifiers import read_modifiers
 from rollkeeper.dice.notation.pool import REPEATS, Pool
 from rollkeeper.dice.notation.rolled import DieKind
+from rollkeeper.refusal import Refusal
 
 _SIGNS = re.compile(r"[-+ ]*")
 _ADDITION = re.compile(r" *([-+])")
@@ -50,7 +51,7 @@ def _canonical(term: Term) -> str:
     return text
 
 
-def _too_long(found: str) -> Exception:
+def _too_long(found: str) -> Refusal:
     return too_much(f"Notation is limited to {limits.NOTATION_CHARACTERS} characters. {found}: shorten it.")
 
 
@@ -75,7 +76,9 @@ class _Parser:
             sign, operand = found[1], read_operand()
             rest.append((sign, operand))
             text += f" {sign} {operand.text}"
-            lowest, highest = _bounds(lowest, highest, sign, operand)
+            if sign == "/":
+                _check_divisor(operand)
+            lowest, highest = bounds_of(lowest, highest, sign, operand)
             _check_size(text, max(-lowest, highest))
         return Term(Chain(first, tuple(rest)), text, lowest, highest) if rest else first
 
@@ -142,17 +145,12 @@ class _Parser:
         return pool
 
 
-def _bounds(lowest: int, highest: int, sign: str, operand: Term) -> tuple[int, int]:
-    if sign == "/" and operand.lowest <= 0 <= operand.highest:
+def _check_divisor(operand: Term) -> None:
+    if operand.lowest <= 0 <= operand.highest:
         raise invalid(
             f"The divisor {quoted(operand.text)} could be 0, since it lies from {operand.lowest} to "
             f"{operand.highest}. Divide by something that is always above 0, or always below."
         )
-    operation = OPERATIONS[sign]
-    corners = [
-        operation(left, right) for left in (lowest, highest) for right in (operand.lowest, operand.highest)
-    ]
-    return min(corners), max(corners)
 
 
 def _check_size(text: str, size: int) -> None:
