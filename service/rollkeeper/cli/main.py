@@ -22,11 +22,12 @@ def application(names: tuple[str, ...] = SUBCOMMANDS) -> typer.Typer:
     for name in names:
         # `import` is a keyword, so its module and its function end in an underscore.
         python_name = "import_" if name == "import" else name
-        subcommand = getattr(importlib.import_module(f"rollkeeper.cli.{python_name}"), python_name)
+        module = importlib.import_module(f"rollkeeper.cli.{python_name}")
+        subcommand = getattr(module, python_name)
         if isinstance(subcommand, typer.Typer):
             app.add_typer(subcommand, name=name)
         else:
-            app.command(name)(subcommand)
+            app.command(name, context_settings=getattr(module, "CONTEXT_SETTINGS", None))(subcommand)
     return app
 
 
