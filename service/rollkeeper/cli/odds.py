@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rollkeeper.cli.output import AsJson, console, print_json, refusals
-from rollkeeper.cli.roll import NotationWords
+from rollkeeper.cli.roll import CONTEXT_SETTINGS, NotationWords, notation_text
 
 if TYPE_CHECKING:
     from rollkeeper.odds.notation import NotationOdds
+
+__all__ = ["CONTEXT_SETTINGS", "odds"]
 
 # A tail that is this unlikely, in percent, would show as rows of 0.00%.
 _FAINT = 0.005
@@ -20,7 +22,7 @@ def odds(words: NotationWords, as_json: AsJson = False) -> None:
     from rollkeeper.odds.notation import notation_odds
 
     with refusals(as_json):
-        answer = notation_odds(" ".join(words))
+        answer = notation_odds(notation_text(words))
     if as_json:
         summary = answer.model_dump(mode="json", exclude={"values"})
         fractions = {str(row.value): row.chance.fraction for row in answer.values}

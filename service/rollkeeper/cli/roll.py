@@ -13,10 +13,12 @@ from rollkeeper.refusal import Code, Refusal
 from rollkeeper.render.notation import working
 
 NotationWords = Annotated[
-    list[str],
-    typer.Argument(metavar="NOTATION", help="Such as 4d6kh3+2. Put -- before one that starts with a minus."),
+    list[str], typer.Argument(metavar="NOTATION", help="Such as 4d6kh3+2. Quote any ! * < > ( ) or # in it.")
 ]
+# The -2 of `rollkeeper roll 1d20 -2` is notation, not an option.
+CONTEXT_SETTINGS = {"ignore_unknown_options": True}
 
+_OPTION = re.compile(r"--[a-z]{3}[a-z-]*(?==|$)")
 _FACE = re.compile(r"[0-9]{1,9}")
 
 
@@ -30,7 +32,7 @@ def roll(
 ) -> None:
     """Roll dice notation and show the working. No ledger records it."""
     with refusals(as_json):
-        notation = parse(" ".join(words))
+        notation = parse(notation_text(words))
         rolled = (
             notation.roll(DealtDice(secrets.token_bytes(32))) if dice is None else _replay(notation, dice)
         )
@@ -38,6 +40,14 @@ def roll(
         print_json(rolled.as_json() | {"label": rolled.label, "text": working(rolled)})
     else:
         console.print(f"{rolled.label}: {working(rolled)}" if rolled.label else working(rolled))
+
+
+def notation_text(words: list[str]) -> str:
+    """The words as one text. A mistyped option is refused, so that it cannot pass for a label."""
+    for word in words:
+        if option := _OPTION.match(word):
+            raise Refusal(Code.INVALID_INPUT, f"There is no option {option[0]}. See --help.")
+    return " ".join(words)
 
 
 def _replay(notation: Notation, listed: str) -> Roll:

@@ -9,10 +9,10 @@ _COMPARISON = re.compile(r" *((?:[<>]=?|[=≤≥]) *-?[0-9]+)")
 _HIDDEN = re.compile(
     r"""
       ^\W* (?: \d+ (?!\d|st\b|nd\b|rd\b|th\b) | (?:dc|cd)\b (?!\W*\d) | d\ +\d )  # 5, but not 2nd or DC 15
-    | [-+*/^<>=≤≥] [-+(\ ]* (?: \.?\d | d[\d%] | (?:df|dc|cd)\b )                 # fire +5
+    | [-+*/^<>=≤≥] [(\ ]*   (?: \.?\d | d[\d%] | (?:df|dc|cd)\b )                 # fire +5
     | (?<![^\W_]) (?: \d*d (?:\d|%|f\b) | \d+(?:dc|cd)\b | cd\d )                 # fire 2d6
     | \b (?: k[hl]? | [dp][hl] | r[or]? | cs | min? | max? | [ex] ) \d+ \b         # stats k3
-    | ^\ * (?: r[or] | cs | min | max ) \ +\d                                     # min 10
+    | ^\ * (?: r[or]? | cs | min | max ) \ +\d                                     # min 10
     """,
     re.VERBOSE,
 )

@@ -10,8 +10,10 @@ from rollkeeper.dice.notation.rolled import DieKind
 _CONDITION = r"(?: *(?P<comparison>[<>]=?|[=≤≥]) *(?P<minus>-)?(?=[0-9]))?"
 _MODIFIER = re.compile(
     r"(?:(?P<pick>k[hl]?|[dp][hl])(?: +(?=[0-9]))?|(?P<drop>d)|(?P<clamp>min?|max?)(?=[0-9])"
-    rf"|(?P<test>ro|rr|cs|[re](?= *[0-9<>=≤≥])|!!?|x){_CONDITION})(?P<number>[0-9]+)?"
+    r"|(?P<test>ro|rr|cs|[re](?=[0-9]| *[<>=≤≥]=? *-?[0-9])|!!?|x)"
+    rf"(?:(?<=x) +(?=[0-9]))?{_CONDITION})(?P<number>[0-9]+)?"
 )
+_FIRST_LETTER = re.compile(" *[a-z!]")
 _GAP = re.compile(" +")
 # After a space, `d6` may as well be a die as a drop.
 _DIE = re.compile(r"d *[0-9%]")
@@ -34,6 +36,8 @@ def read_modifiers(cursor: Cursor, pool: Pool) -> Pool:
 
 def take_modifiers(cursor: Cursor) -> list[re.Match[str]]:
     """The modifiers that touch the cursor, or else the next word, if it can be nothing but modifiers."""
+    if not cursor.peek(_FIRST_LETTER):
+        return []
     start = cursor.place
     spaced = cursor.take(_GAP)
     modifiers = []

@@ -54,6 +54,11 @@ class Pool(NamedTuple):
     picks: tuple[Pick, ...] = ()
     success: Condition | None = None
 
+    @property
+    def plain(self) -> bool:
+        """Whether these are numbered dice with no modifier, as most are."""
+        return self[2:] == _PLAIN
+
     def value_of(self, face: int) -> int:
         if self.kind is DieKind.NUMBERED:
             return face
@@ -86,6 +91,8 @@ class Pool(NamedTuple):
     @property
     def bounds(self) -> tuple[int, int]:
         """Two numbers between which the total is sure to lie."""
+        if self.plain:
+            return self.size, self.size * self.sides
         fewest = len(self.kept(self.size))
         most = len(self.kept(self.size * (1 + REPEATS))) if self.explodes else fewest
         if self.success:
@@ -109,3 +116,6 @@ class Pool(NamedTuple):
         if self.success:
             text += f"cs{self.success.comparison}{self.success.number}"
         return text
+
+
+_PLAIN = Pool(1, 6)[2:]

@@ -40,8 +40,28 @@ def _record(*fields: object) -> RolledDie:
     return RolledDie.model_validate(dict(zip(RolledDie.model_fields, fields, strict=True)))
 
 
+@lru_cache(maxsize=1024)
+def _plain_record(face: int) -> RolledDie:
+    return RolledDie(face=face)
+
+
 def roll_pool(pool: Pool, tag: str | None, dice: Dice) -> RolledPool:
-    faces = [dice.roll(pool.sides) for _ in range(pool.size)]
+    size, sides, kind = pool.size, pool.sides, pool.kind
+    faces = [dice.roll(sides) for _ in range(size)]
+    if pool.plain:
+        total, records = sum(faces), tuple(map(_plain_record, faces))
+    else:
+        rolled = _modified(pool, faces, dice)
+        kept = _keep(pool, rolled) if pool.picks else rolled
+        total = _count(pool.success, kept) if pool.success else sum([die.value for die in kept])
+        records = tuple([die.record(kind) for die in rolled])
+    effects = sum(map(combat.is_effect, faces)) if kind is DieKind.COMBAT else None
+    return RolledPool(
+        notation=str(pool), tag=tag, kind=kind, sides=sides, dice=records, total=total, effects=effects
+    )
+
+
+def _modified(pool: Pool, faces: list[int], dice: Dice) -> list[_Die]:
     rolled = [_Die(face, pool.value_of(face)) for face in faces]
     if pool.reroll:
         _reroll(pool, pool.reroll, rolled, dice)
@@ -51,16 +71,7 @@ def roll_pool(pool: Pool, tag: str | None, dice: Dice) -> RolledPool:
         _compound(pool, rolled, dice)
     if pool.minimum is not None or pool.maximum is not None:
         _clamp(pool, rolled)
-    kept = _keep(pool, rolled) if pool.picks else rolled
-    return RolledPool(
-        notation=str(pool),
-        tag=tag,
-        kind=pool.kind,
-        sides=pool.sides,
-        total=_count(pool.success, kept) if pool.success else sum([die.value for die in kept]),
-        dice=tuple([die.record(pool.kind) for die in rolled]),
-        effects=sum(map(combat.is_effect, faces)) if pool.kind is DieKind.COMBAT else None,
-    )
+    return rolled
 
 
 def _reroll(pool: Pool, condition: Condition, rolled: list[_Die], dice: Dice) -> None:
