@@ -62,6 +62,14 @@ Seq = Annotated[int, Field(ge=1, le=2**31 - 1), NOT_BOOL]
 WIDE = "wide"
 BigInt = Annotated[int, WIDE]
 
+# Milliseconds since 1970 began, in UTC. A ledger holds the number, and GraphQL sends a `DateTime`.
+MOMENT = "moment"
+Moment = Annotated[int, MOMENT]
+
+# An id that no other object shares, by which a client's cache can know it again.
+GLOBAL_ID = "id"
+Id = Annotated[str, GLOBAL_ID]
+
 # Marks a list that people write, which is therefore bounded.
 SHORT_LIST = Field(max_length=limits.LIST_ITEMS)
 

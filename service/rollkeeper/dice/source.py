@@ -52,7 +52,9 @@ class ScriptedDice:
     def roll(self, sides: int) -> int:
         place = self._drawn + 1
         if self._drawn == len(self._faces):
-            raise WrongDice(f"Too few dice: {self._drawn} listed, but the rules draw a d{sides} as die {place}.")
+            raise WrongDice(
+                f"Too few dice: {self._drawn} listed, but the rules draw a d{sides} as die {place}."
+            )
         face = self._faces[self._drawn]
         if not 1 <= face <= sides:
             raise WrongDice(f"Die {place} is a d{sides}, which cannot show {face}.")

@@ -1,0 +1,158 @@
+"""Bytes, as people and their editors save them, read as text and as JSON or YAML."""
+
+import codecs
+import json
+from collections.abc import Hashable
+from typing import Any
+
+import yaml
+
+from rollkeeper import limits
+from rollkeeper.model import Json
+from rollkeeper.reading import shown
+from rollkeeper.refusal import Code, Refusal
+
+_MOST_YAML_VALUES = 200_000
+
+# UTF-32's marks begin with UTF-16's, so they are tried first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def encoding_of(start: bytes) -> str:
+    """The Unicode encoding of a file that begins with these bytes."""
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    if len(start) >= 2 and (start[0] == 0) != (start[1] == 0):
+        return "utf-16-be" if start[0] == 0 else "utf-16-le"
+    return "utf-8-sig"
+
+
+def decode(data: bytes) -> str:
+    """Unicode in any of its encodings, or else what Windows saves by default."""
+    encoding = encoding_of(data)
+    for attempt in (encoding, "cp1252") if encoding == "utf-8-sig" else (encoding,):
+        try:
+            text = data.decode(attempt)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.lstrip("\ufeff")
+    raise Refusal(Code.UNREADABLE_FILE, "This is not a text file. Save it as UTF-8.")
+
+
+def without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    """An `object_pairs_hook`: readers disagree on which of two equal keys counts, so neither may."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        seen: set[str] = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise ValueError(f"the key {shown(key)} appears twice in one object")
+            seen.add(key)
+    return found
+
+
+def parse_json(text: str) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=without_repeats)
+    except json.JSONDecodeError as error:
+        why = f"{error.msg} at line {error.lineno}, column {error.colno}"
+    except RecursionError:
+        why = "it is nested too deeply"
+    except ValueError as error:
+        why = "a number is too long" if "digits" in str(error) else str(error)
+    raise Refusal(Code.UNREADABLE_FILE, f"This is not valid JSON: {why}.")
+
+
+def parse_document(text: str) -> object:
+    """JSON or YAML."""
+    if not text.strip():
+        raise Refusal(Code.UNREADABLE_FILE, "The file is empty.")
+    if not text.lstrip().startswith(("{", "[")):
+        return _parse_yaml(text)
+    try:
+        return parse_json(text)
+    except Refusal as not_json:
+        # YAML reads JSON with a trailing comma, a comment or bare keys.
+        try:
+            return _parse_yaml(text)
+        except Refusal:
+            raise not_json from None
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(
+                        None, None, f"the key {shown(key.value)} appears twice", key.start_mark
+                    )
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def _as_typed(loader: _Loader, node: yaml.ScalarNode) -> str:
+    return node.value  # type: ignore[no-any-return]
+
+
+def _decimal(loader: _Loader, node: yaml.ScalarNode) -> int | str:
+    return int(node.value) if node.value.lstrip("+-").isdecimal() else node.value
+
+
+def _truth(loader: _Loader, node: yaml.ScalarNode) -> bool | str:
+    word: str = node.value
+    return {"true": True, "false": False}.get(word.lower(), word)
+
+
+# YAML 1.1 would read a stat of 010 as 8, a title of 12:30 as 750, a name of No as false, and dates as dates.
+_Loader.add_constructor("tag:yaml.org,2002:int", _decimal)
+_Loader.add_constructor("tag:yaml.org,2002:bool", _truth)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _as_typed)
+
+
+def _parse_yaml(text: str) -> object:
+    if len(text) > limits.BODY_BYTES:
+        raise Refusal(Code.LIMIT_EXCEEDED, "YAML is limited to 1 MiB. Split the file, or save it as JSON.")
+    try:
+        loader = _Loader(text)
+        root = loader.get_single_node()
+        if root is None:
+            raise Refusal(Code.UNREADABLE_FILE, "The file holds nothing but comments.")
+        _require_bounded(root)
+        return loader.construct_document(root)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        why = (
+            f"{error.problem} at line {mark.line + 1}, column {mark.column + 1}"
+            if mark
+            else str(error.problem)
+        )
+    except RecursionError:
+        why = "it is nested too deeply"
+    except (yaml.YAMLError, ValueError) as error:
+        why = str(error).splitlines()[0]
+    raise Refusal(Code.UNREADABLE_FILE, f"This is neither JSON nor valid YAML: {why}.")
+
+
+def _require_bounded(root: yaml.Node) -> None:
+    """Aliases can make a few lines stand for billions of values."""
+    waiting = [root]
+    for _ in range(_MOST_YAML_VALUES):
+        if not waiting:
+            return
+        node = waiting.pop()
+        if isinstance(node, yaml.MappingNode):
+            waiting.extend(value for _, value in node.value)
+        elif isinstance(node, yaml.SequenceNode):
+            waiting.extend(node.value)
+        if len(waiting) > _MOST_YAML_VALUES:
+            break
+    raise Refusal(Code.LIMIT_EXCEEDED, f"YAML is limited to {_MOST_YAML_VALUES:,} values, aliases included.")

@@ -1,0 +1,151 @@
+"""The events that every system's fights share, in words."""
+
+from rollkeeper.render import notation
+from rollkeeper.render.sentence import Sentence, describe, listed, named, quoted, words
+from rollkeeper.table import clock, effects, event, fights, health, rolls, roster, turns
+from rollkeeper.table.game import Status
+from rollkeeper.table.sight import moment
+
+
+@describe.register
+def _(e: roster.Joined) -> Sentence:
+    return Sentence(f"{named(e.name)} joins on the side of {named(e.side)}.")
+
+
+@describe.register
+def _(e: fights.FightStarted) -> Sentence:
+    return Sentence("The fight begins." if e.fight == 1 else f"Fight {e.fight} begins.")
+
+
+@describe.register
+def _(e: fights.FightEnded) -> Sentence:
+    if e.reason:
+        return Sentence(f"The GM ends the fight: {quoted(e.reason)}.")
+    return Sentence(f"The fight is over. Left standing: {named(e.winner) if e.winner else 'nobody'}.")
+
+
+@describe.register
+def _(e: turns.OrderSet) -> Sentence:
+    return Sentence(f"The order is: {listed(e.order)}.")
+
+
+@describe.register
+def _(e: turns.Placed) -> Sentence:
+    when = ", from the next round" if e.waits else ""
+    return Sentence(f"{named(e.name)} takes place {e.place} in the order{when}.", routine=True)
+
+
+@describe.register
+def _(e: turns.RoundStarted) -> Sentence:
+    return Sentence(f"{named(e.only_for)} acts before round 1." if e.only_for else f"Round {e.round} begins.")
+
+
+@describe.register
+def _(e: turns.TurnStarted) -> Sentence:
+    return Sentence(f"It is {named(e.name)}'s turn.", routine=True)
+
+
+@describe.register
+def _(e: turns.TurnResumed) -> Sentence:
+    return Sentence(f"The turn goes back to {named(e.name)}.", routine=True)
+
+
+@describe.register
+def _(e: turns.TurnEnded) -> Sentence:
+    return Sentence(f"{named(e.name)}'s turn ends.", routine=True)
+
+
+@describe.register
+def _(e: turns.TurnSkipped) -> Sentence:
+    why = {"clock": "their time ran out", "away": "they are away", "gm": "the GM says so"}[e.skip_cause]
+    return Sentence(f"The fight goes on without {named(e.name)}: {why}.")
+
+
+@describe.register
+def _(e: turns.PassedOver) -> Sentence:
+    return Sentence(f"The turn passes over {named(e.name)}.", routine=True)
+
+
+@describe.register
+def _(e: clock.ClockSet) -> Sentence:
+    if e.deadline is not None:
+        return Sentence(f"The turn lapses on {moment(e.deadline):%Y-%m-%d at %H:%M} UTC.", routine=True)
+    if e.silent:
+        return Sentence("A whole round has lapsed, so the clock stops until someone acts.")
+    return Sentence("The clock stops.", routine=True)
+
+
+@describe.register
+def _(e: clock.ClockPaused) -> Sentence:
+    hours, seconds = divmod(e.milliseconds_left // 1000, 3600)
+    return Sentence(f"The clock is paused, with {hours} h {seconds // 60} min {seconds % 60} s left.")
+
+
+@describe.register
+def _(e: clock.TurnOverdue) -> Sentence:
+    return Sentence(f"Overdue: {listed(e.awaited)}. The GM may skip.")
+
+
+@describe.register
+def _(e: clock.AwayMarked) -> Sentence:
+    return Sentence(f"The GM marks {named(e.name)} {'away' if e.away else 'back'}.")
+
+
+@describe.register
+def _(e: health.Hurt) -> Sentence:
+    return Sentence(f"{named(e.name)} takes {e.amount} damage and has {e.hp} HP.")
+
+
+@describe.register
+def _(e: health.Healed) -> Sentence:
+    return Sentence(f"{named(e.name)} is healed for {e.amount} and has {e.hp} HP.")
+
+
+@describe.register
+def _(e: health.StatusChanged) -> Sentence:
+    state = {Status.ACTIVE: "back on their feet", Status.OUT: "out of the fight"}.get(e.status, e.status)
+    return Sentence(f"{named(e.name)} is {state}.")
+
+
+@describe.register
+def _(e: health.HealthSeen) -> Sentence:
+    look = {"critical": "critically wounded", "fallen": "beaten"}.get(e.health, e.health)
+    return Sentence(f"{named(e.name)} looks {look}.")
+
+
+@describe.register
+def _(e: event.Glimpsed) -> Sentence:
+    if e.dealt is not None and e.against is None:
+        return Sentence(f"{named(e.subject)} takes {e.dealt} damage.")
+    parts = [f"{named(e.subject)}{f' on {named(e.against)}' if e.against else ''}: {words(e.seen)}"]
+    if e.landed is not None:
+        hit, miss = ("a hit", "a miss") if e.against else ("a success", "a failure")
+        parts.append(hit if e.landed else miss)
+    if e.dealt is not None:
+        parts.append(f"{e.dealt} damage")
+    return Sentence(f"{', '.join(parts)}.", "The working is hidden.")
+
+
+@describe.register
+def _(e: effects.EffectAdded) -> Sentence:
+    lasting = "for the fight"
+    if countdown := e.effect.countdown:
+        turn = "next turn" if countdown.left == 1 else f"next {countdown.left} turns"
+        edge = "into" if countdown.at_start else "through"
+        lasting = f"{edge} {named(countdown.turns_of)}'s {turn}"
+    changes = ", ".join(f"{words(m.stat)} {m.value:+}" for m in e.effect.modifiers)
+    return Sentence(
+        f"{named(e.target)} is under {named(e.effect.name)} {lasting}.", changes and f"It gives {changes}."
+    )
+
+
+@describe.register
+def _(e: effects.EffectEnded) -> Sentence:
+    return Sentence(f"{named(e.effect_name)} ends for {named(e.target)}.")
+
+
+@describe.register
+def _(e: rolls.Rolled) -> Sentence:
+    who = f"{named(e.rolled_for)} rolls" if e.rolled_for else "A roll of"
+    label = f" for {quoted(e.roll.label)}" if e.roll.label else ""
+    return Sentence(f"{who} {e.roll.total}{label}.", f"{notation.working(e.roll)}.")

@@ -1,0 +1,134 @@
+"""The events around a fight, in words: seats, secrets, corrections, disputes and the deck."""
+
+from collections.abc import Iterable
+
+from rollkeeper.render.sentence import Sentence, describe, listed, named, quoted
+from rollkeeper.table import corrections, disputes, hosting, reveals, roster, seats, undo
+from rollkeeper.table.patches import Change
+
+
+@describe.register
+def _(e: hosting.Opened) -> Sentence:
+    return Sentence(f"The encounter {quoted(e.title)} opens under {e.ruleset}.")
+
+
+@describe.register
+def _(e: hosting.DeckCut) -> Sentence:
+    return Sentence(f"{named(e.seat)} cuts the deck.")
+
+
+@describe.register
+def _(e: hosting.Resealed) -> Sentence:
+    restored = e.reseal_cause is hosting.ResealCause.RESTORED
+    why = "the encounter was restored from a backup" if restored else "its store restarted or failed over"
+    return Sentence(f"The host seals new cards, because {why}.")
+
+
+@describe.register
+def _(e: hosting.KeyRotated) -> Sentence:
+    return Sentence("The host hands the ledger on to a new signing key.")
+
+
+@describe.register
+def _(e: seats.SeatAdded) -> Sentence:
+    role = "as a GM" if e.gm else f"to play {listed(e.combatants)}" if e.combatants else "as a player"
+    return Sentence(f"{named(e.seat)} is seated {role}.")
+
+
+@describe.register
+def _(e: seats.SeatAssigned) -> Sentence:
+    return Sentence(f"{named(e.seat)} now plays {listed(e.combatants) or 'nobody'}.")
+
+
+@describe.register
+def _(e: seats.SeatRevoked) -> Sentence:
+    return Sentence(f"{named(e.seat)}'s seat is revoked.")
+
+
+@describe.register
+def _(e: seats.SeatReissued) -> Sentence:
+    return Sentence(f"{named(e.seat)}'s seat gets a new token.")
+
+
+@describe.register
+def _(e: roster.SecretKept) -> Sentence:
+    what = {"sheet": "A hidden sheet", "combatant": "A hidden combatant", "roll": "A secret roll"}[
+        e.secret_kind
+    ]
+    return Sentence(f"{what} is committed to the ledger.")
+
+
+@describe.register
+def _(e: roster.LayInWait) -> Sentence:
+    return Sentence(f"{named(e.name)} lies in wait.")
+
+
+@describe.register
+def _(e: reveals.Appeared) -> Sentence:
+    return Sentence(f"{named(e.name)} appears, as committed in entry {e.entry}.")
+
+
+@describe.register
+def _(e: reveals.Revealed) -> Sentence:
+    return Sentence(f"The GM reveals the secret of entry {e.entry}.")
+
+
+@describe.register
+def _(e: corrections.Overridden) -> Sentence:
+    what = f"The GM corrects entry {e.corrects}" if e.corrects else "The GM steps in"
+    return Sentence(f"{what}{_because(e.reason)}")
+
+
+@describe.register
+def _(e: corrections.Corrected) -> Sentence:
+    return Sentence(f"The GM changes {named(e.name)}: {_fields(e.changes)}.", _values(e.changes))
+
+
+@describe.register
+def _(e: corrections.OptionsChanged) -> Sentence:
+    return Sentence(f"The GM changes the options: {_fields(e.changes)}.", _values(e.changes))
+
+
+@describe.register
+def _(e: corrections.TurnMoved) -> Sentence:
+    return Sentence(f"The GM makes it round {e.round}{'' if e.acted is None else ', and moves the turn'}.")
+
+
+@describe.register
+def _(e: undo.Undone) -> Sentence:
+    return Sentence(f"The GM undoes entry {e.entry}{_because(e.reason)}")
+
+
+@describe.register
+def _(e: undo.RolledAgain) -> Sentence:
+    return Sentence(f"These dice replace the undone roll in entry {e.entry}.")
+
+
+@describe.register
+def _(e: disputes.Disputed) -> Sentence:
+    behalf = f", for {named(e.on_behalf_of)}," if e.on_behalf_of else ""
+    return Sentence(f"{named(e.seat)}{behalf} disputes entry {e.entry}.", f"Note: {quoted(e.note)}.")
+
+
+@describe.register
+def _(e: disputes.Ruled) -> Sentence:
+    verdict = "upholds" if e.upheld else "rejects"
+    return Sentence(f"The GM {verdict} the dispute over entry {e.entry}.", f"Note: {quoted(e.note)}.")
+
+
+def _because(reason: str | None) -> str:
+    return f": {quoted(reason)}." if reason else "."
+
+
+def _fields(changes: Iterable[Change]) -> str:
+    return ", ".join(
+        dict.fromkeys(change.field.removeprefix("sheet.").partition("[")[0] for change in changes)
+    )
+
+
+def _values(changes: Iterable[Change]) -> str:
+    return " ".join(f"{c.field} was {_value(c.before)}, now {_value(c.after)}." for c in changes)
+
+
+def _value(json: str) -> str:
+    return json if json.lstrip("-").isalnum() else quoted(json.strip('"'))

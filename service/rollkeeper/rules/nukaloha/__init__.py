@@ -1,0 +1,1 @@
+"""Fallout: Nukaloha, a play-by-post system of opposed d100 rolls."""

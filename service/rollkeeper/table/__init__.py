@@ -1,0 +1,1 @@
+"""What all systems share: combatants, turns, effects, the clock, seats, secrets and disputes."""

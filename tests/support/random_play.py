@@ -1,0 +1,59 @@
+"""Seeded commands, legal and illegal, for an encounter of any system."""
+
+from rollkeeper.table.catalogue import catalogue
+from rollkeeper.table.choices import allowed
+from rollkeeper.table.game import Phase
+
+
+def random_command(encounter, chance, sheets):
+    """`chance` is a `random.Random`, and `sheets` are combatants that may join."""
+    game, table = encounter.game, encounter.table
+    if game.phase is Phase.FIGHTING and chance.random() < 0.6:
+        actor = chance.choice(encounter.ruleset.awaited(game))
+        if legal := list(allowed(encounter, actor, None)):
+            return chance.choice(legal)
+    someone = chance.choice(game.combatants)
+    if chance.random() < 0.3 and (candidates := list(encounter.ruleset.candidates(game, someone))):
+        return chance.choice(candidates)
+    name, reason = someone.name, "Because."
+    newcomer = chance.choice(sheets) | {"name": f"Stray {table.seq}", "npc": True}
+    until = {chance.choice(["turnEndOf", "turnStartOf"]): chance.choice(game.combatants).name}
+    modifier = {
+        "stat": chance.choice(encounter.ruleset.stats),
+        "value": chance.randint(-2, 2),
+        "source": "Chem",
+    }
+    entry = chance.randint(1, table.seq + 1)
+    dispute = table.disputes[0].seq if table.disputes else entry
+    sent = chance.choice(
+        [
+            *[{"start": {}}, {"undo": {}}, {"endTurn": {"actor": name}}] * 3,
+            {"start": {"initiator": name}},
+            {"end": {"reason": reason}} if chance.random() < 0.2 else {"skip": {}},
+            {"remove": {"name": name}} if chance.random() < 0.3 else {"skip": {}},
+            {"join": newcomer | {"hidden": chance.random() < 0.4, "hiddenSheet": chance.random() < 0.4}},
+            {"roll": {"notation": "2d6!+1", "secret": chance.random() < 0.3}},
+            {"reveal": chance.choice([{"all": True}, {"name": name}, {"entry": entry}])},
+            {"reveal": {"entry": table.secrets[0].seq if table.secrets else entry}},
+            {"addEffect": {"target": name, "name": "Buzz", "modifiers": [modifier], "until": until}},
+            {"endEffect": {"target": name, "name": "Buzz", "reason": reason}},
+            {"damage": {"target": name, "amount": chance.randint(1, 30), "reason": reason}},
+            {"heal": {"target": name, "amount": chance.randint(1, 30), "reason": reason}},
+            {"correct": {"name": name, "hp": chance.randint(0, 12), "reason": reason, "corrects": entry}},
+            {
+                "correct": {
+                    "name": name,
+                    "status": chance.choice(encounter.ruleset.statuses),
+                    "reason": reason,
+                }
+            },
+            {"reorder": {"order": chance.sample(game.order, len(game.order)), "reason": reason}},
+            {"reorder": {"turn": name, "reason": reason}},
+            {"markAway": {"name": name, "away": chance.random() < 0.4}},
+            {"changeOptions": {"options": {"turnSeconds": chance.choice([0, 60])}, "reason": reason}},
+            chance.choice([{"pauseClock": {}}, {"resumeClock": {}}, {"extendTurn": {"seconds": 5}}]),
+            {"dispute": {"entry": entry, "note": reason}},
+            {"uphold": {"dispute": dispute, "note": reason, "undo": chance.random() < 0.5}},
+        ]
+    )
+    return catalogue(encounter.ruleset).read_command(sent)
