@@ -20,8 +20,8 @@ N = TypeVar("N", bound=Named)
 
 
 def fold(name: str) -> str:
-    """The form in which two names count as the same."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """The form in which two names count as the same. A phone curls the apostrophe in O'Neil."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def hint(typed: str, known: Iterable[str]) -> str:
