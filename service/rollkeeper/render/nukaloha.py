@@ -1,7 +1,7 @@
 """Nukaloha's events, in words."""
 
 from rollkeeper.render.sentence import Sentence, describe, listed, named, quoted, sum_of
-from rollkeeper.rules.nukaloha import attack, items, posts, spoils
+from rollkeeper.rules.nukaloha import attack, posts, spoils
 
 
 @describe.register
@@ -34,12 +34,6 @@ def _(e: attack.Attacked) -> Sentence:
         working.append(f"Damage: {sum_of(e.damage_roll)}{', halved for the tie' if e.margin == 0 else ''}.")
     headline = f"{named(e.actor)} {verb} {named(e.target)} with {named(e.weapon)}: {totals}, {result}."
     return Sentence(headline, " ".join(working))
-
-
-@describe.register
-def _(e: items.ItemUsed) -> Sentence:
-    on = "" if e.target == e.actor else f" on {named(e.target)}"
-    return Sentence(f"{named(e.actor)} uses {named(e.item)}{on}, and has {e.left} left.")
 
 
 @describe.register

@@ -2,7 +2,7 @@
 
 from rollkeeper.render import notation
 from rollkeeper.render.sentence import Sentence, describe, listed, named, quoted, words
-from rollkeeper.table import clock, effects, event, fights, health, rolls, roster, turns
+from rollkeeper.table import clock, effects, event, fights, health, items, rolls, roster, turns
 from rollkeeper.table.game import Status
 from rollkeeper.table.sight import moment
 
@@ -142,6 +142,12 @@ def _(e: effects.EffectAdded) -> Sentence:
 @describe.register
 def _(e: effects.EffectEnded) -> Sentence:
     return Sentence(f"{named(e.effect_name)} ends for {named(e.target)}.")
+
+
+@describe.register
+def _(e: items.ItemUsed) -> Sentence:
+    on = "" if e.target == e.actor else f" on {named(e.target)}"
+    return Sentence(f"{named(e.actor)} uses {named(e.item)}{on}, and has {e.left} left.")
 
 
 @describe.register

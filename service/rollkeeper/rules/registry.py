@@ -3,11 +3,12 @@
 from rollkeeper.names import fold, hint
 from rollkeeper.reading import read, shown
 from rollkeeper.refusal import Code, Refusal
+from rollkeeper.rules.d100.ruleset import D100
 from rollkeeper.rules.nukaloha.ruleset import NUKALOHA
 from rollkeeper.table.ruleset import Ruleset
 from rollkeeper.table.setup import EncounterFile, Setup
 
-RULESETS: tuple[Ruleset, ...] = (NUKALOHA,)
+RULESETS: tuple[Ruleset, ...] = (NUKALOHA, D100)
 
 
 def find_ruleset(name: str) -> Ruleset:

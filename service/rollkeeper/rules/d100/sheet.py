@@ -88,7 +88,7 @@ class Weapon(Model):
     accuracy: Signed = 0
     """What a gun adds to the attack roll."""
     range: Positive | None = None
-    """A gun's effective range in metres. Without this, 50 for a handgun, 100 for a shotgun, 550 for a rifle."""
+    """A gun's effective range in metres, if not that of its kind: handgun 50, shotgun 100, rifle 550."""
 
 
 class Armor(Model):

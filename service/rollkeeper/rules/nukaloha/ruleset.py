@@ -7,6 +7,7 @@ from rollkeeper.rules.nukaloha.fight import CombatantView, Fight, Fighter, State
 from rollkeeper.rules.nukaloha.sheet import Options, Sheet
 from rollkeeper.table.command import Command
 from rollkeeper.table.game import allied
+from rollkeeper.table.items import ItemUsed
 from rollkeeper.table.ruleset import Ruleset
 from rollkeeper.table.turns import EndTurn
 
@@ -48,7 +49,7 @@ NUKALOHA = Ruleset(
     },
     events=(
         *(posts.PostingOpened, posts.Passed, attack.SneakApproved, attack.Attacked),
-        *(items.ItemUsed, spoils.XpEarned, spoils.Looted),
+        *(ItemUsed, spoils.XpEarned, spoils.Looted),
     ),
     candidates=candidates,
     start=posts.start,

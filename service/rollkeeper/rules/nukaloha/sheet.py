@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from rollkeeper.model import SHORT_LIST, Count, Model, Name, Points, Positive, PositivePoints
+from rollkeeper.model import SHORT_LIST, Count, Model, Name, Points, PositivePoints
 from rollkeeper.names import lookup, unique
-from rollkeeper.table import game
+from rollkeeper.table import game, items
 from rollkeeper.table.modifiers import Modifiers
 
 TWO_DAYS = 2 * 24 * 60 * 60
@@ -36,19 +36,8 @@ class Weapon(Model):
 UNARMED = Weapon(name="Unarmed", kind=WeaponKind.MELEE, wpn=0)
 
 
-class Item(Model):
+class Item(items.Item):
     """Something that is used up: a stimpak, a chem."""
-
-    name: Name
-    """What it is called."""
-    count: Count = 1
-    """How many are left."""
-    heal: Points = 0
-    """The hit points that one restores."""
-    modifiers: Modifiers = ()
-    """The effect that one gives."""
-    turns: Positive | None = None
-    """For how many of its taker's coming turns. Without this, the effect lasts the fight."""
 
 
 class Sheet(game.Sheet):
