@@ -45,7 +45,8 @@ class Play(Generic[G]):
     def record(self, event: Event) -> None:
         """Say that something happened. `game` or `table` shows it from here on."""
         self.events.append(event)
-        if hasattr(event, "mark"):
+        # On a pydantic model, `isinstance` and a `hasattr` that fails each cost many times this.
+        if TableEvent in type(event).__mro__:
             assert isinstance(event, TableEvent)
             self.table = event.mark(self.table)
         else:

@@ -82,6 +82,10 @@ def chooses(game: Fight, target: Fighter) -> bool:
     return game.options.player_splits_damage and not target.npc and target.active and target.durability > 0
 
 
+def spares_armor(taker: Fighter) -> bool:
+    return taker.away and taker.sheet.split_preference is SplitPreference.HP
+
+
 def take_hit(play: Play[Fight], name: str, damage: int) -> None:
     target = play.game[name]
     choice = chooses(play.game, target)
@@ -134,7 +138,7 @@ def answer_for_them(play: Play[Fight]) -> None:
     taker = play.game[split.name]
     if taker.status in (Status.DEAD, Status.OUT):
         play.record(DamageSplit(name=split.name, to_armor=0, to_hp=0))
-    elif taker.away and taker.sheet.split_preference is SplitPreference.HP:
+    elif spares_armor(taker):
         _share(play, split, 0)
     else:
         _share(play, split, most_to_armor(play.game, split))
