@@ -6,13 +6,14 @@ from collections.abc import Hashable
 from typing import Any
 
 import yaml
+from yaml.composer import Composer
 
 from rollkeeper import limits
 from rollkeeper.model import Json
 from rollkeeper.reading import shown
 from rollkeeper.refusal import Code, Refusal
 
-_MOST_YAML_VALUES = 200_000
+_MOST_YAML_VALUES = 100_000
 
 # UTF-32's marks begin with UTF-16's, so they are tried first.
 _MARKS = (
@@ -86,7 +87,20 @@ def parse_document(text: str) -> object:
             raise not_json from None
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(Composer, yaml.CSafeLoader):
+    """libyaml parses ten times as fast. Python composes, because deep nesting would overflow C's stack."""
+
+    def __init__(self, text: str) -> None:
+        yaml.CSafeLoader.__init__(self, text)
+        Composer.__init__(self)
+        self._values = 0
+
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
+        self._values += 1
+        if self._values > _MOST_YAML_VALUES:
+            raise _too_many_values()
+        return super().compose_node(parent, index)
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
         for key, _ in node.value:
@@ -155,4 +169,8 @@ def _require_bounded(root: yaml.Node) -> None:
             waiting.extend(node.value)
         if len(waiting) > _MOST_YAML_VALUES:
             break
-    raise Refusal(Code.LIMIT_EXCEEDED, f"YAML is limited to {_MOST_YAML_VALUES:,} values, aliases included.")
+    raise _too_many_values()
+
+
+def _too_many_values() -> Refusal:
+    return Refusal(Code.LIMIT_EXCEEDED, f"YAML is limited to {_MOST_YAML_VALUES:,} values, aliases included.")

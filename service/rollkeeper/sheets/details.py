@@ -1,0 +1,166 @@
+"""What follows a piece of gear's name, such as `Small Guns, 4 CD, Piercing 1`, read by the gear's model."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from rollkeeper.model import Json
+from rollkeeper.sheets.vocabulary import any_of, spellings
+from rollkeeper.slots import Slot, Takes, squash
+from rollkeeper.table.ruleset import Ruleset
+
+DICE = r"\d{0,4}d(?:\d{1,7}|%)[a-z!\d]*+(?: ?[-+] ?(?:\d{0,4}d)?\d{1,7}+)*+"
+_TOKEN = re.compile(
+    rf"{DICE}|[-+]?\d{{1,9}}+(?:(?![\w.])|(?=(?:cd|dc|m|x|hp)\b|\.(?!\d)))|x(?=\d)|\.?[^\W_][\w'’.]*+|[,;()\[\]/%]",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(r"[-+]?\d{1,9}")
+_MARKS = frozenset(",;()[]/")
+_FILLER = frozenset(("and", "m", "metres", "meters", "all", "dr", "dice", "weapon", "effects", "qualities"))
+_OTHER_CHOICES = {"pistol": "handgun", "strength": "str", "dexterity": "dex", "2handed": "twohanded"}
+# Stand for every such part of the body, once its anatomy is known.
+LIMBS = ("arms", "legs", "wings")
+
+Path = tuple[str, ...]
+
+
+@dataclass
+class Details:
+    fields: dict[Path, Any] = field(default_factory=dict)
+    modifiers: list[Json] = field(default_factory=list)
+    # Numbers with no label.
+    numbers: list[int] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    twice: list[str] = field(default_factory=list)
+
+    def put(self, path: Path, slot: Slot, value: object) -> None:
+        if slot.many:
+            self.fields[path] = list(dict.fromkeys([*self.fields.get(path, ()), value]))
+        elif self.fields.setdefault(path, value) != value:
+            self.twice.append(slot.key)
+
+
+class DetailReader:
+    def __init__(self, gear: Slot, ruleset: Ruleset) -> None:
+        self.labels: dict[str, tuple[Path, Slot]] = {}
+        self._choices: dict[str, tuple[Path, Slot, str]] = {}
+        self._learn(gear.inner, ())
+        takes_modifiers = "modifiers" in gear.inner or gear.key == "modifiers"
+        self._stats = {squash(stat): stat for stat in ruleset.stats if takes_modifiers}
+        self._narrowings = {squash(only): only for only in ruleset.narrowings}
+        numbered = any_of(
+            w for _, s in self.labels.values() if s.takes is Takes.NUMBER for w in spellings(s.key)
+        )
+        self.end_of_name = re.compile(
+            rf" *+[(\[:,]| [-–—] | (?=[x×] ?\d|{DICE}|\d++ ?(?:cd|dc)\b|[-+]\d|(?:{numbered})[:= ]++\d)",
+            re.IGNORECASE,
+        )
+
+    def _learn(self, fields: Mapping[str, Slot], outer: Path) -> None:
+        for slot in fields.values():
+            path = (*outer, slot.key)
+            if slot.model and not slot.many:
+                self._learn(slot.inner, path)
+            elif not slot.model and slot.takes is not Takes.NAME and slot.key != "notes":
+                for word in spellings(slot.key):
+                    self.labels.setdefault(squash(word), (path, slot))
+                for choice in (*slot.choices, *(LIMBS if slot.key == "locations" else ())):
+                    self._choices.setdefault(squash(choice), (path, slot, choice))
+
+    def read(self, text: str) -> Details:
+        details, place = Details(), 0
+        tokens: list[str] = _TOKEN.findall(text.replace("×", "x"))
+        words = [_OTHER_CHOICES.get(word, word) for word in (squash(token) or token for token in tokens)]
+        unread: list[str] = []
+        while place < len(tokens):
+            ahead, plain = tokens[place : place + 8], words[place : place + 8]
+            taken = self._modifier(ahead, plain, details) or self._field(ahead, plain, details)
+            if not taken and tokens[place] not in _MARKS and (unread or words[place] not in _FILLER):
+                unread.append(tokens[place])
+            elif unread:
+                details.unread.append(" ".join(unread))
+                unread = []
+            place += taken or 1
+        details.unread += [" ".join(unread)] if unread else []
+        return details
+
+    def _modifier(self, tokens: list[str], words: list[str], details: Details) -> int:
+        """`+10 to hit` or `damage +5 melee`. One with a condition that we cannot read is left unread."""
+        first = tokens[0][0] in "+-"
+        start = first + (first and words[1:2] == ["to"] and words[2:3] != ["hit"] and words[2:3] != ["dodge"])
+        stat, length = _longest(self._stats, words[start:])
+        end = start + length + (not first)
+        amount = tokens[0] if first else "".join(tokens[end - 1 : end])
+        if not stat or amount[:1] not in ("+", "-") or not _NUMBER.fullmatch(amount):
+            return 0
+        only, length = _longest(self._narrowings, words[end:])
+        end += length
+        if end < len(tokens) and tokens[end] not in _MARKS:
+            end = next((index for index in range(end, len(tokens)) if tokens[index] in _MARKS), len(tokens))
+            details.unread.append(" ".join(tokens[:end]))
+        else:
+            details.modifiers.append({"stat": stat, "value": int(amount), "only": only})
+        return end
+
+    def _field(self, tokens: list[str], words: list[str], details: Details) -> int:
+        if _NUMBER.fullmatch(tokens[0]):
+            return self._number_first(tokens, words, details)
+        if re.fullmatch(DICE, tokens[0], re.IGNORECASE):
+            path, slot = self.labels.get("damage", ((), None))
+            if not slot or slot.takes is not Takes.PROSE:
+                return 0
+            details.put(path, slot, tokens[0])
+            return 1
+        label, length = _longest(self.labels, words)
+        choice, choice_length = _longest(self._choices, words)
+        if choice and choice_length >= length:
+            details.put(*choice)
+            return choice_length
+        return self._label_first(label[0], label[1], tokens, length, details) if label else 0
+
+    def _number_first(self, tokens: list[str], words: list[str], details: Details) -> int:
+        label, length = _longest(self.labels, ["range"] if words[1:2] in (["m"], ["metres"]) else words[1:])
+        # In `4 Piercing 1`, the label has a number of its own. In `2 physical 1 energy` it has not.
+        follows = words[length + 1 : length + 3]
+        own = follows[:1] and follows[0].isdigit() and not _longest(self.labels, follows[1:])[0]
+        if label and label[1].takes is Takes.NUMBER and not own:
+            details.put(label[0], label[1], int(tokens[0]))
+            return 1 + length
+        if words[1:2] == ["%"]:
+            return 0
+        details.numbers.append(int(tokens[0]))
+        return 1
+
+    def _label_first(self, path: Path, slot: Slot, tokens: list[str], length: int, details: Details) -> int:
+        length += "".join(tokens[length : length + 1]).lower() in ("dr", "(") and slot.takes is Takes.NUMBER
+        value, mark, most = (*tokens[length:], "", "", "")[:3]
+        if slot.takes is Takes.FLAG:
+            details.put(path, slot, True)
+        elif slot.takes is not Takes.CHOICE and _NUMBER.fullmatch(value) and mark != "%":
+            details.put(path, slot, int(value))
+            if mark == "/" and most.isdecimal() and (maximum := self.labels.get(f"max{slot.key}")):
+                details.put(maximum[0], maximum[1], int(most))
+                return length + 3
+            return length + 1
+        elif len(value) == 1 and len(near := [c for c in slot.choices if c[0] == value.lower()]) == 1:
+            details.put(path, slot, near[0])
+            return length + 1
+        elif len(path) > 1:
+            # "Piercing" with no rating.
+            return 0
+        return length
+
+
+def _longest(known: Mapping[str, Any], words: list[str]) -> tuple[Any, int]:
+    """What the longest run of the first words means, and how many they are."""
+    for length in range(min(3, len(words)), 0, -1):
+        if (found := known.get("".join(words[:length]))) is not None:
+            return found, length
+    return None, 0
+
+
+@cache
+def detail_reader(gear: Slot, ruleset: Ruleset) -> DetailReader:
+    return DetailReader(gear, ruleset)

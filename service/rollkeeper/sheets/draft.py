@@ -1,0 +1,187 @@
+"""One sheet while it is being read, whatever the format: its values, and where each was written."""
+
+import re
+from typing import Any
+
+from rollkeeper import limits
+from rollkeeper.model import Json
+from rollkeeper.reading import shown
+from rollkeeper.sheets import fallout
+from rollkeeper.sheets.gear import Gear
+from rollkeeper.sheets.pairs import TAGGED, Pair
+from rollkeeper.sheets.remarks import Remarks, doubt
+from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary, title
+from rollkeeper.slots import Slot, Takes, squash
+
+_WHOLE = r"[-+]?(?:\d{1,3}(?:[, '’]\d{3}){1,2}|\d{1,9})(?:[.,]00?)?"
+_NUMBER = re.compile(
+    rf"[(\['=]?({_WHOLE})[)\]]?\.?(?: ?(?:m|metres|meters|hp|cd|xp|points|pts))?( *+\([^\d()]*+\))?\)?",
+    re.IGNORECASE,
+)
+_OUT_OF = re.compile(r"/| of | out of ")
+_NOTHING = ("", "-", "--", "–", "—", "n/a", "na", "none", "null")
+_TRUTH = {
+    **dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "on", "npc"), True),
+    **dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "off", "pc", "player"), False),
+}
+# These are everyday words too, so what follows them need not be a stat: `Body: wiry`, `XP: 120/500`.
+_EVERYDAY = frozenset(("body", "mind", "melee", "guns", "other", "cover", "speech", "xp", "position", "zone"))
+
+HP, MAX_HP = ("sheet", "hp"), ("sheet", "maxHp")
+# An "HP" with one number: the maximum, unless the sheet gives that too.
+LONE_HP = ("health",)
+
+
+class Draft:
+    def __init__(self, words: Vocabulary, remarks: Remarks, where: str) -> None:
+        self.words = words
+        self.remarks = remarks
+        self.where = where
+        self.values: dict[tuple[str, ...], Any] = {}
+        self.places: dict[tuple[str, ...], str] = {}
+        # Set when the source is in the form that `join` takes, where a default is not a guess.
+        self.exact = False
+        self._gear: dict[str, Gear] = {}
+
+    def put(self, path: tuple[str, ...], value: object, where: str) -> None:
+        if self.values.setdefault(path, value) != value:
+            name, first = title("hp" if path == LONE_HP else path[-1]), shown(self.values[path])
+            raise doubt(
+                where, f"{name} is {shown(value)} here, but {first} at {self.places[path]}. Keep one."
+            )
+        self.places.setdefault(path, where)
+
+    def extend(self, key: str, values: list[Any]) -> None:
+        self.values.setdefault(("sheet", key), []).extend(values)
+
+    def take(self, pair: Pair, where: str) -> None:
+        """Read a value from the text in which it was typed."""
+        self.remarks.count()
+        meaning, text = pair.meaning, _unquoted(pair.value.strip())
+        if not text or (text.lower() in _NOTHING and not meaning.is_name):
+            return
+        if len(text) > limits.NOTE:
+            raise doubt(where, f"{title(meaning.slot.key)} is over the limit of {limits.NOTE:,} characters.")
+        if meaning.role is Role.DETAIL:
+            self._detail(pair, text, where)
+        elif meaning.slot.many:
+            self._list(meaning, text, where)
+        elif meaning.slot.takes in (Takes.NUMBER, Takes.OBJECT):
+            self._numbers(pair, text.partition(" #")[0].strip(), where)
+        elif meaning.slot.takes is Takes.FLAG:
+            if text.lower() not in _TRUTH:
+                raise doubt(where, f"{meaning.slot.key} should be yes or no, not {shown(text)}.")
+            self.put(meaning.path, _TRUTH[text.lower()], where)
+        elif meaning.slot.takes is Takes.CHOICE:
+            self._choice(pair, text, where)
+        else:
+            self.put(meaning.path, " ".join(text.split()), where)
+
+    def _choice(self, pair: Pair, text: str, where: str) -> None:
+        slot = pair.meaning.slot
+        if slot.key == "origin" and (origin := fallout.origin_in(text)):
+            for key, value in origin.items():
+                self.put(("sheet", key), value, where)
+        elif choice := slot.choose(text):
+            self.put(pair.meaning.path, choice, where)
+        else:
+            self.remarks.warn(
+                where, f"{shown(text)} is no {slot.key}. Choose from: {', '.join(slot.choices)}."
+            )
+
+    def _numbers(self, pair: Pair, text: str, where: str) -> None:
+        meaning = pair.meaning
+        paths, parts = [LONE_HP if meaning.role is Role.HEALTH else meaning.path], [text]
+        if meaning.path[1:2] == ("skills",) and meaning.slot.takes is Takes.NUMBER:
+            parts = [TAGGED.sub("", text).strip(" ,")]
+            self.extend("tags", [meaning.slot.key] * (parts != [text]))
+        elif meaning.slot.model:
+            paths = [(*meaning.path, slot.key) for slot in meaning.slot.inner.values()]
+            parts = re.split(r"[,;] *| +", text.strip("()[]"))
+        elif meaning.path == HP and _OUT_OF.search(text):
+            paths, parts = [HP, MAX_HP], _OUT_OF.split(text)
+        elif meaning.slot.key == "luckPoints":
+            parts = _OUT_OF.split(text)[:1]
+        found = [number for part in parts if (number := _NUMBER.fullmatch(part.strip()))]
+        if len(found) == len(parts) == len(paths):
+            for path, number in zip(paths, found, strict=True):
+                self.put(path, int(re.sub(r"[.,]00?$|[, '’]", "", number[1])), where)
+                if number[2]:
+                    self.remarks.unread(where, number[2].strip())
+        elif self._may_be_prose(pair, text):
+            self.remarks.unread(where, f"{pair.label}: {text}")
+        else:
+            name = title(meaning.slot.key)
+            form = (
+                "80 or 80/100" if meaning.path == HP else "5,7" if meaning.slot.model else "one whole number"
+            )
+            raise doubt(where, f"{name} is {shown(text)}, which is doubtful. Write {form}.")
+
+    def _may_be_prose(self, pair: Pair, text: str) -> bool:
+        key = pair.meaning.slot.key
+        wordy = not text[0].isdigit() and (key in _EVERYDAY or len(pair.label) == 1)
+        return wordy or key in ("xp", "skills")
+
+    def _list(self, meaning: Meaning, text: str, where: str) -> None:
+        slot = meaning.slot
+        if meaning.implies and squash(text) == "immune":
+            self.extend("immunities", [kind for kind in slot.inner if kind.startswith(meaning.implies)])
+        elif slot.model:
+            self.gear(slot).add(text, where, meaning.implies)
+        elif not slot.choices:
+            self.extend(slot.key, [text[: limits.LABEL]])
+        else:
+            for word in filter(str.strip, re.split(r"[,;/&]| and ", text)):
+                self.remarks.count()
+                if choice := slot.choose(word):
+                    self.extend(slot.key, [choice])
+                else:
+                    self.remarks.unread(where, word.strip())
+
+    def gear(self, slot: Slot) -> Gear:
+        if slot.key not in self._gear:
+            self._gear[slot.key] = Gear(slot, self.words.ruleset, self.remarks)
+        return self._gear[slot.key]
+
+    def _detail(self, pair: Pair, text: str, where: str) -> None:
+        gear = self._gear.get(pair.meaning.path[1])
+        if squash(pair.label) in ("type", "kind") and text.lower() in ("npc", "pc", "player"):
+            self.put(("npc",), _TRUTH[text.lower()], where)
+        elif gear and gear.pieces and len(gear.pieces[-1].details) < limits.LABEL:
+            self.remarks.count(len(text) // 8)
+            label = "" if pair.meaning.slot.many else pair.meaning.slot.key
+            gear.pieces[-1].details += f", {label} {re.sub(r'(?<=[0-9])[.,]00?$', '', text)}"
+        else:
+            self.remarks.unread(where, f"{pair.label}: {text}")
+
+    def as_json(self) -> Json:
+        """Call it once, when all has been read."""
+        for key, gear in self._gear.items():
+            if key == "modifiers":
+                self._perks(gear)
+            else:
+                self.extend(key, [fields for piece in gear.pieces if (fields := gear.read(piece))])
+        combatant: Json = {"sheet": {}}
+        for (*outer, key), value in self.values.items():
+            here = combatant
+            for step in outer:
+                here = here.setdefault(step, {})
+            here[key] = value
+        return combatant
+
+    def _perks(self, gear: Gear) -> None:
+        for piece in gear.pieces:
+            text = f"{piece.name} {piece.details.strip(', ')}".strip()
+            if modifiers := gear.modifiers(piece):
+                self.extend("modifiers", modifiers)
+            elif "notes" in self.words.sheet:
+                self.extend("notes", [text])
+            else:
+                self.remarks.warn(
+                    piece.where, f"{shown(text)} was left out: it is no modifier like +5 damage."
+                )
+
+
+def _unquoted(text: str) -> str:
+    quoted = len(text) > 1 and text[0] + text[-1] in ('""', "''", "“”") and text[0] not in text[1:-1]
+    return text[1:-1].strip() if quoted else text

@@ -1,0 +1,78 @@
+"""From drafts to combatants that the rules have accepted."""
+
+from rollkeeper.model import Json
+from rollkeeper.reading import shown
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.rules.fallout2d20 import sheet as fallout_sheet
+from rollkeeper.sheets import fallout
+from rollkeeper.sheets.draft import HP, LONE_HP, MAX_HP, Draft
+from rollkeeper.sheets.vocabulary import SPECIAL, title
+from rollkeeper.table.catalogue import catalogue
+from rollkeeper.table.dry_run import DryRun
+from rollkeeper.table.ruleset import Ruleset
+from rollkeeper.table.setup import EncounterFile, Setup
+
+PLAYERS_SIDE, NPC_SIDE = "players", "enemies"
+
+
+class Party:
+    """Each combatant joins an encounter in memory, so whatever `join` would refuse is refused here."""
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.combatants: list[Json] = []
+        self._ruleset = ruleset
+        self._run = DryRun(Setup.read(ruleset, EncounterFile(ruleset=ruleset.id)))
+
+    def add(self, draft: Draft) -> None:
+        name = draft.values.get(("name",))
+        who = "The sheet" if name is None else shown(name)
+        who += f" ({draft.where})" if draft.where else ""
+        at = f"combatants[{len(self.combatants)}]"
+        self._settle_health(draft)
+        if missing := self._missing(draft):
+            lacks, first = ", ".join(map(title, missing)), missing[0]
+            message = f"{who} has no {lacks}. Add what is missing, as in {_example(first)}."
+            raise Refusal(Code.INVALID_INPUT, message, f"{at}.{'' if first == 'name' else 'sheet.'}{first}")
+        if ("side",) not in draft.values:
+            draft.values["side",] = side = NPC_SIDE if draft.values.get(("npc",)) else PLAYERS_SIDE
+            draft.remarks.warn("", f"{shown(name)} has no side, and was put with the {side}.")
+        fields = draft.as_json()
+        if self._ruleset.sheet is fallout_sheet.Sheet:
+            fallout.settle(fields["sheet"])
+        try:
+            join = catalogue(self._ruleset).read(draft.words.join, fields)
+            self._run.step(join)
+        except Refusal as refusal:
+            place = draft.places.get(tuple((refusal.field or "").split(".")))
+            whose = f"{shown(name)} ({place})" if place else who
+            code = Code.INVALID_INPUT if refusal.code is Code.NAME_TAKEN else refusal.code
+            raise Refusal(code, f"{whose}: {refusal.message}", f"{at}.{refusal.field or 'sheet'}") from None
+        sent = join.as_sent()[join.key]
+        self.combatants.append({"name": sent["name"], "side": sent["side"], "npc": False} | sent)
+
+    def _settle_health(self, draft: Draft) -> None:
+        if LONE_HP not in draft.values:
+            return
+        points, where = draft.values.pop(LONE_HP), draft.places[LONE_HP]
+        if MAX_HP in draft.values:
+            draft.put(HP, points, where)
+            return
+        draft.put(MAX_HP, points, where)
+        if not draft.words.sheet["maxhp"].required and HP not in draft.values:
+            draft.remarks.warn(
+                where, f"HP {points} was taken for the maximum. For someone hurt, write now/maximum."
+            )
+
+    def _missing(self, draft: Draft) -> list[str]:
+        given = {path[1] for path in draft.values if len(path) > 1}
+        wanted = [slot.key for slot in draft.words.sheet.values() if slot.required]
+        if self._ruleset.sheet is fallout_sheet.Sheet:
+            scores = [key.replace("agl", "agi") for key in SPECIAL.values()]
+            wanted = ["body", "mind"] if given & {"body", "mind"} else scores
+            # The maximum HP would be worked out from it.
+            wanted += [] if draft.exact or "maxHp" in given else ["level"]
+        return [key for key in wanted if key not in given] + ["name"] * (("name",) not in draft.values)
+
+
+def _example(key: str) -> str:
+    return {"name": '"Name: Joe"', "maxHp": '"HP: 100"'}.get(key, f'"{key.upper()}: 5"')

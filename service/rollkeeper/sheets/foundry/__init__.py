@@ -1,0 +1,1 @@
+"""Actors exported from the Fallout system for Foundry VTT."""

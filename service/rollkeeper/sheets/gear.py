@@ -1,0 +1,148 @@
+"""Weapons, armor, items and perks, as people list them: `Pistol (ranged, WPN 12), Stimpak x2`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rollkeeper import limits
+from rollkeeper.model import Json
+from rollkeeper.reading import shown
+from rollkeeper.sheets.details import Details, detail_reader
+from rollkeeper.sheets.remarks import Remarks, doubt
+from rollkeeper.sheets.vocabulary import title
+from rollkeeper.slots import Slot, Takes, squash
+from rollkeeper.table.ruleset import Ruleset
+
+_COUNT_FIRST = re.compile(r"(\d{1,4})(?: ?[x×] | (?=[^\W\d]))")
+_KIND_LAST = re.compile(r" (melee|ranged)$", re.IGNORECASE)
+
+
+@dataclass
+class Piece:
+    name: str
+    details: str
+    where: str
+
+    @property
+    def text(self) -> str:
+        return self.name or self.details.strip(", ")
+
+
+class Gear:
+    """One of a sheet's lists."""
+
+    def __init__(self, slot: Slot, ruleset: Ruleset, remarks: Remarks) -> None:
+        self.slot = slot
+        self.pieces: list[Piece] = []
+        self._reader = detail_reader(slot, ruleset)
+        self._remarks = remarks
+        self._named = "name" in slot.inner or "source" in slot.inner
+
+    def add(self, text: str, where: str, implies: str = "") -> None:
+        last: Piece | None = None
+        for mark, part in _parts(text):
+            self._remarks.count(1 + len(part) // 8)
+            if last and mark == "," and self._continues(last, part, implies):
+                last.details += f", {part}"
+            else:
+                self.pieces.append(last := self._piece(part, where, implies))
+            if len(self.pieces) > limits.LIST_ITEMS or len(last.details) > limits.LABEL:
+                raise doubt(where, f"{self.slot.key} is too long: list at most {limits.LIST_ITEMS}, briefly.")
+
+    def _continues(self, last: Piece, part: str, implies: str) -> bool:
+        if not self._named:
+            self._remarks.count(len(last.details) // 8)
+            new, old = self._reader.read(part), self._reader.read(last.details)
+            if not any(map(str.isdigit, part)) and self.slot.key != "injuries":
+                return not new.unread
+            return not (implies or new.unread or last.details.endswith(")") or new.fields.keys() & old.fields)
+        new = self._reader.read(part)
+        if "kind" in self.slot.inner and ("kind",) in new.fields:
+            # In `Knife (melee, 1d4), Rifle (2d8)` and `Stimpak, RadAway`, the kind is a name.
+            return not (new.unread or "(" in part or last.details.endswith(")") or self.slot.key == "items")
+        # A word that we do not know begins the next piece, unless it is all that stands between two details.
+        return not new.unread or (self.slot.key == "weapons" and _is_open(last, part))
+
+    def _piece(self, text: str, where: str, implies: str) -> Piece:
+        count = ""
+        if "count" in self.slot.inner and (first := _COUNT_FIRST.match(text)):
+            count, text = f"x{first[1]}, ", text[first.end() :]
+        end = self._reader.end_of_name.search(text)
+        name, details = (text[: end.start()], text[end.start() :]) if end else (text, "")
+        if not self._named:
+            if self._reader.read(name).fields or not end or name[:1].isdigit():
+                name, details = "", text
+            return Piece(name, f"{implies} {details}", where)
+        if kind := _KIND_LAST.search(name):
+            name, details = name[: kind.start()], f"{kind[1]}, {details}"
+        return Piece(name.strip(), f"{implies}, {count}{details}", where)
+
+    def modifiers(self, piece: Piece) -> list[Json] | None:
+        """A perk's, if they are all that it says."""
+        details = self._reader.read(piece.details)
+        return None if details.unread or details.numbers else _sourced(details, piece) or None
+
+    def read(self, piece: Piece) -> Json | None:
+        """Gear that is only a name is left out. Gear with half of its numbers is refused."""
+        details = self._reader.read(piece.details)
+        if details.twice:
+            raise doubt(piece.where, f"{shown(piece.text)} gives {title(details.twice[0])} twice. Keep one.")
+        described = bool(details.fields)
+        fields = self._fields(piece, details)
+        missing = [slot for slot in self.slot.inner.values() if slot.required and slot.key not in fields]
+        if missing and described and self.slot.key != "items":
+            wanted = " or ".join(_wanted(slot) for slot in missing)
+            raise doubt(piece.where, f"{shown(piece.text)} has no {wanted}. Add it after the name.")
+        if missing or not fields.keys() - {"locations"}:
+            lacks = f": it has no {title(missing[-1].key)}" if missing else ""
+            self._remarks.warn(piece.where, f"{shown(piece.text)} was left out of {self.slot.key}{lacks}.")
+            return None
+        if unread := [*details.unread, *map(str, details.numbers)]:
+            self._remarks.warn(
+                piece.where, f"{shown(', '.join(unread))} was not understood, in {shown(piece.text)}."
+            )
+            fields |= {"notes": unread} if "notes" in self.slot.inner else {}
+        return fields
+
+    def _fields(self, piece: Piece, details: Details) -> Json:
+        inner = self.slot.inner
+        fields: Json = {"name": piece.name} if "name" in inner else {}
+        for (*outer, key), value in details.fields.items():
+            (fields.setdefault(outer[0], {}) if outer else fields)[key] = value
+        if details.modifiers:
+            fields["modifiers"] = _sourced(details, piece)
+        needed = [s for s in inner.values() if s.takes is Takes.NUMBER and (s.required or s.key == "count")]
+        if len(needed) == len(details.numbers) == 1 and needed[0].key not in fields:
+            fields[needed[0].key] = details.numbers.pop()
+        if (kind := inner.get("kind")) and "kind" not in fields:
+            if not inner["name"].required:
+                if said := kind.choose(squash(piece.name).removesuffix("s")):
+                    fields["kind"] = said
+                    del fields["name"]
+            elif said := kind.choose(piece.name.rpartition(" ")[2]):
+                fields["kind"] = said
+        return fields
+
+
+def _is_open(last: Piece, part: str) -> bool:
+    """Whether `part` is one more of the comma-separated details after `Pistol:`."""
+    return last.details.lstrip(", ")[:1] in (":", "-", "–", "—") and not re.search(r"[(:\d]| [-–—] ", part)
+
+
+def _sourced(details: Details, piece: Piece) -> list[Json]:
+    return [modifier | {"source": piece.name} for modifier in details.modifiers]
+
+
+def _wanted(slot: Slot) -> str:
+    return f"{slot.key} ({', '.join(slot.choices[:4])})" if 0 < len(slot.choices) <= 4 else title(slot.key)
+
+
+def _parts(text: str) -> Iterator[tuple[str, str]]:
+    """Split at commas and semicolons outside brackets. Each part comes with the mark before it."""
+    depth, start, before = 0, 0, ";"
+    for mark in re.finditer(r"[()\[\],;]|$", text):
+        depth = max(0, depth + (mark[0] in ("(", "[")) - (mark[0] in (")", "]")))
+        if not mark[0] or (mark[0] in ",;" and not depth):
+            if part := text[start : mark.start()].strip():
+                yield before, part
+            start, before = mark.end(), mark[0]

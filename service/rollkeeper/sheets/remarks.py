@@ -1,0 +1,46 @@
+"""What an import has to say besides its combatants: warnings, and refusals that name a place."""
+
+from rollkeeper.reading import shown
+from rollkeeper.refusal import Code, Refusal
+
+MOST_WARNINGS = 100
+MOST_ENTRIES = 40_000
+
+
+class Remarks:
+    def __init__(self) -> None:
+        self._warnings: dict[str, None] = {}
+        self._unlisted = 0
+        self._entries = 0
+
+    def warn(self, where: str, message: str) -> None:
+        if len(self._warnings) < MOST_WARNINGS:
+            self._warnings[placed(where, message)] = None
+        else:
+            self._unlisted += 1
+
+    def unread(self, where: str, text: object) -> None:
+        self.count()
+        self.warn(where, f"{shown(text)} was not understood.")
+
+    def count(self, entries: int = 1) -> None:
+        """Every line, cell and value is counted, so that no input can keep the reader busy."""
+        self._entries += entries
+        if self._entries > MOST_ENTRIES:
+            message = (
+                f"An import is limited to {MOST_ENTRIES:,} lines and values. Split it, or cut the prose."
+            )
+            raise Refusal(Code.LIMIT_EXCEEDED, message)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        more = [f"There are {self._unlisted:,} more warnings."] if self._unlisted else []
+        return (*self._warnings, *more)
+
+
+def placed(where: str, message: str) -> str:
+    return f"{where[0].upper()}{where[1:]}: {message}" if where else message
+
+
+def doubt(where: str, message: str) -> Refusal:
+    return Refusal(Code.INVALID_INPUT, placed(where, message))

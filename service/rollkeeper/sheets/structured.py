@@ -1,0 +1,175 @@
+"""A party in JSON or YAML: an encounter file, a list of sheets, sheets by name, or one sheet."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rollkeeper import limits
+from rollkeeper.model import Json
+from rollkeeper.names import fold
+from rollkeeper.reading import shown
+from rollkeeper.sheets.draft import HP, MAX_HP, Draft
+from rollkeeper.sheets.foundry.actor import is_actor, read_actor
+from rollkeeper.sheets.pairs import Pair
+from rollkeeper.sheets.remarks import Remarks, doubt
+from rollkeeper.sheets.vocabulary import HEADINGS, Meaning, Role, Vocabulary, spellings
+from rollkeeper.slots import Slot, Takes, squash
+from rollkeeper.table.roster import too_many_combatants
+
+PARTIES = ("combatants", "party", "characters", "players", "members", "sheets", "actors", "npcs", "enemies")
+_DEEPEST = 4
+
+
+def read_document(document: object, words: Vocabulary, remarks: Remarks) -> Iterator[Draft]:
+    for where, sheet, given in _sheets(document, "", words, remarks):
+        if not isinstance(sheet, dict):
+            raise doubt(where, f"A sheet should be an object, not {shown(sheet)}.")
+        draft = Draft(words, remarks, where)
+        if is_actor(sheet):
+            read_actor(sheet, draft)
+        else:
+            draft.exact = isinstance(sheet.get("sheet"), dict)
+            _fill(draft, sheet, where, 0)
+        for key, value in given.items():
+            draft.values.setdefault((key,), value)
+        yield draft
+
+
+def _sheets(
+    document: object, at: str, words: Vocabulary, remarks: Remarks
+) -> Iterator[tuple[str, object, Json]]:
+    """Each with its place, and with what that place says of it."""
+    if isinstance(document, list):
+        if len(document) > limits.COMBATANTS:
+            raise too_many_combatants()
+        yield from ((f"at {at}[{index}]", sheet, {}) for index, sheet in enumerate(document))
+    elif not isinstance(document, dict) or is_actor(document):
+        yield at, document, {}
+    elif not at and any(_word(key) in PARTIES for key in _counted(document, remarks)):
+        yield from _parties(document, words, remarks)
+    elif all(
+        isinstance(sheet, dict) and not _is_field(name, words)
+        for name, sheet in _counted(document, remarks).items()
+    ):
+        yield from ((f"at {shown(name)}", sheet, {"name": name}) for name, sheet in document.items())
+    else:
+        yield at and f"at {at}", document, {}
+
+
+def _parties(document: Json, words: Vocabulary, remarks: Remarks) -> Iterator[tuple[str, object, Json]]:
+    for key, value in document.items():
+        word = _word(key)
+        if word in PARTIES and isinstance(value, list | dict):
+            npc = {"npc": True} if word in ("npcs", "enemies") else {}
+            yield from ((at, sheet, npc | given) for at, sheet, given in _sheets(value, word, words, remarks))
+        elif word == "ruleset":
+            if not isinstance(value, str) or fold(value[:80]) not in (words.ruleset.name, words.ruleset.id):
+                raise doubt("", f"This file is for the ruleset {shown(value)}, not {words.ruleset.name}.")
+        elif word != "title" and value:
+            remarks.warn("", f"{shown(key)} was left out: only combatants are imported.")
+
+
+def _counted(fields: Json, remarks: Remarks) -> Json:
+    remarks.count(len(fields))
+    return fields
+
+
+def _word(key: object) -> str:
+    return squash(str(key)[:60])
+
+
+def _is_field(key: object, words: Vocabulary) -> bool:
+    return _word(key) in HEADINGS or words.meaning(str(key)) is not None
+
+
+def _fill(draft: Draft, fields: Json, at: str, depth: int) -> None:
+    for key, value in _counted(fields, draft.remarks).items():
+        meaning = draft.words.meaning(str(key))
+        step = key if isinstance(key, str) and key.isidentifier() and len(key) < 60 else shown(key)
+        where = f"{at}.{step}" if at else f"at {step}"
+        if value is None:
+            continue
+        holds_fields = _word(key) in HEADINGS or (meaning and meaning.slot.model and not meaning.slot.many)
+        if isinstance(value, dict) and holds_fields and depth < _DEEPEST:
+            _fill(draft, value, where, depth + 1)
+        elif meaning is None:
+            draft.remarks.unread(at, key)
+        elif meaning.slot.many and isinstance(value, list | dict):
+            _list(draft, meaning, value, where)
+        elif meaning.role is Role.HEALTH and isinstance(value, dict):
+            _fill(
+                draft,
+                {f"{'current' if k == 'value' else k} hp": v for k, v in value.items()},
+                where,
+                _DEEPEST,
+            )
+        elif isinstance(value, list) and meaning.slot.model:
+            draft.take(Pair(meaning, key, ",".join(_text(part, where) for part in value[:20])), where)
+        elif draft.exact and meaning.slot.takes is Takes.NAME:
+            draft.put(meaning.path, value, where)
+        elif (
+            draft.exact
+            and key == HP[-1]
+            and isinstance(value, int)
+            and not draft.words.sheet[squash(MAX_HP[-1])].required
+        ):
+            draft.put(HP, value, where)
+        else:
+            draft.take(Pair(meaning, key, _text(value, where)), where)
+
+
+def _text(value: object, where: str) -> str:
+    if isinstance(value, list | dict):
+        raise doubt(where, f"This should be one value, not {shown(value)}.")
+    return value if isinstance(value, str) else shown(value)
+
+
+def _list(draft: Draft, meaning: Meaning, value: list[Any] | Json, where: str) -> None:
+    slot = meaning.slot
+    if len(value) > limits.LIST_ITEMS:
+        raise doubt(where, f"This is over the limit of {limits.LIST_ITEMS} items.")
+    if isinstance(value, dict):
+        one = any(_word(key) in slot.inner for key in value)
+        value = [value] if one else [_by_name(name, piece, where) for name, piece in value.items()]
+    for index, item in enumerate(value):
+        at = f"{where}[{index}]"
+        if (
+            isinstance(item, dict)
+            and slot.model
+            and len(item) == 1
+            and _word(next(iter(item))) not in slot.inner
+        ):
+            item = _by_name(*next(iter(item.items())), at)
+        if isinstance(item, dict) and slot.model and meaning.role is Role.FIELD:
+            draft.extend(slot.key, [_respelt(item, slot, at, draft.remarks)])
+        elif item is not None:
+            draft.take(Pair(meaning, slot.key, _text(item, at)), at)
+
+
+def _by_name(name: object, piece: object, where: str) -> object:
+    return {"name": name} | piece if isinstance(piece, dict) else f"{name}: {_text(piece, where)}"
+
+
+def _respelt(value: Any, slot: Slot, where: str, remarks: Remarks) -> Any:
+    """With the model's own keys and choices. The model then judges it."""
+    remarks.count()
+    if isinstance(value, list) and slot.many and len(value) <= limits.LIST_ITEMS:
+        return [item if isinstance(item, list) else _respelt(item, slot, where, remarks) for item in value]
+    if isinstance(value, str) and slot.choices:
+        return slot.choose(value[:60]) or value
+    if not isinstance(value, dict) or not slot.model:
+        return value
+    known = {
+        squash(word): inner for inner in reversed(list(slot.inner.values())) for word in spellings(inner.key)
+    }
+    fields: Json = {}
+    for key, given in _counted(value, remarks).items():
+        inner = slot.inner.get(_word(key)) or known.get(_word(key))
+        if inner and inner.key in fields:
+            raise doubt(where, f"{inner.key} is given twice. Keep one.")
+        if inner and given is not None:
+            fields[inner.key] = _respelt(given, inner, where, remarks)
+        elif slot.key == "qualities":
+            fields[key] = given
+        elif given is not None:
+            remarks.unread(where, key)
+    return fields

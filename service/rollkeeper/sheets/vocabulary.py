@@ -1,0 +1,192 @@
+"""What people call a sheet's fields. The fields come from the models, and the synonyms from here."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+
+from rollkeeper.rules.fallout2d20.weapons import DamageType
+from rollkeeper.slots import Slot, Takes, slots, squash
+from rollkeeper.table.catalogue import catalogue
+from rollkeeper.table.roster import Join
+from rollkeeper.table.ruleset import Ruleset
+
+# Each line is one field, which a model may know by any of these names.
+_SYNONYMS = (
+    "name, character, character name, char, char name, full name, pc name, npc name, combatant",
+    "side, team",
+    "npc, is npc",
+    "count, quantity, qty, x",
+    "str, strength",
+    "per, perception",
+    "end, endurance",
+    "cha, charisma, chr",
+    "int, intelligence",
+    "agl, agility, agi",
+    "lck, luck, luc, luk",
+    "dex, dexterity",
+    "wis, wisdom",
+    "level, lvl, lv",
+    "hp, hit points, hlp, health, health points",
+    "xp, experience, exp, xp value, xp reward",
+    "speed, movement, move, spd",
+    "position, pos",
+    "initiative, init",
+    "defense, defence, def",
+    "melee bonus, melee damage",
+    "luck points, lp",
+    "radiation, rads, rad",
+    "origin, race, species",
+    "anatomy, body type",
+    "immunities, immune, immune to, immunity",
+    "tags, tag, tag skills, tagged skills, tagged",
+    "lockpick, lockpicking",
+    "weapons, weapon, attacks, attack",
+    "armor, armour, dr, damage resistance, resistance, resistances",
+    "items, item, inventory, gear, equipment, consumables, aid, chems",
+    "modifiers, perks, perk, traits, abilities, special abilities, bonuses",
+    "kind, type",
+    "types, damage type, type",
+    "wpn, damage, dmg, dam, cd, dc, combat dice",
+    "fire rate, fr, rof, rate of fire",
+    "ammo, ammunition, shots, rounds",
+    "accuracy, acc",
+    "absorb, absorbs, absorption",
+    "durability, dur",
+    "heal, heals, healing, restores, hp",
+    "repair, repairs",
+    "physical, phys",
+    "locations, location, covers",
+)
+SPECIAL = dict(zip("special", ("str", "per", "end", "cha", "int", "agl", "lck"), strict=True))
+_MAXIMUM, _CURRENT = ("max", "maximum", "total"), ("current", "cur", "curr", "now")
+_HEADINGS = (
+    "sheet, character sheet, stats, stat, statistics, attributes, attribute, special, special stats, "
+    "base stats, derived, derived stats, derived statistics, combat, combat stats, "
+    "skills, skill, value, score"
+)
+HEADINGS = frozenset(map(squash, _HEADINGS.split(", ")))
+
+
+class Role(Enum):
+    FIELD = auto()
+    # "HP" may be the hit points now, their maximum, or both.
+    HEALTH = auto()
+    # One field of the weapon or armor that was named last.
+    DETAIL = auto()
+
+
+@dataclass(frozen=True)
+class Meaning:
+    path: tuple[str, ...]
+    slot: Slot
+    role: Role = Role.FIELD
+    # What the label itself says of a piece of gear, as "Ranged weapon" does.
+    implies: str = ""
+
+    @property
+    def is_name(self) -> bool:
+        return self.path == ("name",)
+
+    @property
+    def is_stat(self) -> bool:
+        return self.slot.takes is Takes.NUMBER and len(self.path) == 2
+
+
+def spellings(key: str) -> list[str]:
+    """A field's own name in words, and then its synonyms."""
+    own = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).lower()
+    groups = (group.split(", ") for group in _SYNONYMS)
+    return [own, *(word for group in groups if own in group for word in group if word != own)]
+
+
+def title(key: str) -> str:
+    """How a message names a field: `AGL (agility)`."""
+    long = next((group.split(", ")[1] for group in _SYNONYMS if key in group.split(", ")), None)
+    if len(key) > 3 or not long:
+        return "maxHp (maximum HP)" if key == "maxHp" else key
+    return f"{key.upper()} ({long})"
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """A pattern for these phrases, however their words are joined. The longest is tried first."""
+    ordered = sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase))
+    return "|".join(r"[ _.-]{0,2}".join(map(re.escape, phrase.split())) for phrase in ordered)
+
+
+class Vocabulary:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.ruleset = ruleset
+        self.join = catalogue(ruleset).commands[Join.key]
+        self.sheet = slots(ruleset.sheet)
+        phrases: dict[str, Meaning] = {}
+        for phrase, meaning in self._phrases():
+            phrases.setdefault(phrase, meaning)
+        self.phrases: Mapping[str, Meaning] = phrases
+        self._meanings = {squash(phrase): meaning for phrase, meaning in reversed(phrases.items())}
+
+    def meaning(self, label: str) -> Meaning | None:
+        """Weapons may be numbered, and a label may be glossed, as in `Strength (STR)` or `Speed (m)`."""
+        if len(label) > 60:
+            return None
+        word = squash(label)
+        if found := self._meanings.get(word):
+            return found
+        plain, _, gloss = label.partition("(")
+        if gloss and (found := self._meanings.get(squash(plain))):
+            harmless = squash(gloss) in ("m", "metres", "meters", "currentmax", "s")
+            return found if harmless or self._meanings.get(squash(gloss)) == found else None
+        found = self._meanings.get(re.sub(r"(?<=[a-z])\d{1,2}", "", word, count=1))
+        return found if found and (found.slot.many or found.role is Role.DETAIL) else None
+
+    def _phrases(self) -> Iterator[tuple[str, Meaning]]:
+        """Where two fields could have a name, the first has it."""
+        fields = {key: Meaning(("sheet", slot.key), slot) for key, slot in self.sheet.items()}
+        for word in spellings("hp"):
+            yield word, Meaning(("sheet", "hp"), self.sheet["hp"], Role.HEALTH)
+            for key, marks in (("maxhp", _MAXIMUM), ("hp", _CURRENT)):
+                yield from ((both, fields[key]) for m in marks for both in (f"{m} {word}", f"{word} {m}"))
+        for slot in slots(self.join).values():
+            if not slot.model:
+                yield from ((word, Meaning((slot.key,), slot)) for word in spellings(slot.key) if word != "x")
+        for field in fields.values():
+            yield from ((word, field) for word in spellings(field.slot.key))
+        for outer in self.sheet.values():
+            for slot in () if outer.many else outer.inner.values():
+                inner = Meaning(("sheet", outer.key, slot.key), slot)
+                for word in spellings(slot.key):
+                    yield from ((word, inner), (f"{outer.key} {word}", inner))
+        if "lck" in fields:
+            yield from ((letter, fields.get(key) or fields["agi"]) for letter, key in SPECIAL.items())
+        yield from self._gear_phrases()
+
+    def _gear_phrases(self) -> Iterator[tuple[str, Meaning]]:
+        if dr := self.sheet.get("dr"):
+            for word in (word for kind in DamageType for word in spellings(kind)):
+                for phrase in (f"{word} dr", f"dr {word}", f"{word} resistance"):
+                    yield phrase, Meaning(("sheet", "dr"), dr, implies=word)
+        for key, nouns in (("weapons", ("weapon", "weapons")), ("armor", ("armor", "armour"))):
+            if gear := self.sheet.get(key):
+                yield from _piece_phrases(gear, nouns)
+
+
+def _piece_phrases(gear: Slot, nouns: tuple[str, ...]) -> Iterator[tuple[str, Meaning]]:
+    path = ("sheet", gear.key)
+    for kind in gear.inner["kind"].choices if "kind" in gear.inner else ():
+        for phrase in (kind, *(f"{kind} {noun}" for noun in nouns)):
+            yield phrase, Meaning(path, gear, implies=kind)
+    for noun in nouns:
+        yield f"{noun} name", Meaning(path, gear)
+        yield from (
+            (f"{which} {noun}", Meaning(path, gear)) for which in ("primary", "secondary", "equipped")
+        )
+    for slot in gear.inner.values():
+        detail = Meaning((*path, slot.key), slot, Role.DETAIL)
+        for word in spellings(slot.key):
+            yield from ((phrase, detail) for phrase in (word, *(f"{noun} {word}" for noun in nouns)))
+
+
+@cache
+def vocabulary(ruleset: Ruleset) -> Vocabulary:
+    return Vocabulary(ruleset)
