@@ -1,7 +1,6 @@
 """What every subcommand shares: two kinds of output, and three exit statuses."""
 
 import json
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Annotated
@@ -31,7 +30,7 @@ _UNUSABLE_INPUT = {
 
 
 def print_json(result: Mapping[str, object]) -> None:
-    sys.stdout.write(json.dumps(result) + "\n")
+    print(json.dumps(result), flush=True)
 
 
 def print_refusal(refusal: Refusal, as_json: bool) -> None:

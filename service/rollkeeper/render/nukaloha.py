@@ -1,6 +1,6 @@
 """Nukaloha's events, in words."""
 
-from rollkeeper.render.sentence import Sentence, describe, listed, named, quoted, sum_of
+from rollkeeper.render.sentence import Sentence, describe, listed, named, quoted, rule_of, sum_of
 from rollkeeper.rules.nukaloha import attack, posts, spoils
 
 
@@ -45,3 +45,22 @@ def _(e: spoils.XpEarned) -> Sentence:
 @describe.register
 def _(e: spoils.Looted) -> Sentence:
     return Sentence(f"{named(e.actor)} loots {named(e.target)}: {listed(e.taken)}.")
+
+
+@rule_of.register
+def _(e: attack.Attacked) -> str:
+    reaction = "Detection is d100 + (PER + LCK) x 10" if e.sneak else "To-Dodge is d100 + (AGL + LCK) x 10"
+    critical = "Every sneak attack that hits" if e.sneak else "A margin of 80 or more"
+    return (
+        f"To-Hit is d100 + (STR or PER + LCK) x 10, and {reaction}. A lower To-Hit misses, "
+        "and a tie deals half. "
+        f"Damage is d20 + STR or PER + WPN + level x 2. {critical} is a critical, for WPN x 4 more."
+    )
+
+
+@rule_of.register
+def _(e: spoils.XpEarned) -> str:
+    return (
+        "A side's surviving player characters share what its beaten enemies are worth, "
+        "and each critical adds more."
+    )

@@ -1,7 +1,7 @@
 """The events that every system's fights share, in words."""
 
 from rollkeeper.render import notation
-from rollkeeper.render.sentence import Sentence, describe, listed, named, quoted, words
+from rollkeeper.render.sentence import Sentence, describe, listed, named, quoted, rule_of, words
 from rollkeeper.table import clock, effects, event, fights, health, items, rolls, roster, turns
 from rollkeeper.table.game import Status
 from rollkeeper.table.sight import moment
@@ -155,3 +155,20 @@ def _(e: rolls.Rolled) -> Sentence:
     who = f"{named(e.rolled_for)} rolls" if e.rolled_for else "A roll of"
     label = f" for {quoted(e.roll.label)}" if e.roll.label else ""
     return Sentence(f"{who} {e.roll.total}{label}.", f"{notation.working(e.roll)}.")
+
+
+@rule_of.register
+def _(e: turns.TurnSkipped) -> str:
+    return (
+        "Whoever is awaited loses their turn when its time runs out, when they are away, or at the GM's word."
+    )
+
+
+@rule_of.register
+def _(e: fights.FightEnded) -> str:
+    return "A fight ends when at most one side is active and nobody is dying, or when the GM ends it."
+
+
+@rule_of.register
+def _(e: rolls.Rolled) -> str:
+    return "A free roll follows its notation, and its label is fixed in the same entry as its dice."

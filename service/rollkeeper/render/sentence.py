@@ -33,13 +33,19 @@ def describe(event: Event) -> Sentence:
     return Sentence(f"{words(event.type).capitalize()}.", facts and f"{facts}.")
 
 
+@singledispatch
+def rule_of(event: Event) -> str | None:
+    """The rule behind an event, for someone who disputes it. Each system registers its own."""
+    return None
+
+
 def quoted(text: str) -> str:
     """A user's label, note or reason, in quotes that it cannot close."""
     return f'"{" ".join(text.translate(_QUOTE_MARKS).split())}"'
 
 
 def named(name: str) -> str:
-    """A name that a user chose: bare if it is plainly a name, else quoted so that it cannot pass for a roll."""
+    """A user's name: bare if it is plainly a name, else quoted so that it cannot pass for a roll."""
     return name if _PLAIN_NAME.fullmatch(name) else quoted(name)
 
 

@@ -4,11 +4,15 @@ from rollkeeper.names import fold, hint
 from rollkeeper.reading import read, shown
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.rules.d100.ruleset import D100
+from rollkeeper.rules.fallout2d20.ruleset import FALLOUT_2D20
 from rollkeeper.rules.nukaloha.ruleset import NUKALOHA
 from rollkeeper.table.ruleset import Ruleset
 from rollkeeper.table.setup import EncounterFile, Setup
 
-RULESETS: tuple[Ruleset, ...] = (NUKALOHA, D100)
+RULESETS: tuple[Ruleset, ...] = (NUKALOHA, FALLOUT_2D20, D100)
+
+
+CURRENT = tuple({ruleset.name: ruleset for ruleset in RULESETS}.values())
 
 
 def find_ruleset(name: str) -> Ruleset:

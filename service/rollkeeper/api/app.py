@@ -1,0 +1,44 @@
+"""The ASGI application."""
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import ClientDisconnect
+from starlette.routing import Route, WebSocketRoute
+
+from rollkeeper.api import health, problems, rest
+from rollkeeper.api.body_limit import BodyLimit
+from rollkeeper.api.graphql.view import GraphQLView
+from rollkeeper.referee.service import Referee
+from rollkeeper.refusal import Refusal
+
+
+def application(referee: Referee) -> Starlette:
+    graphql = GraphQLView(referee)
+    middleware = [Middleware(BodyLimit)]
+    if origins := referee.desk.settings.cors_origins:
+        cors = Middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=("GET", "POST"),
+            allow_headers=("Authorization", "Idempotency-Key"),
+            expose_headers=("Location", "Retry-After"),
+        )
+        middleware.insert(0, cors)
+    return Starlette(
+        routes=[
+            Route("/graphql", graphql),
+            WebSocketRoute("/graphql", graphql),
+            *rest.routes(referee),
+            *health.routes(referee),
+        ],
+        middleware=middleware,
+        exception_handlers={
+            Refusal: problems.refused,
+            HTTPException: problems.misdirected,
+            ClientDisconnect: problems.hung_up,
+            Exception: problems.failed,
+        },
+        lifespan=lambda _: referee.running(),
+    )

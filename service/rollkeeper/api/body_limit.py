@@ -1,0 +1,33 @@
+"""Refusing a body that is too large, before it has all been read."""
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from rollkeeper import limits
+from rollkeeper.api.problems import BodyTooLarge
+
+IMPORT_PATH = "/v1/sheets"
+
+
+class BodyLimit:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        limit = limits.IMPORT_BYTES if scope["path"] == IMPORT_PATH else limits.BODY_BYTES
+        declared = next((int(value) for name, value in scope["headers"] if name == b"content-length"), 0)
+        received = 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            if declared > limit:
+                raise BodyTooLarge(limit)
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > limit:
+                raise BodyTooLarge(limit)
+            return message
+
+        await self._app(scope, receive_within_limit, send)

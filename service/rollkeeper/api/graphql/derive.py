@@ -1,0 +1,161 @@
+"""Strawberry types from pydantic models, so that each type is declared once.
+
+An output type reads a model's attributes as they are. An input type hands over plain JSON, which is then read
+by the same code, and refused in the same words, as JSON that came over REST.
+"""
+
+import json
+from collections.abc import Mapping
+from datetime import datetime
+from enum import Enum
+from functools import cache
+from typing import Any, Literal, get_args, get_origin
+
+import strawberry
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from rollkeeper.api.graphql import scalars
+from rollkeeper.model import GLOBAL_ID, MOMENT, WIDE, Json
+from rollkeeper.reading import models_in
+from rollkeeper.refusal import Code
+from rollkeeper.render.events import text_of
+from rollkeeper.rules.registry import RULESETS
+from rollkeeper.table.event import Event
+from rollkeeper.table.game import Sheet
+from rollkeeper.table.views import CombatantView, StateView
+
+_INTERFACES: tuple[type[BaseModel], ...] = (Event, CombatantView, StateView)
+_PREFIXES = {ruleset.sheet.__module__.rpartition(".")[0] + ".": ruleset.prefix for ruleset in RULESETS}
+_RENAMED: dict[type, str] = {Code: "ErrorCode"}
+_MARKED = {WIDE: scalars.BigInt, MOMENT: scalars.DateTime, GLOBAL_ID: strawberry.ID}
+
+# GraphQL has no empty input, and `skip: {}` should read as it does in JSON.
+_PLACEHOLDER = "_"
+
+
+def prefix_of(declared: type) -> str:
+    return next(
+        (prefix for package, prefix in _PREFIXES.items() if declared.__module__.startswith(package)), ""
+    )
+
+
+@cache
+def name_of(declared: type) -> str:
+    return _RENAMED.get(declared) or prefix_of(declared) + declared.__name__.removesuffix("View")
+
+
+def description_of(declared: type) -> str:
+    return " ".join((declared.__doc__ or "").split())
+
+
+@cache
+def enum_type(declared: type[Enum]) -> Any:
+    """Its values are spelt as in JSON, so that the same shapes go through every door."""
+    return strawberry.enum(
+        declared, name=name_of(declared), description=description_of(declared), graphql_name_from="value"
+    )
+
+
+@cache
+def output_type(model: type[BaseModel]) -> Any:
+    fields: dict[str, Any] = {
+        name: strawberry.field(
+            name=_output_name(name, field),
+            description=_field_description(model, name),
+            graphql_type=_type_of(field.annotation, field.metadata, output_type),
+        )
+        for name, field in model.model_fields.items()
+    }
+    if model is Event:
+        fields["text"] = strawberry.field(_text, description="The event in words, as one line of plain text.")
+    if model in _INTERFACES:
+        fields["resolve_type"] = classmethod(lambda _, value, *__: name_of(value.__class__))
+        return strawberry.interface(type(name_of(model), (), fields), description=description_of(model))
+    interfaces = tuple(output_type(base) for base in _INTERFACES if issubclass(model, base))
+    if interfaces:
+        fields["is_type_of"] = classmethod(lambda _, value, __: type(value) is model)
+    return strawberry.type(type(name_of(model), interfaces, fields), description=description_of(model))
+
+
+def _text(root: Any) -> str:
+    return text_of(root)
+
+
+def _output_name(name: str, field: FieldInfo) -> str:
+    """Sheets differ by system, so each has a name of its own, and no selection of several needs an alias."""
+    for inner in models_in(field.annotation):
+        if issubclass(inner, Sheet):
+            return f"{prefix_of(inner).lower()}Sheet"
+    return field.alias or name
+
+
+@cache
+def input_type(model: type[BaseModel]) -> Any:
+    return input_object(f"{name_of(model)}Input", description_of(model), input_fields(model))
+
+
+def input_fields(model: type[BaseModel]) -> dict[str, tuple[Any, str]]:
+    """Each field's GraphQL name, with its type and description."""
+    fields = {}
+    for name, field in model.model_fields.items():
+        kind, description = (
+            _type_of(field.annotation, field.metadata, input_type),
+            _field_description(model, name),
+        )
+        if isinstance(field.default, int | str):
+            description += f" Default: `{json.dumps(field.default)}`."
+        fields[field.alias or name] = (kind if field.is_required() else kind | None, description)
+    return fields or {_PLACEHOLDER: (bool | None, "Unused: send `{}`.")}
+
+
+def input_object(
+    name: str, description: str, fields: Mapping[str, tuple[Any, str]], one_of: bool = False
+) -> Any:
+    """An input type whose value reaches its resolver as JSON."""
+    namespace = {
+        f"field_{number}": strawberry.field(name=field, description=about, graphql_type=kind)
+        for number, (field, (kind, about)) in enumerate(fields.items())
+    }
+    declared: Any = strawberry.input(type(name, (), namespace), description=description, one_of=one_of)
+    declared.__strawberry_definition__.from_input = lambda _, value, __: _plain(value)
+    return declared
+
+
+def _plain(value: Mapping[str, Any]) -> Json:
+    """GraphQL clients send null for what they leave out."""
+    return {
+        key: _plain_value(inner) for key, inner in value.items() if inner is not None and key != _PLACEHOLDER
+    }
+
+
+def _plain_value(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_plain_value(inner) for inner in value]
+    return _plain(value) if isinstance(value, dict) else value.value if isinstance(value, Enum) else value
+
+
+def _field_description(model: type[BaseModel], name: str) -> str:
+    """Its own, or else that of the field which it narrows."""
+    fields = (base.model_fields.get(name) for base in model.__mro__ if issubclass(base, BaseModel))
+    return " ".join(next((f.description for f in fields if f and f.description), "").split())
+
+
+def _type_of(annotation: Any, marks: Any, derive: Any) -> Any:
+    arguments = get_args(annotation)
+    if hasattr(annotation, "__metadata__"):
+        return _type_of(arguments[0], annotation.__metadata__, derive)
+    if type(None) in arguments:
+        (only,) = (argument for argument in arguments if argument is not type(None))
+        return _type_of(only, marks, derive) | None
+    if get_origin(annotation) is tuple:
+        return list[_type_of(arguments[0], (), derive)]  # type: ignore[misc]
+    if get_origin(annotation) is Literal:
+        return type(arguments[0])
+    if annotation is datetime:
+        return scalars.DateTime
+    if issubclass(annotation, BaseModel):
+        return derive(annotation)
+    if issubclass(annotation, Enum):
+        return enum_type(annotation)
+    return next((_MARKED[mark] for mark in marks if isinstance(mark, str) and mark in _MARKED), annotation)

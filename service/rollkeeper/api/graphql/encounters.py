@@ -1,0 +1,192 @@
+"""An encounter, and all that can be asked about it."""
+
+from typing import Annotated, Any
+
+import strawberry
+
+from rollkeeper import limits
+from rollkeeper.api.graphql.audit import Explanation, FairnessReport
+from rollkeeper.api.graphql.context import Info, about
+from rollkeeper.api.graphql.derive import input_object, input_type, output_type
+from rollkeeper.api.graphql.entries import Entry, EntryConnection, PageInfo, entries_of, seq_in
+from rollkeeper.ledger.entry import canonical
+from rollkeeper.ledger.facets import Facet
+from rollkeeper.lines import write_line
+from rollkeeper.odds.attack import AttackOdds
+from rollkeeper.referee import questions, scans
+from rollkeeper.referee.reader import Reader
+from rollkeeper.referee.requests import Unread
+from rollkeeper.referee.shown import Shown
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.rules.registry import CURRENT, find_ruleset
+from rollkeeper.table.catalogue import catalogue
+from rollkeeper.table.command import Command
+from rollkeeper.table.views import StateView
+
+_ATTACK = input_object(
+    "AttackInput",
+    "An attack, in the encounter's own system or as one line.",
+    {r.name: (input_type(catalogue(r).commands["attack"]) | None, f"In {r.title}.") for r in CURRENT}
+    | {"line": (str | None, "Such as `attack Joe Ghoul Pistol`.")},
+    one_of=True,
+)
+
+
+@strawberry.type(description="Something that a combatant may do right now: a button for a bot to draw.")
+class Choice:
+    command: strawberry.Private[Command]
+
+    @strawberry.field(description="The key of its command, such as `attack`.")
+    def kind(self) -> str:
+        return self.command.key
+
+    @strawberry.field(description="The weapon or item that it uses, if any.")
+    def using(self) -> str | None:
+        return self._given("weapon") or self._given("item")
+
+    @strawberry.field(description="Whom it is done to, if anyone.")
+    def target(self) -> str | None:
+        return self._given("target") or self._given("from")
+
+    @strawberry.field(description="The command as one line, for `sendLine`.")
+    def line(self) -> str:
+        return write_line(self.command)
+
+    @strawberry.field(description="The command as JSON, for REST.")
+    def json(self) -> str:
+        return canonical(self.command.as_sent()).decode()
+
+    def _given(self, field: str) -> str | None:
+        value: str | None = self.command.as_sent()[self.command.key].get(field)
+        return value
+
+
+@strawberry.type(description="One table's fights and rolls, as far as the reader may see them.")
+class Encounter:
+    reader: strawberry.Private[Reader]
+
+    @strawberry.field(description="Its id. Unless it is private, whoever has this may read its public view.")
+    def id(self) -> strawberry.ID:
+        return strawberry.ID(self.reader.record.id)
+
+    @strawberry.field(description="What it is called.")
+    def title(self) -> str:
+        return self.reader.record.encounter.table.title
+
+    @strawberry.field(description="Its rules and their version, such as `nukaloha/1`.")
+    def ruleset(self) -> str:
+        return self.reader.record.cover.ruleset
+
+    @strawberry.field(description="Whether only its seats may read it.")
+    def private(self) -> bool:
+        return self.reader.record.encounter.table.private
+
+    @strawberry.field(description="Its external id, which only the client that created it is told.")
+    def external_id(self) -> str | None:
+        return self.reader.external_id
+
+    @strawberry.field(description="The name of the reader's seat. Null for a spectator.")
+    def viewer_seat(self) -> str | None:
+        return self.reader.seat.name if self.reader.seat else None
+
+    @strawberry.field(description="The number of its latest entry.")
+    def seq(self) -> int:
+        return self.reader.record.head.seq
+
+    @strawberry.field(description="The hash of its latest entry, which is what `saw` wants.")
+    def hash(self) -> str:
+        return self.reader.record.head.hash
+
+    @strawberry.field(description="The Ed25519 public key that signs it, in hex.")
+    def key(self) -> str:
+        return self.reader.record.head.key
+
+    @strawberry.field(description="Where the game stands.", graphql_type=output_type(StateView))
+    def state(self) -> Any:
+        return self.reader.sight.state()
+
+    @strawberry.field(description="The signed line that ends an export of the ledger up to `seq`.")
+    def closing_line(self) -> str:
+        record = self.reader.record
+        return canonical(self.reader.desk.writer.closing(record.id, record.head)).decode()
+
+    @strawberry.field(description="One entry.")
+    async def entry(self, seq: Annotated[int, about("Its number.")]) -> Entry:
+        return Entry(shown=Shown(self.reader, await self.reader.entry(seq)))
+
+    @strawberry.field(description="A page of the ledger: the first 100 entries, unless told otherwise.")
+    async def ledger(
+        self,
+        first: Annotated[int | None, about("How many from the start, up to 100.")] = None,
+        after: Annotated[str | None, about("Only entries after this cursor.")] = None,
+        last: Annotated[int | None, about("How many from the end, up to 100.")] = None,
+        before: Annotated[str | None, about("Only entries before this cursor.")] = None,
+        seat: Annotated[str | None, about("Only those that this seat sent.")] = None,
+        combatant: Annotated[str | None, about("Only those that involve this combatant.")] = None,
+        round: Annotated[int | None, about("Only those of this round, in any fight.")] = None,  # noqa: A002
+        kind: Annotated[str | None, about("Only those with this command, such as `attack`.")] = None,
+    ) -> EntryConnection:
+        if first is not None and last is not None:
+            raise Refusal(Code.INVALID_INPUT, "Give `first` or `last`, not both.", "last")
+        wanted = {Facet.SEAT: seat, Facet.COMBATANT: combatant, Facet.ROUND: round, Facet.KIND: kind}
+        page = await self.reader.page(
+            [facet.of(value) for facet, value in wanted.items() if value is not None],
+            first=1 if after is None else seq_in(after, "after") + 1,
+            last=self.reader.record.head.seq if before is None else seq_in(before, "before") - 1,
+            count=next(count for count in (first, last, limits.PAGE) if count is not None),
+            backwards=last is not None,
+        )
+        cursors = [str(entry["seq"]) for entry in page.entries]
+        info = PageInfo.of(cursors, page.more, backwards=last is not None)
+        return EntryConnection(nodes=entries_of(self.reader, page.entries), page_info=info)
+
+    @strawberry.field(description="What a combatant may do right now, with what and against whom.")
+    async def choices(
+        self,
+        actor: Annotated[str, about("The combatant.")],
+        kind: Annotated[str | None, about("Only this command, such as `attack`.")] = None,
+    ) -> list[Choice]:
+        return [Choice(command=command) for command in await questions.choices(self.reader, actor, kind)]
+
+    @strawberry.field(
+        description="The exact odds of an attack, made now.", graphql_type=output_type(AttackOdds)
+    )
+    async def odds(self, info: Info, attack: Annotated[Any, about("The attack.", _ATTACK)]) -> Any:
+        ((way, given),) = attack.items()
+        sent = Unread(line=given) if way == "line" else Unread({"attack": given}, ruleset=find_ruleset(way))
+        return await questions.odds(info.context.referee.workers, self.reader, sent)
+
+    @strawberry.field(description="One entry, explained, with the ledger up to it checked again now.")
+    async def explain(self, info: Info, seq: Annotated[int, about("Its number.")]) -> Explanation:
+        return Explanation(found=await scans.explain(info.context.referee.workers, self.reader, seq))
+
+    @strawberry.field(
+        description="How the dice have fallen: everyone's, or those of one seat, side or combatant."
+    )
+    async def fairness(
+        self,
+        info: Info,
+        seat: Annotated[
+            str | None, about("Its own rolls, and those of the combatants that it plays.")
+        ] = None,
+        side: Annotated[str | None, about("Those of this side's combatants.")] = None,
+        combatant: Annotated[str | None, about("Those of this combatant.")] = None,
+    ) -> FairnessReport:
+        workers = info.context.referee.workers
+        return FairnessReport(counts=await scans.fairness(workers, self.reader, seat, side, combatant))
+
+
+@strawberry.type(description="An encounter, and its place in a page.")
+class EncounterEdge:
+    cursor: str = strawberry.field(description="Where to go on from.")
+    node: Encounter = strawberry.field(description="The encounter.")
+
+
+@strawberry.type(description="A page of encounters, in the order of their ids.")
+class EncounterConnection:
+    nodes: list[Encounter] = strawberry.field(description="The encounters.")
+    page_info: PageInfo = strawberry.field(description="Where the page lies.")
+
+    @strawberry.field(description="The encounters, with their cursors.")
+    def edges(self) -> list[EncounterEdge]:
+        return [EncounterEdge(cursor=node.reader.record.id, node=node) for node in self.nodes]

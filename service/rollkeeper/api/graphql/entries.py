@@ -1,0 +1,153 @@
+"""The ledger's entries, and pages of them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import strawberry
+
+from rollkeeper.api.graphql.derive import output_type
+from rollkeeper.api.graphql.scalars import DateTime
+from rollkeeper.ledger.entry import canonical
+from rollkeeper.lines import write_line
+from rollkeeper.model import Json
+from rollkeeper.referee.reader import Reader
+from rollkeeper.referee.shown import Shown
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.table.event import Event
+
+if TYPE_CHECKING:
+    from rollkeeper.api.graphql.encounters import Encounter
+
+EVENTS: Any = list[output_type(Event)]  # type: ignore[misc]
+
+
+@strawberry.type(description="One die, as it was dealt.")
+class Draw:
+    sides: int = strawberry.field(description="Its size.")
+    face: int = strawberry.field(description="What it showed.")
+    by: str | None = strawberry.field(default=None, description="The combatant whose luck it was.")
+
+
+@strawberry.type(description="One signed entry of a ledger, as far as the reader may see it.")
+class Entry:
+    shown: strawberry.Private[Shown]
+
+    @strawberry.field(description="Its id, for ever.")
+    def id(self) -> strawberry.ID:
+        return strawberry.ID(f"{self.shown.entry['encounter']}/entry/{self.shown.entry['seq']}")
+
+    @strawberry.field(description="Its number, counted from 1 with no gaps.")
+    def seq(self) -> int:
+        return int(self.shown.entry["seq"])
+
+    @strawberry.field(description="When the host says that it was written.")
+    def time(self) -> DateTime:
+        return DateTime(self.shown.entry["time"])
+
+    @strawberry.field(description="The seat that sent it. Null for the host and its clock.")
+    def seat(self) -> str | None:
+        return self.shown.entry.get("seat")
+
+    @strawberry.field(description="Whether a client key sent it in the seat's name.")
+    def by_client(self) -> bool:
+        return "client" in self.shown.entry
+
+    @strawberry.field(description="The round in which it was sent. Null outside a fight.")
+    def round(self) -> int | None:
+        return self.shown.entry.get("round")
+
+    @strawberry.field(description="The key of its command, such as `attack`.")
+    def kind(self) -> str:
+        return self.shown.kind
+
+    @strawberry.field(description="Its command as one line. Null while it is sealed.")
+    def line(self) -> str | None:
+        command = self.shown.command
+        return write_line(command) if command else None
+
+    @strawberry.field(description="Whether it touches a secret, so that the reader has only its summary.")
+    def sealed(self) -> bool:
+        return self.shown.sealed
+
+    @strawberry.field(description="What happened, or the summary of that.", graphql_type=EVENTS)
+    def events(self) -> list[Event]:
+        return self.shown.events
+
+    @strawberry.field(
+        description="Its dice, in the order drawn. Those of an unrevealed secret roll are left out."
+    )
+    def draws(self) -> list[Draw]:
+        return [Draw(**draw) for draw in self.shown.draws]
+
+    @strawberry.field(description="The entropy with which its sender cut the deck.")
+    def entropy(self) -> str | None:
+        return self.shown.entry.get("entropy")
+
+    @strawberry.field(description="The hash of the last entry that its sender had seen, if they cut.")
+    def saw(self) -> str | None:
+        return self.shown.entry.get("saw")
+
+    @strawberry.field(description="Its SHA-256 hash, in hex.")
+    def hash(self) -> str:
+        return str(self.shown.entry["hash"])
+
+    @strawberry.field(description="One line that proves that the host signed it.")
+    def receipt(self) -> str:
+        return self.shown.receipt
+
+    @strawberry.field(description="Its line of the export, for a verifier.")
+    def json(self) -> str:
+        return canonical(self.shown.entry).decode()
+
+    @strawberry.field(description="The encounter as it stands, which may be later than this entry.")
+    def encounter(self) -> Annotated["Encounter", strawberry.lazy(".encounters")]:
+        from rollkeeper.api.graphql.encounters import Encounter
+
+        return Encounter(reader=self.shown.reader)
+
+
+def entries_of(reader: Reader, entries: Sequence[Json]) -> list[Entry]:
+    return [Entry(shown=Shown(reader, entry)) for entry in entries]
+
+
+@strawberry.type(description="Where a page lies among the rest.")
+class PageInfo:
+    has_next_page: bool = strawberry.field(description="When paging forwards, whether more follows.")
+    has_previous_page: bool = strawberry.field(
+        description="When paging backwards, whether more comes before."
+    )
+    start_cursor: str | None = strawberry.field(description="The first edge's cursor.")
+    end_cursor: str | None = strawberry.field(description="The last edge's cursor.")
+
+    @classmethod
+    def of(cls, cursors: Sequence[str], more: bool, backwards: bool = False) -> "PageInfo":
+        return cls(
+            has_next_page=more and not backwards,
+            has_previous_page=more and backwards,
+            start_cursor=cursors[0] if cursors else None,
+            end_cursor=cursors[-1] if cursors else None,
+        )
+
+
+@strawberry.type(description="An entry, and its place in a page.")
+class EntryEdge:
+    cursor: str = strawberry.field(description="The entry's seq, as text.")
+    node: Entry = strawberry.field(description="The entry.")
+
+
+@strawberry.type(description="A page of entries, oldest first.")
+class EntryConnection:
+    nodes: list[Entry] = strawberry.field(description="The entries.")
+    page_info: PageInfo = strawberry.field(description="Where the page lies.")
+
+    @strawberry.field(description="The entries, with their cursors.")
+    def edges(self) -> list[EntryEdge]:
+        return [EntryEdge(cursor=str(node.shown.entry["seq"]), node=node) for node in self.nodes]
+
+
+def seq_in(cursor: str, field: str) -> int:
+    if not (cursor.isascii() and cursor.isdecimal() and len(cursor) <= 10):
+        raise Refusal(
+            Code.INVALID_INPUT, f"`{field}` is no cursor. An entry's cursor is its seq, as text.", field
+        )
+    return int(cursor)

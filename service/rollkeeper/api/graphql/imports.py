@@ -1,0 +1,44 @@
+"""Sheets as people have them, read into combatants."""
+
+import base64
+import binascii
+
+import strawberry
+
+from rollkeeper.ledger.entry import canonical
+from rollkeeper.model import Json
+from rollkeeper.refusal import Code, Refusal
+
+
+@strawberry.type(description="A combatant that was read from a sheet.")
+class ImportedCombatant:
+    join: strawberry.Private[Json]
+
+    @strawberry.field(description="Its name.")
+    def name(self) -> str:
+        return str(self.join["name"])
+
+    @strawberry.field(description="It as JSON, for an encounter file's `combatants`.")
+    def json(self) -> str:
+        return canonical(self.join).decode()
+
+    @strawberry.field(description="The command that adds it, for `sendLine`.")
+    def line(self) -> str:
+        return canonical({"join": self.join}).decode()
+
+
+@strawberry.type(description="What was read from some sheets.")
+class ImportedSheets:
+    combatants: list[ImportedCombatant] = strawberry.field(description="Everyone that was found.")
+    warnings: list[str] = strawberry.field(description="What was not understood, or was given a default.")
+
+
+def sheets_in(text: str | None, encoded: str | None) -> str | bytes:
+    if text is not None and encoded is None:
+        return text
+    if encoded is None or text is not None:
+        raise Refusal(Code.INVALID_INPUT, "Give either `text` or `base64`.", "text")
+    try:
+        return base64.b64decode("".join(encoded.split()), validate=True)
+    except (binascii.Error, ValueError):
+        raise Refusal(Code.INVALID_INPUT, "`base64` is not valid base 64.", "base64") from None

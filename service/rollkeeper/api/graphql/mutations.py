@@ -1,0 +1,121 @@
+"""The root of all writing: for each system a way to open an encounter and a way to send it a command."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Annotated, Any
+
+import strawberry
+from strawberry.tools import create_type
+
+from rollkeeper.api.graphql.context import Context, Info, about
+from rollkeeper.api.graphql.derive import description_of, input_fields, input_object, input_type
+from rollkeeper.api.graphql.payloads import Payload, payload_of
+from rollkeeper.documents import parse_document
+from rollkeeper.model import Json
+from rollkeeper.reading import read
+from rollkeeper.referee.creating import create
+from rollkeeper.referee.reply import Reply
+from rollkeeper.referee.requests import CreationTerms, Terms, Unread
+from rollkeeper.rules.registry import CURRENT, read_setup
+from rollkeeper.table.catalogue import SHARED_COMMANDS, catalogue
+from rollkeeper.table.command import Command, Sender
+from rollkeeper.table.roster import Join
+from rollkeeper.table.ruleset import Ruleset
+
+Fields = dict[str, tuple[Any, str]]
+
+
+def _mutation(
+    name: str, description: str, fields: Fields, work: Callable[[Context, Json], Awaitable[Reply]]
+) -> Any:
+    given = input_object(f"{name[0].upper()}{name[1:]}Input", f"The input of `{name}`.", fields)
+
+    async def resolve(info: Info, input: Annotated[Any, about("The request.", given)]) -> Payload:  # noqa: A002
+        return await payload_of(work(info.context, input))
+
+    resolve.__name__ = name
+    return strawberry.mutation(resolve, name=name, description=description)
+
+
+def _sending(name: str, description: str, command: Fields, unread: Callable[[Json], Unread]) -> Any:
+    async def send(context: Context, given: Json) -> Reply:
+        terms = read(Terms, {key: value for key, value in given.items() if key not in own})
+        return await context.referee.writes.send(given["encounterId"], unread(given), terms, context.bearer)
+
+    own: Fields = {"encounterId": (strawberry.ID, "The encounter.")} | command
+    return _mutation(name, description, own | input_fields(Terms), send)
+
+
+def _one_of(name: str, commands: Iterable[type[Command]]) -> Fields:
+    choices = {command.key: (input_type(command) | None, description_of(command)) for command in commands}
+    return {"command": (input_object(name, "One command.", choices, one_of=True), "What to do.")}
+
+
+def _send_command(ruleset: Ruleset) -> Any:
+    return _sending(
+        f"send{ruleset.prefix}Command",
+        f"Send any command to an encounter of {ruleset.title}.",
+        _one_of(f"{ruleset.prefix}CommandInput", catalogue(ruleset).for_seats.values()),
+        lambda given: Unread(given["command"], ruleset=ruleset),
+    )
+
+
+def _creating(
+    name: str, description: str, own: Fields, file: Callable[[Context, Json], Awaitable[object]]
+) -> Any:
+    async def open_encounter(context: Context, given: Json) -> Reply:
+        terms = read(CreationTerms, {key: value for key, value in given.items() if key not in own})
+        setup = read_setup(await file(context, {key: value for key, value in given.items() if key in own}))
+        return await create(context.referee.desk, setup, terms, context.bearer, context.address)
+
+    return _mutation(name, description, own | input_fields(CreationTerms), open_encounter)
+
+
+def _create_encounter(ruleset: Ruleset) -> Any:
+    async def file(_: Context, given: Json) -> Json:
+        return given | {"ruleset": ruleset.name}
+
+    join = input_type(catalogue(ruleset).commands[Join.key])
+    fields: Fields = {
+        "title": (str | None, "What it is called."),
+        "options": (input_type(ruleset.options) | None, "The house rules."),
+        "private": (bool | None, "Whether only its seats may read it. Default: `false`."),
+        "combatants": (list[join] | None, "Who is there from the start."),  # type: ignore[valid-type]
+    }
+    description = f"Open an encounter of {ruleset.title}. The payload's `token` is the GM's."
+    return _creating(f"create{ruleset.prefix}Encounter", description, fields, file)
+
+
+async def _parsed(context: Context, given: Json) -> object:
+    # A large YAML file takes seconds.
+    text = given["file"]
+    return (
+        await context.referee.workers.run(parse_document, text) if len(text) > 5_000 else parse_document(text)
+    )
+
+
+Mutation = create_type(
+    "Mutation",
+    [
+        *map(_create_encounter, CURRENT),
+        _creating(
+            "createEncounterFromFile",
+            "Open an encounter of any system. The payload's `token` is the GM's.",
+            {"file": (str, "The text of an encounter file without steps, in JSON or YAML.")},
+            _parsed,
+        ),
+        *map(_send_command, CURRENT),
+        _sending(
+            "sendCommand",
+            "Send a command that is the same in every system.",
+            _one_of("CommandInput", (c for c in SHARED_COMMANDS if c.sender is not Sender.HOST)),
+            lambda given: Unread(given["command"]),
+        ),
+        _sending(
+            "sendLine",
+            "Send any command of any system, as one line of text.",
+            {"line": (str, "Such as `attack Joe Ghoul Pistol`, or a `Choice`'s `line`.")},
+            lambda given: Unread(line=given["line"]),
+        ),
+    ],
+    description="Writing. A refusal comes in the payload's `userErrors`, and draws no die.",
+)

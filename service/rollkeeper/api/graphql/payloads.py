@@ -1,0 +1,62 @@
+"""What a mutation returns."""
+
+from collections.abc import Awaitable
+from typing import Any
+
+import strawberry
+
+from rollkeeper.api.graphql.derive import enum_type
+from rollkeeper.api.graphql.encounters import Encounter
+from rollkeeper.api.graphql.entries import EVENTS, Entry, entries_of
+from rollkeeper.referee.reply import Reply
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.table.event import Event
+
+
+@strawberry.type(description="Why a request was refused.")
+class UserError:
+    code: Any = strawberry.field(description="The kind of refusal.", graphql_type=enum_type(Code))
+    message: str = strawberry.field(description="The cause and the way out, in words.")
+    field: str | None = strawberry.field(description="The path of the input at fault, if one is.")
+
+
+@strawberry.type(description="What became of a request. If it was refused, only `userErrors` holds anything.")
+class Payload:
+    user_errors: list[UserError] = strawberry.field(description="Empty, unless it was refused.")
+    entries: list[Entry] = strawberry.field(
+        default_factory=list, description="The entries that it wrote: one, or one for each combatant added."
+    )
+    seq: int | None = strawberry.field(default=None, description="The number of the last of them.")
+    hash: str | None = strawberry.field(default=None, description="Its hash, which is what `saw` wants.")
+    encounter: Encounter | None = strawberry.field(
+        default=None, description="The encounter as it now stands."
+    )
+    token: str | None = strawberry.field(
+        default=None,
+        description="The token of the seat that it added or reissued, or a new encounter's GM's.",
+    )
+
+    @strawberry.field(description="The receipt of the last entry, which vouches for all before it.")
+    def receipt(self) -> str | None:
+        return self.entries[-1].shown.receipt if self.entries else None
+
+    @strawberry.field(description="What happened, with its working.", graphql_type=EVENTS)
+    def events(self) -> list[Event]:
+        return [event for entry in self.entries for event in entry.shown.events]
+
+
+async def payload_of(request: Awaitable[Reply]) -> Payload:
+    try:
+        reply = await request
+    except Refusal as refusal:
+        return Payload(
+            user_errors=[UserError(code=refusal.code, message=refusal.message, field=refusal.field)]
+        )
+    return Payload(
+        user_errors=[],
+        entries=entries_of(reply.reader, reply.entries),
+        seq=reply.entries[-1]["seq"],
+        hash=reply.entries[-1]["hash"],
+        encounter=Encounter(reader=reply.reader),
+        token=reply.token,
+    )

@@ -1,0 +1,118 @@
+"""The root of all reading."""
+
+from typing import Annotated, Any
+
+import strawberry
+
+from rollkeeper import limits
+from rollkeeper.api.graphql.audit import Explanation
+from rollkeeper.api.graphql.context import AsSeat, AsUser, EncounterId, Info, about
+from rollkeeper.api.graphql.derive import output_type
+from rollkeeper.api.graphql.encounters import Encounter, EncounterConnection
+from rollkeeper.api.graphql.entries import PageInfo
+from rollkeeper.api.graphql.imports import ImportedCombatant, ImportedSheets, sheets_in
+from rollkeeper.odds.notation import NotationOdds, notation_odds
+from rollkeeper.reading import read
+from rollkeeper.referee import owned, questions, scans
+from rollkeeper.referee.reader import Reader
+from rollkeeper.rules.registry import CURRENT
+
+
+@strawberry.type(name="Ruleset", description="A system that this server referees.")
+class RulesetInfo:
+    id: str = strawberry.field(description="Its name and the version that new encounters get.")
+    name: str = strawberry.field(description="What an encounter file calls it.")
+    title: str = strawberry.field(description="What people call it.")
+    stats: list[str] = strawberry.field(description="What a modifier's `stat` may be.")
+    narrowings: list[str] = strawberry.field(description="What a modifier's `only` may be.")
+
+
+@strawberry.type(description="Reading. A refusal is an error whose `extensions.code` is an `ErrorCode`.")
+class Query:
+    @strawberry.field(description="An encounter, as the caller's seat sees it, or else as a spectator does.")
+    async def encounter(
+        self,
+        info: Info,
+        id: EncounterId,  # noqa: A002
+        as_seat: AsSeat = None,
+        as_user: AsUser = None,
+    ) -> Encounter | None:
+        caller = info.context.caller(as_seat, as_user)
+        return Encounter(reader=await Reader.open(info.context.referee.desk, id, caller))
+
+    @strawberry.field(description="For a client key: its encounter with this external id, if it has one.")
+    async def encounter_by_external_id(
+        self,
+        info: Info,
+        external_id: Annotated[str, about("What it was created with.")],
+        as_seat: AsSeat = None,
+        as_user: AsUser = None,
+    ) -> Encounter | None:
+        caller = info.context.caller(as_seat, as_user)
+        reader = await owned.by_external_id(info.context.referee.desk, caller, external_id)
+        return Encounter(reader=reader) if reader else None
+
+    @strawberry.field(
+        description="For a client key: the encounters that it created, as a spectator sees them."
+    )
+    async def encounters(
+        self,
+        info: Info,
+        first: Annotated[int, about("How many, up to 100.")] = limits.PAGE,
+        after: Annotated[str | None, about("Only those after this cursor.")] = None,
+    ) -> EncounterConnection | None:
+        readers, more = await owned.owned_page(
+            info.context.referee.desk, info.context.caller(), after or "", first
+        )
+        page_info = PageInfo.of([reader.record.id for reader in readers], more)
+        return EncounterConnection(
+            nodes=[Encounter(reader=reader) for reader in readers], page_info=page_info
+        )
+
+    @strawberry.field(
+        description="The entry behind a receipt, explained, or else what is wrong with the receipt."
+    )
+    async def explain_receipt(
+        self,
+        info: Info,
+        receipt: Annotated[str, about("The receipt, or text that holds one.")],
+        as_seat: AsSeat = None,
+        as_user: AsUser = None,
+    ) -> Explanation | None:
+        referee, caller = info.context.referee, info.context.caller(as_seat, as_user)
+        return Explanation(found=await scans.explain_receipt(referee.workers, referee.desk, receipt, caller))
+
+    @strawberry.field(
+        description="The exact odds of dice notation.", graphql_type=output_type(NotationOdds) | None
+    )
+    async def odds(self, info: Info, notation: Annotated[str, about("Such as `4d6kh3`.")]) -> Any:
+        return await info.context.referee.workers.run(notation_odds, notation)
+
+    @strawberry.field(description="Read sheets from a forum post, CSV, JSON, YAML or a Foundry VTT actor.")
+    async def import_sheets(
+        self,
+        info: Info,
+        ruleset: Annotated[str, about("The system that they are for.")],
+        text: Annotated[str | None, about("The sheets, as text.")] = None,
+        base64: Annotated[str | None, about("Or else a file's bytes, in base 64.")] = None,
+        side: Annotated[str | None, about("Everyone's side, whatever the sheets say.")] = None,
+        npc: Annotated[bool | None, about("Whether they are NPCs, whatever the sheets say.")] = None,
+        name: Annotated[str | None, about("The name of the one combatant, whatever the sheet says.")] = None,
+    ) -> ImportedSheets | None:
+        terms = read(questions.SheetTerms, {"ruleset": ruleset, "side": side, "npc": npc, "name": name})
+        found = await questions.read_sheets(info.context.referee.workers, sheets_in(text, base64), terms)
+        combatants = [ImportedCombatant(join=join) for join in found.combatants]
+        return ImportedSheets(combatants=combatants, warnings=list(found.warnings))
+
+    @strawberry.field(description="The systems that this server referees.")
+    def rulesets(self) -> list[RulesetInfo]:
+        return [
+            RulesetInfo(
+                id=r.id, name=r.name, title=r.title, stats=list(r.stats), narrowings=list(r.narrowings)
+            )
+            for r in CURRENT
+        ]
+
+    @strawberry.field(description="This host's public keys in hex, the one that signs new encounters first.")
+    def keys(self, info: Info) -> list[str]:
+        return list(info.context.referee.desk.keyring.public_keys)

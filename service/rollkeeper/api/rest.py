@@ -1,0 +1,114 @@
+"""REST: a thin second door onto the same commands."""
+
+import orjson
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from rollkeeper.api.body_limit import IMPORT_PATH
+from rollkeeper.api.callers import address_of, bearer_in
+from rollkeeper.documents import decode, parse_json
+from rollkeeper.ledger.receipt import Receipt
+from rollkeeper.model import Json
+from rollkeeper.reading import read
+from rollkeeper.referee.access import Caller
+from rollkeeper.referee.creating import create
+from rollkeeper.referee.questions import SheetTerms, read_sheets
+from rollkeeper.referee.reader import Reader
+from rollkeeper.referee.reply import Reply
+from rollkeeper.referee.requests import CreationTerms, Terms, Unread
+from rollkeeper.referee.service import Referee
+from rollkeeper.referee.shown import Shown
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.render.events import event_json
+from rollkeeper.rules.registry import read_setup
+
+_TERMS = frozenset(field.alias or name for name, field in Terms.model_fields.items())
+_CREATION_TERMS = frozenset(field.alias or name for name, field in CreationTerms.model_fields.items())
+# What a reply holds depends on who asked, and may be a token.
+_UNCACHED = {"Cache-Control": "no-store"}
+
+
+def json_response(content: Json, status: int = 200) -> Response:
+    return Response(orjson.dumps(content), status, _UNCACHED, "application/json")
+
+
+def routes(referee: Referee) -> list[Route]:
+    async def create_encounter(request: Request) -> Response:
+        file, terms = await _body_and_terms(request, _CREATION_TERMS)
+        setup, bearer = read_setup(file), _bearer(request)
+        reply = await create(referee.desk, setup, read(CreationTerms, terms), bearer, address_of(request))
+        response = json_response({"id": reply.reader.record.id} | _receipt(reply), 201)
+        response.headers["Location"] = f"/v1/encounters/{reply.reader.record.id}"
+        return response
+
+    async def send_command(request: Request) -> Response:
+        command, terms = await _body_and_terms(request, _TERMS)
+        encounter = request.path_params["id"]
+        reply = await referee.writes.send(encounter, Unread(command), read(Terms, terms), _bearer(request))
+        events = [event_json(event) for entry in reply.entries for event in Shown(reply.reader, entry).events]
+        return json_response(_receipt(reply) | {"events": events})
+
+    async def open_reader(request: Request) -> Reader:
+        caller = Caller(
+            _bearer(request), request.query_params.get("asSeat"), request.query_params.get("asUser")
+        )
+        return await Reader.open(referee.desk, request.path_params["id"], caller)
+
+    async def state(request: Request) -> Response:
+        reader = await open_reader(request)
+        record, table = reader.record, reader.record.encounter.table
+        about = {
+            "id": record.id,
+            "title": table.title,
+            "ruleset": record.cover.ruleset,
+            "private": table.private,
+        }
+        signed = {"hash": record.head.hash, "key": record.head.key}
+        return json_response(about | signed | reader.sight.state().model_dump(mode="json"))
+
+    async def ledger(request: Request) -> Response:
+        reader = await open_reader(request)
+        headers = {
+            "Content-Disposition": f'attachment; filename="{reader.record.id}.jsonl"',
+            "Rollkeeper-Entries": str(reader.record.head.seq),
+        }
+        return StreamingResponse(reader.export(), headers=_UNCACHED | headers, media_type="application/jsonl")
+
+    async def sheets(request: Request) -> Response:
+        terms = read(SheetTerms, dict(request.query_params))
+        found = await read_sheets(referee.workers, await request.body(), terms)
+        return json_response({"combatants": found.combatants, "warnings": found.warnings})
+
+    async def keys(_: Request) -> Response:
+        return json_response({"keys": referee.desk.keyring.public_keys})
+
+    return [
+        Route("/v1/encounters/{id}/commands", send_command, methods=["POST"]),
+        Route("/v1/encounters", create_encounter, methods=["POST"]),
+        Route("/v1/encounters/{id}", state),
+        Route("/v1/encounters/{id}/ledger", ledger),
+        Route(IMPORT_PATH, sheets, methods=["POST"]),
+        Route("/v1/keys", keys),
+    ]
+
+
+def _bearer(request: Request) -> str | None:
+    return bearer_in(request.headers.get("authorization"))
+
+
+async def _body_and_terms(request: Request, names: frozenset[str]) -> tuple[object, Json]:
+    """The body without the terms that stand beside its content, and those terms."""
+    body = parse_json(decode(await request.body()))
+    terms = {name: body.pop(name) for name in names.intersection(body)} if isinstance(body, dict) else {}
+    if (key := request.headers.get("idempotency-key")) is not None:
+        if terms.get("requestId") not in (None, key):
+            raise Refusal(Code.INVALID_INPUT, "Idempotency-Key and requestId differ. Send one.", "requestId")
+        terms["requestId"] = key
+    return body, terms
+
+
+def _receipt(reply: Reply) -> Json:
+    last = reply.entries[-1]
+    told = {"seq": last["seq"], "hash": last["hash"], "receipt": str(Receipt.of(last))}
+    return told | {"token": reply.token} if reply.token else told

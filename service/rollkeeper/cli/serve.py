@@ -1,0 +1,51 @@
+"""`rollkeeper serve`."""
+
+import logging
+from typing import Annotated
+
+import typer
+
+from rollkeeper.cli.hosting import DataDir, RedisUrl, store_url
+from rollkeeper.cli.output import AsJson, console, print_json, refusals
+
+_FIRST_REQUEST = """curl {url}/graphql -H 'Content-Type: application/json' -d \
+'{{"query": "mutation {{ createNukalohaEncounter(input: {{}}) {{ token encounter {{ id }} }} }}"}}'"""
+
+
+def serve(
+    port: Annotated[int | None, typer.Option(help="0 takes any free port. Default: 8020.")] = None,
+    host: Annotated[str | None, typer.Option(help="The address to listen on. Default: loopback.")] = None,
+    data_dir: DataDir = None,
+    redis_url: RedisUrl = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run the service until Ctrl-C. Other settings come from ROLLKEEPER_* variables."""
+    from rollkeeper.api.app import application
+    from rollkeeper.api.server import Server, listen, url_of
+    from rollkeeper.referee.desk import Desk
+    from rollkeeper.referee.key_file import load_keyring
+    from rollkeeper.referee.service import Referee
+    from rollkeeper.settings import load_settings
+    from rollkeeper.store.connection import Connection
+
+    logging.basicConfig(level=logging.WARNING)
+    with refusals(as_json):
+        settings = load_settings(port=port, host=host, data_dir=data_dir, redis_url=redis_url)
+        keyring = load_keyring(settings)
+        with store_url(settings) as store, listen(settings.host, settings.port) as listening:
+            referee = Referee(Desk(settings, keyring, Connection(store)))
+            url = url_of(listening)
+            Server(application(referee), referee, lambda: _announce(url, keyring.current, as_json)).run(
+                [listening]
+            )
+
+
+def _announce(url: str, key: str, as_json: bool) -> None:
+    if as_json:
+        print_json({"url": url, "key": key})
+        return
+    console.print(f"Rollkeeper is at {url}", style="bold")
+    console.print(f"It signs with the key {key}")
+    console.print(f"Explore the API at {url}/graphql, or open a first encounter:\n")
+    console.print(_FIRST_REQUEST.format(url=url))
+    console.print("\nCtrl-C stops it.")

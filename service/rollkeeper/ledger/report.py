@@ -1,0 +1,94 @@
+"""What a verifier found."""
+
+from enum import StrEnum
+
+from rollkeeper.model import Model
+
+
+class Flaw(StrEnum):
+    """Why a ledger, or a receipt, fails its check."""
+
+    NOT_A_LEDGER = "NOT_A_LEDGER"
+    MALFORMED = "MALFORMED"
+    TORN = "TORN"
+    BROKEN_CHAIN = "BROKEN_CHAIN"
+    BAD_HASH = "BAD_HASH"
+    BAD_SIGNATURE = "BAD_SIGNATURE"
+    WRONG_KEY = "WRONG_KEY"
+    BAD_CARD = "BAD_CARD"
+    BAD_DICE = "BAD_DICE"
+    BAD_SECRET = "BAD_SECRET"
+    UNKNOWN_RULESET = "UNKNOWN_RULESET"
+    RULES_BROKEN = "RULES_BROKEN"
+    FOREIGN_RECEIPT = "FOREIGN_RECEIPT"
+    FORGED_RECEIPT = "FORGED_RECEIPT"
+    FORKED = "FORKED"
+    CUT_SHORT = "CUT_SHORT"
+
+
+class Flawed(Exception):
+    def __init__(self, flaw: Flaw, message: str, seq: int | None = None) -> None:
+        super().__init__(message)
+        self.flaw = flaw
+        self.message = message
+        self.seq = seq
+
+
+class Problem(Model):
+    """Something wrong with a ledger or a receipt."""
+
+    seq: int | None
+    """The entry at fault, if one is."""
+    code: Flaw
+    """What kind of fault it is."""
+    message: str
+    """The reason, in words."""
+
+
+class Verdict(StrEnum):
+    """`pending` means that nothing is wrong so far, and that unrevealed secrets keep the rest unchecked."""
+
+    VERIFIED = "verified"
+    PENDING = "pending"
+    FAILED = "failed"
+
+
+class Grade(StrEnum):
+    """How far a roll is proof against the host, who alone could have foreseen or chosen it."""
+
+    CUT_BY_SENDER = "cutBySender"
+    CUT_BY_TABLE = "cutByTable"
+    UNCUT = "uncut"
+
+
+class Report(Model):
+    """The result of verifying a ledger."""
+
+    ok: bool
+    """Whether nothing was found wrong. Some checks may still be pending."""
+    verdict: Verdict
+    """Whether everything was checked."""
+    entries: int
+    """How many entries passed."""
+    problems: tuple[Problem, ...]
+    """The first bad entry, or else whatever is wrong with the key and the receipts."""
+    encounter: str | None
+    """The encounter's id."""
+    title: str | None
+    """Its title."""
+    ruleset: str | None
+    """The rules under which it was replayed."""
+    keys: tuple[str, ...]
+    """The public keys that signed it, oldest first. Anyone can make a ledger under a key of their own."""
+    replayed: int
+    """The entry up to which the rules were replayed."""
+    unopened: tuple[int, ...]
+    """The entries whose bodies are still secret."""
+    grades: dict[Grade, int]
+    """How many rolls earned each grade."""
+    rolls: dict[Grade, tuple[int, ...]]
+    """Which entries earned each grade."""
+    cut_by: tuple[str, ...]
+    """The seats that cut. The ledger cannot show who held them."""
+    receipts: int
+    """How many of the receipts given are in this history."""

@@ -1,0 +1,1 @@
+"""The service without its doors: the one write path, and every way to read an encounter."""

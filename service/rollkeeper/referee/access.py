@@ -1,0 +1,125 @@
+"""Who is asking: a spectator, the holder of a seat's token, or a client acting as one of its seats."""
+
+import hmac
+import re
+import secrets
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rollkeeper.ledger.entry import ENCOUNTER_ID
+from rollkeeper.model import Json
+from rollkeeper.names import find
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.store import clients
+from rollkeeper.store.record import Access, Grant, Record
+from rollkeeper.table.table import Seat
+
+_TOKEN = re.compile(rf"rks_({ENCOUNTER_ID})_([0-9]{{1,10}})_[0-9a-f]{{40}}")
+
+
+class Caller(NamedTuple):
+    """What came with a request. `bearer` is a seat's token or a client key."""
+
+    bearer: str | None = None
+    # A client key acts as the seat with this name, or with this external id.
+    as_seat: str | None = None
+    as_user: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    caller: Caller
+    # The client key's name, once it has been looked up.
+    client: str | None = None
+
+
+async def identify(caller: Caller, known: clients.Clients) -> Identity:
+    if caller.bearer and caller.bearer.startswith(clients.PREFIX):
+        if name := await known.name_of(caller.bearer):
+            return Identity(caller, name)
+        raise Refusal(Code.BAD_TOKEN, "That client key is unknown or revoked. Ask the host for another.")
+    if caller.bearer is not None and not _TOKEN.fullmatch(caller.bearer):
+        message = (
+            "That is neither a seat's token (rks_...) nor a client key (rkc_...). Check that it is whole."
+        )
+        raise Refusal(Code.BAD_TOKEN, message)
+    if caller.as_seat is not None or caller.as_user is not None:
+        raise Refusal(Code.FORBIDDEN, "Only a client key can act as another seat.", "asSeat")
+    return Identity(caller)
+
+
+def encounter_of(token: str) -> str | None:
+    found = _TOKEN.fullmatch(token)
+    return found[1] if found else None
+
+
+def token_for(secret: bytes, record: Record, seat: Seat) -> str:
+    nonce = next(grant.nonce for grant in record.access.grants if grant.seat == seat.id)
+    mac = hmac.digest(secret, f"rollkeeper/1 token {record.id} {seat.id} {nonce}".encode(), "sha256")
+    return f"rks_{record.id}_{seat.id}_{mac[:20].hex()}"
+
+
+def seat_of(secret: bytes, record: Record, identity: Identity) -> Seat | None:
+    """None for a spectator, and for a client that names no seat."""
+    caller = identity.caller
+    if identity.client is not None:
+        seat = _clients_seat(record, identity)
+    elif caller.bearer is not None:
+        seat = _tokens_seat(secret, record, caller.bearer)
+    else:
+        return None
+    if seat and seat.revoked:
+        raise Refusal(Code.BAD_TOKEN, f'The seat "{seat.name}" was revoked. Ask the GM to reissue it.')
+    return seat
+
+
+def owns(identity: Identity, record: Record) -> bool:
+    return identity.client is not None and identity.client == record.access.owner
+
+
+def _tokens_seat(secret: bytes, record: Record, token: str) -> Seat:
+    _, encounter, seat_id, _ = token.split("_")
+    if encounter != record.id:
+        raise Refusal(Code.BAD_TOKEN, "That token is for another encounter. Use the one for this encounter.")
+    for seat in record.encounter.table.seats:
+        if seat.id == int(seat_id) and hmac.compare_digest(token, token_for(secret, record, seat)):
+            return seat
+    raise Refusal(
+        Code.BAD_TOKEN, "That token is wrong, or has been replaced. Ask the GM to reissue the seat."
+    )
+
+
+def _clients_seat(record: Record, identity: Identity) -> Seat | None:
+    caller, seats = identity.caller, record.encounter.table.seats
+    if caller.as_seat is None and caller.as_user is None:
+        return None
+    if not owns(identity, record):
+        raise Refusal(Code.FORBIDDEN, "A client key acts only in the encounters that it created.")
+    if caller.as_seat is not None and caller.as_user is not None:
+        raise Refusal(Code.INVALID_INPUT, "Give asSeat or asUser, not both.", "asUser")
+    if caller.as_seat is not None:
+        return find(seats, caller.as_seat, "seat", "asSeat")
+    for grant in record.access.grants:
+        if grant.external_id == caller.as_user:
+            return next(seat for seat in seats if seat.id == grant.seat)
+    raise Refusal(Code.UNKNOWN_NAME, "No seat has that external id. Seat that user with `addSeat`.", "asUser")
+
+
+def seat_issued_by(entry: Json, record: Record) -> Seat | None:
+    """The seat to which this entry gave a token, if any."""
+    for event in entry["events"]:
+        if event["type"] in ("seatAdded", "seatReissued"):
+            return record.encounter.table.seat(event["seat"])
+    return None
+
+
+def granted(access: Access, seat: Seat, external_id: str | None) -> Access:
+    """With a new token for `seat`, in place of any that it had."""
+    old = next((grant for grant in access.grants if grant.seat == seat.id), None)
+    nonce = secrets.token_hex(12)
+    new = (
+        old.but(nonce=nonce, reissued=True)
+        if old
+        else Grant(seat=seat.id, nonce=nonce, external_id=external_id)
+    )
+    return access.but(grants=(*(grant for grant in access.grants if grant is not old), new))

@@ -1,0 +1,30 @@
+"""Writing a draft's entries, with whatever the host must put before them."""
+
+from rollkeeper.ledger.contents import Submission
+from rollkeeper.ledger.writer import Writer
+from rollkeeper.referee.access import granted, seat_issued_by
+from rollkeeper.store.draft import Draft
+from rollkeeper.table.hosting import Reseal, ResealCause, RotateKey
+
+
+def write(writer: Writer, draft: Draft, sent: Submission, now: int, external_id: str | None = None) -> None:
+    """One entry for each part of the command."""
+    for part in sent.command.parts():
+        record = draft.record
+        one = (
+            sent
+            if part is sent.command
+            else Submission(part, sent.seat, sent.by_client, sent.entropy, sent.saw)
+        )
+        written = writer.write(record.head, record.encounter, one, now, draft.recall)
+        draft.add(written)
+        if seat := seat_issued_by(written.entry, draft.record):
+            draft.grant(granted(draft.record.access, seat, external_id))
+
+
+def prepare(writer: Writer, draft: Draft, now: int) -> None:
+    """Hand the ledger on to the current key, and reseal if Redis is not the one that held it last."""
+    if draft.base.head.key != writer.keyring.current:
+        write(writer, draft, Submission(RotateKey()), now)
+    if draft.base.cover.identity != draft.record.cover.identity:
+        write(writer, draft, Submission(Reseal(cause=ResealCause.STORE_CHANGED)), now)

@@ -1,0 +1,79 @@
+"""The host's secrets: from the settings, or else made on first start and kept in the data folder."""
+
+import json
+import os
+import re
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from rollkeeper.ledger.signing import Keyring
+from rollkeeper.model import Json
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.settings import Settings
+
+FILE_NAME = "keys.json"
+
+
+def data_folder(settings: Settings) -> Path:
+    try:
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        message = f"Cannot use {settings.data_dir} as the data folder: {error.strerror}."
+        raise Refusal(Code.MISCONFIGURED, message) from None
+    if not os.access(settings.data_dir, os.W_OK):
+        raise Refusal(Code.MISCONFIGURED, f"Cannot write to the data folder {settings.data_dir}.")
+    return settings.data_dir
+
+
+def load_keyring(settings: Settings) -> Keyring:
+    given: Json = {}
+    if settings.secret:
+        given["secret"] = settings.secret.get_secret_value()
+    if settings.signing_keys:
+        given["signingKeys"] = settings.signing_keys.get_secret_value().replace(",", " ").split()
+    keys = given if len(given) == 2 else read_key_file(data_folder(settings) / FILE_NAME) | given
+    signing_keys = [_hex_key(key, "Each signing key") for key in keys["signingKeys"] or [""]]
+    return Keyring(_hex_key(keys["secret"], "The server's secret"), signing_keys)
+
+
+def new_keys() -> Json:
+    return {"secret": secrets.token_hex(32), "signingKeys": [secrets.token_hex(32)]}
+
+
+def read_key_file(file: Path) -> Json:
+    """It is made if it is missing."""
+    try:
+        if not file.exists():
+            write_key_file(file, new_keys(), overwrite=False)
+        keys = json.loads(file.read_bytes())
+        return {"secret": keys["secret"], "signingKeys": list(keys["signingKeys"])}
+    except OSError as error:
+        raise Refusal(Code.MISCONFIGURED, f"Cannot use {file}: {error.strerror}.") from None
+    except (ValueError, KeyError, TypeError):
+        raise Refusal(Code.MISCONFIGURED, f"{file} is damaged. Put back your copy of it.") from None
+
+
+def write_key_file(file: Path, keys: Json, overwrite: bool) -> None:
+    """Whole or not at all, and readable by its owner only. Of two first starts, the first to finish wins."""
+    descriptor, name = tempfile.mkstemp(dir=file.parent)
+    with os.fdopen(descriptor, "w") as stream:
+        json.dump(keys, stream, indent=2)
+        stream.flush()
+        os.fsync(descriptor)
+    if overwrite:
+        Path(name).replace(file)
+    else:
+        with suppress(FileExistsError):
+            os.link(name, file)
+        Path(name).unlink()
+    folder = os.open(file.parent, os.O_RDONLY)
+    os.fsync(folder)
+    os.close(folder)
+
+
+def _hex_key(text: object, what: str) -> bytes:
+    if not isinstance(text, str) or not re.fullmatch(r"[0-9a-fA-F]{64}", text.strip()):
+        raise Refusal(Code.MISCONFIGURED, f"{what} must be 64 hex digits. `openssl rand -hex 32` makes one.")
+    return bytes.fromhex(text.strip())

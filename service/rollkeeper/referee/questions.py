@@ -1,0 +1,88 @@
+"""Questions that draw no die and change nothing: choices, odds, and what a sheet says."""
+
+import asyncio
+from contextlib import suppress
+from itertools import islice
+
+from rollkeeper import limits
+from rollkeeper.model import Json, Model, Name
+from rollkeeper.names import fold
+from rollkeeper.odds.attack import AttackOdds, attack_odds
+from rollkeeper.referee.reader import Reader
+from rollkeeper.referee.requests import Unread
+from rollkeeper.referee.workers import Workers
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.rules.registry import find_ruleset
+from rollkeeper.sheets.importing import Imported, import_sheets
+from rollkeeper.store.record import as_bytes
+from rollkeeper.table.catalogue import catalogue
+from rollkeeper.table.choices import check
+from rollkeeper.table.command import Command
+from rollkeeper.table.ruleset import Encounter
+from rollkeeper.table.sight import Sight
+from rollkeeper.table.table import Seat, Table
+
+_MOST_CANDIDATES = 5_000
+_BETWEEN_PAUSES = 50
+
+
+async def choices(reader: Reader, actor: str, kind: str | None) -> list[Command]:
+    """What the GM could send for this combatant, or, to anyone else, what its own player could."""
+    encounter = reader.record.encounter
+    combatant = encounter.game.find(actor[: limits.NAME + 1], "actor")
+    reader.sight.require_sheets([combatant.name])
+    seat = reader.seat
+    if seat is None or not (seat.gm or combatant.name in seat.combatants):
+        seat = Seat(id=0, name="", combatants=(combatant.name,))
+    every = encounter.ruleset.candidates(encounter.game, combatant)
+    candidates = list(
+        islice((c for c in every if kind is None or fold(c.key) == fold(kind)), _MOST_CANDIDATES + 1)
+    )
+    if len(candidates) > _MOST_CANDIDATES:
+        message = f"Choices are limited to {_MOST_CANDIDATES:,}. Ask for one `kind` of command."
+        raise Refusal(Code.LIMIT_EXCEEDED, message, "kind")
+    allowed = []
+    for number, command in enumerate(candidates, start=1):
+        with suppress(Refusal):
+            check(encounter, command, seat)
+            allowed.append(command)
+        if number % _BETWEEN_PAUSES == 0:
+            await asyncio.sleep(0)
+    return allowed
+
+
+async def odds(workers: Workers, reader: Reader, attack: Unread) -> AttackOdds:
+    encounter = reader.record.encounter
+    command = attack.read(encounter.ruleset)
+    stored = encounter.ruleset.id, as_bytes(encounter.table), as_bytes(encounter.game)
+    try:
+        return await workers.run(_odds_in_a_worker, *stored, reader.sight.gm, command.as_sent())
+    except Refusal as refusal:
+        raise reader.sight.refusal(refusal) from None
+
+
+def _odds_in_a_worker(ruleset_id: str, table: bytes, game: bytes, gm: bool, attack: Json) -> AttackOdds:
+    ruleset = find_ruleset(ruleset_id)
+    encounter = Encounter(ruleset, Table.model_validate_json(table), ruleset.game.model_validate_json(game))
+    return attack_odds(Sight(encounter, gm), catalogue(ruleset).read_command(attack))
+
+
+class SheetTerms(Model):
+    """How to read some sheets."""
+
+    ruleset: Name
+    """The system that they are for."""
+    side: Name | None = None
+    """Everyone's side, whatever the sheets say."""
+    npc: bool | None = None
+    """Whether they are NPCs, whatever the sheets say."""
+    name: Name | None = None
+    """The name of the one combatant, whatever the sheet says."""
+
+
+async def read_sheets(workers: Workers, sheets: bytes | str, terms: SheetTerms) -> Imported:
+    return await workers.run(_read_in_a_worker, sheets, terms)
+
+
+def _read_in_a_worker(sheets: bytes | str, terms: SheetTerms) -> Imported:
+    return import_sheets(sheets, find_ruleset(terms.ruleset), side=terms.side, npc=terms.npc, name=terms.name)

@@ -1,0 +1,101 @@
+"""An encounter as one caller may see it. Everything here passes through their `Sight`."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rollkeeper import limits
+from rollkeeper.ledger.entry import canonical
+from rollkeeper.model import Json
+from rollkeeper.referee.access import Caller, Identity, identify, owns, seat_of
+from rollkeeper.referee.desk import Desk
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.store.record import Record
+from rollkeeper.table.sight import Sight
+from rollkeeper.table.table import Seat
+
+
+@dataclass(frozen=True)
+class Page:
+    entries: list[Json]
+    # Whether the search found more beyond this page.
+    more: bool
+
+
+@dataclass(frozen=True)
+class Reader:
+    """It reads the ledger no further than the state that it holds, so that the two agree."""
+
+    desk: Desk
+    record: Record
+    identity: Identity
+    seat: Seat | None
+
+    @classmethod
+    def of(cls, desk: Desk, record: Record, identity: Identity) -> "Reader":
+        seat = seat_of(desk.keyring.secret, record, identity)
+        if record.encounter.table.private and seat is None and not owns(identity, record):
+            code = Code.BAD_TOKEN if identity.client is None else Code.FORBIDDEN
+            raise Refusal(code, "This encounter is private. Send the token of one of its seats.")
+        return cls(desk, record, identity, seat)
+
+    @classmethod
+    async def open(cls, desk: Desk, encounter: str, caller: Caller) -> "Reader":
+        identity = await identify(caller, desk.clients)
+        return cls.of(desk, await desk.load(encounter), identity)
+
+    @cached_property
+    def sight(self) -> Sight:
+        return Sight(self.record.encounter, gm=self.seat is not None and self.seat.gm)
+
+    def in_public(self) -> "Reader":
+        """The same encounter as a spectator sees it: what is fit to post."""
+        return Reader(self.desk, self.record, self.identity, None)
+
+    @property
+    def external_id(self) -> str | None:
+        return self.record.access.external_id if owns(self.identity, self.record) else None
+
+    async def entries(self, first: int, last: int) -> list[Json]:
+        last = min(last, self.record.head.seq)
+        found = await self.desk.encounters.entries(self.record.id, first, last)
+        if len(found) != max(0, last - first + 1):
+            raise Refusal(Code.UNAVAILABLE, "The ledger changed while it was being read. Try again.")
+        return [self.sight.entry(entry) for entry in found]
+
+    async def entry(self, seq: int) -> Json:
+        if not 1 <= seq <= self.record.head.seq:
+            message = f"There is no entry {seq}: the ledger runs from 1 to {self.record.head.seq}."
+            raise Refusal(Code.UNKNOWN_ENTRY, message, "seq")
+        return (await self.entries(seq, seq))[0]
+
+    async def page(self, facets: Sequence[str], first: int, last: int, count: int, backwards: bool) -> Page:
+        """The first `count` entries between two seqs that have all of `facets`, or else the last `count`."""
+        if not 0 <= count <= limits.PAGE:
+            raise Refusal(Code.LIMIT_EXCEEDED, f"A page is limited to {limits.PAGE} entries.", "first")
+        first, last = max(first, 1), min(last, self.record.head.seq)
+        if not facets:
+            ends = (
+                (max(first, last - count + 1), last) if backwards else (first, min(last, first + count - 1))
+            )
+            return Page(await self.entries(*ends), more=last - first + 1 > count)
+        seqs = await self.desk.encounters.search(self.record.id, facets, first, last, count + 1, backwards)
+        found = await self.desk.encounters.entries_at(self.record.id, sorted(seqs[:count]))
+        return Page([self.sight.entry(entry) for entry in found], more=len(seqs) > count)
+
+    async def pages(self, last: int | None = None) -> AsyncIterator[list[Json]]:
+        """The ledger from its start."""
+        last = self.record.head.seq if last is None else last
+        for first in range(1, last + 1, limits.PAGE):
+            yield await self.entries(first, min(last, first + limits.PAGE - 1))
+
+    def export(self) -> AsyncIterator[bytes]:
+        """JSON Lines. The closing line is signed first, so that a refusal comes before any of it is sent."""
+        closing = self.desk.writer.closing(self.record.id, self.record.head)
+
+        async def lines() -> AsyncIterator[bytes]:
+            async for entries in self.pages():
+                yield b"".join(canonical(entry) + b"\n" for entry in entries)
+            yield canonical(closing) + b"\n"
+
+        return lines()

@@ -1,0 +1,28 @@
+"""The answer to a write, made only once its entries are safely stored."""
+
+from dataclasses import dataclass
+
+from rollkeeper.model import Json
+from rollkeeper.referee.access import Identity, seat_issued_by, token_for
+from rollkeeper.referee.desk import Desk
+from rollkeeper.referee.reader import Reader
+from rollkeeper.store.record import Record
+from rollkeeper.table.table import Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    reader: Reader
+    entries: list[Json]
+    # Of the seat that the command added or reissued.
+    token: str | None
+
+
+async def reply(
+    desk: Desk, record: Record, identity: Identity, seat: Seat | None, entries: list[Json]
+) -> Reply:
+    await desk.connection.confirm(record.id, entries[-1]["seq"], entries[-1]["hash"])
+    reader = Reader(desk, record, identity, seat)
+    issued = seat_issued_by(entries[0], record)
+    token = token_for(desk.keyring.secret, record, issued) if issued else None
+    return Reply(reader, [reader.sight.entry(entry) for entry in entries], token)

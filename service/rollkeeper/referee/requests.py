@@ -1,0 +1,70 @@
+"""What comes with a command, and how a repeated request is known for one."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from rollkeeper.ledger.entry import ENTROPY, Hash, canonical
+from rollkeeper.lines import read_line
+from rollkeeper.model import NOT_BOOL, Label, Model, Name
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.table.catalogue import catalogue
+from rollkeeper.table.command import Command
+from rollkeeper.table.ruleset import Ruleset
+
+
+class Terms(Model):
+    """What may come beside a command."""
+
+    request_id: Label | None = None
+    """Makes a retry safe: the same id from the same seat returns the first reply, and rolls nothing."""
+    expected_seq: Annotated[int, Field(ge=0), NOT_BOOL] | None = None
+    """Refuse the command if the game has changed since this entry. Free rolls and the like do not count."""
+    entropy: Annotated[str, StringConstraints(pattern=ENTROPY)] | None = None
+    """A player's own randomness, stirred into the dice: up to 128 ASCII characters, without spaces."""
+    saw: Hash | None = None
+    """With `entropy`: the hash of the last entry that the player saw."""
+    as_seat: Name | None = None
+    """For a client key: the seat to act as, by name."""
+    as_user: Label | None = None
+    """For a client key: the seat to act as, by its external id."""
+    external_id: Label | None = None
+    """With `addSeat`: a private id for the seat, such as a chat user's. The same id returns the same seat."""
+
+
+class CreationTerms(Model):
+    """What may come beside an encounter file."""
+
+    request_id: Label | None = None
+    """Makes a retry safe: the same id returns the same encounter. Without a client key, make it a UUID."""
+    external_id: Label | None = None
+    """For a client key: a private id, such as a chat channel's. The same id returns the same encounter."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """A command as it arrived, which only its encounter's ruleset can read: JSON, or else one line."""
+
+    sent: object = None
+    line: str | None = None
+    # The ruleset that the sender took it to be for.
+    ruleset: Ruleset | None = None
+
+    def read(self, ruleset: Ruleset) -> Command:
+        if self.ruleset is not None and self.ruleset.name != ruleset.name:
+            message = f"This encounter plays {ruleset.name}, so use send{ruleset.prefix}Command."
+            raise Refusal(Code.UNKNOWN_COMMAND, message)
+        return (
+            catalogue(ruleset).read_command(self.sent) if self.line is None else read_line(ruleset, self.line)
+        )
+
+
+def short_digest(*parts: object) -> str:
+    return sha256(canonical(parts)).hexdigest()[:24]
+
+
+def id_reused() -> Refusal:
+    message = "That request id was used for something else. Give each new request an id of its own."
+    return Refusal(Code.REQUEST_ID_REUSED, message, "requestId")

@@ -1,0 +1,53 @@
+"""An entry that has passed through a reader's `Sight`, read back into its command and events."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from rollkeeper.ledger.entry import deal_of, kind_of
+from rollkeeper.ledger.receipt import Receipt
+from rollkeeper.model import Json
+from rollkeeper.referee.reader import Reader
+from rollkeeper.table.catalogue import catalogue
+from rollkeeper.table.command import Command
+from rollkeeper.table.event import Event
+
+
+@dataclass(frozen=True)
+class Shown:
+    reader: Reader
+    entry: Json
+
+    @property
+    def sealed(self) -> bool:
+        """Whether the reader has only its summary."""
+        return "secret" in self.entry and "body" not in self.entry
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.entry)
+
+    @property
+    def receipt(self) -> str:
+        return str(Receipt.of(self.entry))
+
+    @property
+    def draws(self) -> list[Json]:
+        dealt = deal_of(self.entry)
+        return dealt["draws"] if dealt else []
+
+    @property
+    def command(self) -> Command | None:
+        if self.sealed:
+            return None
+        known = catalogue(self.reader.record.encounter.ruleset)
+        return known.read_command(self.entry.get("body", self.entry)["command"], from_host=True)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        known = catalogue(self.reader.record.encounter.ruleset)
+        return [known.read_event(event) for event in self.entry.get("body", self.entry)["events"]]
+
+    def in_public(self) -> "Shown":
+        """As a player would see it."""
+        reader = self.reader.in_public()
+        return Shown(reader, reader.sight.entry(self.entry))

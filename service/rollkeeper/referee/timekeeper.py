@@ -1,0 +1,82 @@
+"""Lapsing turns with no request to prompt it. Every replica tries, and the write path lets one succeed."""
+
+import asyncio
+import logging
+import random
+from collections.abc import Awaitable, Callable
+
+from rollkeeper.referee.desk import Desk
+from rollkeeper.referee.writing import Writes
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.store.hints import Deadline
+from rollkeeper.table.clock import Lapse, due_at
+
+POLL_SECONDS = 0.25
+REPAIR_SECONDS = 900
+
+# A hint is written before its append, so one that seems to be for nothing may only be early.
+_GRACE_MS = 5_000
+_AT_ONCE = 500
+
+log = logging.getLogger(__name__)
+
+
+class Timekeeper:
+    def __init__(self, desk: Desk, writes: Writes) -> None:
+        self._desk = desk
+        self._writes = writes
+
+    async def run(self) -> None:
+        await asyncio.gather(_every(POLL_SECONDS, self.poll), _every(REPAIR_SECONDS, self.repair))
+
+    async def poll(self) -> None:
+        for hint in await self._desk.hints.deadlines_due(self._desk.now(), _AT_ONCE):
+            await self._sparing_the_rest(hint.encounter, self._attend(hint))
+
+    async def repair(self) -> None:
+        """Write again any hint that Redis has lost."""
+        async for encounter in self._desk.encounters.all_ids():
+            await self._sparing_the_rest(encounter, self._hint_at(encounter))
+
+    async def _attend(self, hint: Deadline) -> None:
+        desk = self._desk
+        record, _ = await desk.encounters.load(hint.encounter)
+        due = due_at(record.encounter.game) if record else None
+        if due is not None and due <= desk.now():
+            try:
+                record = (await self._writes.send_as_host(hint.encounter, Lapse())).reader.record
+            except Refusal as refusal:
+                if refusal.code is Code.NOTHING_TO_DO:
+                    return
+                if refusal.code is not Code.LIMIT_EXCEEDED:
+                    raise
+                due = None
+            else:
+                due = due_at(record.encounter.game)
+        if due is not None:
+            await desk.hints.add_deadline(Deadline(hint.encounter, due))
+        if due != hint.at and desk.now() - hint.at > _GRACE_MS:
+            await desk.hints.remove_deadline(hint)
+
+    async def _hint_at(self, encounter: str) -> None:
+        if (due := await self._desk.encounters.due_at(encounter)) is not None:
+            await self._desk.hints.add_deadline(Deadline(encounter, due))
+
+    @staticmethod
+    async def _sparing_the_rest(encounter: str, work: Awaitable[None]) -> None:
+        try:
+            await work
+        except Exception as error:
+            if isinstance(error, Refusal) and error.code is Code.UNAVAILABLE:
+                raise
+            log.exception("The clock of an encounter failed", extra={"encounter": encounter})
+
+
+async def _every(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        pause = seconds
+        try:
+            await work()
+        except Refusal:
+            pause = min(seconds, 5)
+        await asyncio.sleep(pause * random.uniform(0.8, 1.2))

@@ -1,0 +1,72 @@
+"""Slow questions, answered so that they never stall a fight."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import asynccontextmanager
+from multiprocessing.connection import wait
+from typing import TypeVar
+
+from rollkeeper.refusal import Code, Refusal
+
+T = TypeVar("T")
+
+_PROCESSES = 2
+_MOST_WAITING = 32
+
+
+class Workers:
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        self._waiting = 0
+        self._scans = asyncio.Semaphore(_PROCESSES)
+
+    async def run(self, work: Callable[..., T], *arguments: object) -> T:
+        """In another process, for pure work that is bounded but cannot pause."""
+        async with self._in_line():
+            pool = self._pool = self._pool or ProcessPoolExecutor(
+                _PROCESSES, multiprocessing.get_context("spawn"), initializer=_serve_the_parent
+            )
+            try:
+                return await asyncio.get_running_loop().run_in_executor(pool, work, *arguments)
+            except BrokenExecutor:
+                self._pool = None
+                raise Refusal(Code.UNAVAILABLE, "The worker for that question stopped. Try again.") from None
+
+    @asynccontextmanager
+    async def scanning(self) -> AsyncIterator[None]:
+        """A turn at reading a whole ledger in this process. Whoever has one must pause often."""
+        async with self._in_line(), self._scans:
+            yield
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    @asynccontextmanager
+    async def _in_line(self) -> AsyncIterator[None]:
+        if self._waiting >= _MOST_WAITING:
+            raise Refusal(Code.RATE_LIMITED, "Too many slow questions are waiting. Try again shortly.")
+        self._waiting += 1
+        try:
+            yield
+        finally:
+            self._waiting -= 1
+
+
+def _serve_the_parent() -> None:
+    """Yield to the service, leave Ctrl-C to it, and end with it however it ends."""
+    os.nice(10)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def end_with_it() -> None:
+        wait([parent.sentinel])
+        os._exit(0)
+
+    threading.Thread(target=end_with_it, daemon=True).start()

@@ -1,0 +1,181 @@
+"""The one write path: authorise, load, decide, sign, append, and only then reply.
+
+Commands for one encounter queue within a process, and those that have gathered go to Redis together. That is
+only a saving: across processes, it is the append's check of the head that keeps each to once.
+"""
+
+import asyncio
+import random
+from dataclasses import dataclass
+
+from rollkeeper import limits
+from rollkeeper.model import Json
+from rollkeeper.referee import drafting
+from rollkeeper.referee.access import Caller, Identity, identify
+from rollkeeper.referee.desk import Desk, unknown_encounter
+from rollkeeper.referee.errand import Errand, Understood
+from rollkeeper.referee.reader import Reader
+from rollkeeper.referee.reply import Reply, reply
+from rollkeeper.referee.requests import Terms, Unread
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.store.draft import Answer, Draft
+from rollkeeper.store.encounters import Appended
+from rollkeeper.store.hints import Deadline
+from rollkeeper.store.record import Record
+from rollkeeper.table.clock import due_at
+from rollkeeper.table.command import Command
+from rollkeeper.table.table import Seat
+
+_ATTEMPTS = 60
+_LARGEST_BATCH = 32
+_NOBODY = Identity(Caller())
+
+_Stored = tuple[Record, Seat | None, list[Json]]
+
+
+@dataclass(frozen=True, slots=True)
+class _Waiting:
+    errand: Errand
+    done: asyncio.Future[_Stored]
+
+
+class Writes:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._queues: dict[str, list[_Waiting]] = {}
+        self._working: set[asyncio.Task[None]] = set()
+
+    async def send(self, encounter: str, sent: Unread, terms: Terms, bearer: str | None) -> Reply:
+        identity = await identify(Caller(bearer, terms.as_seat, terms.as_user), self._desk.clients)
+        return await self._submit(encounter, Errand(identity, sent, terms))
+
+    async def send_as_host(self, encounter: str, command: Command) -> Reply:
+        return await self._submit(encounter, Errand(None, command, Terms()))
+
+    async def finish(self) -> None:
+        await asyncio.gather(*self._working)
+
+    async def _submit(self, encounter: str, errand: Errand) -> Reply:
+        waiting = _Waiting(errand, asyncio.get_running_loop().create_future())
+        if encounter not in self._queues:
+            self._queues[encounter] = []
+            # A task of its own, so that one caller hanging up cannot stop a write that others wait on.
+            task = asyncio.create_task(self._work_through(encounter))
+            self._working.add(task)
+            task.add_done_callback(self._working.discard)
+        self._queues[encounter].append(waiting)
+        record, seat, entries = await waiting.done
+        return await reply(self._desk, record, errand.identity or _NOBODY, seat, entries)
+
+    async def _work_through(self, encounter: str) -> None:
+        queue = self._queues[encounter]
+        while queue:
+            batch, queue[:] = queue[:_LARGEST_BATCH], queue[_LARGEST_BATCH:]
+            try:
+                for waiting in await self._together(encounter, batch):
+                    await self._settle_alone(encounter, waiting)
+            except Exception as error:
+                # The store is away. Those still queued are told so now, not after a time-out each.
+                _fail(batch, error)
+                _fail(queue, Refusal(Code.UNAVAILABLE, "The store is not answering. Nothing was changed."))
+                queue.clear()
+        del self._queues[encounter]
+
+    async def _together(self, encounter: str, batch: list[_Waiting]) -> list[_Waiting]:
+        """Store in one round trip those that plainly succeed on the cached state, and return the rest."""
+        record = self._desk.encounters.cache.get(encounter)
+        if record is None or record.head.key != self._desk.keyring.current:
+            self._queues[encounter][:0] = batch[1:]
+            return batch[:1]
+        draft, now = Draft(record, record.cover.identity), self._desk.now()
+        drafted: list[tuple[_Waiting, Seat | None, Answer]] = []
+        rest = []
+        for waiting in batch:
+            if found := self._try(waiting.errand, draft, now):
+                drafted.append((waiting, *found))
+            else:
+                rest.append(waiting)
+        if not drafted:
+            return rest
+        if await self._append(draft) is not Appended.YES:
+            return batch
+        for waiting, seat, answer in drafted:
+            if not waiting.done.done():
+                waiting.done.set_result((draft.record, seat, draft.between(answer.first, answer.last)))
+        return rest
+
+    def _try(self, errand: Errand, draft: Draft, now: int) -> tuple[Seat | None, Answer] | None:
+        try:
+            understood = errand.understand(self._desk, draft.record)
+            command = understood.command
+            if command.may_undo or understood.request in draft.requests or len(command.parts()) > 1:
+                return None
+            return understood.seat, errand.write(self._desk, draft, understood, now)
+        except Exception:
+            # Whatever went wrong is met again, and reported, when it is tried alone on fresh state.
+            return None
+
+    async def _settle_alone(self, encounter: str, waiting: _Waiting) -> None:
+        try:
+            stored = await self._alone(encounter, waiting.errand)
+        except Exception as error:
+            _fail([waiting], error)
+            if isinstance(error, Refusal) and error.code in (Code.UNAVAILABLE, Code.OUTCOME_UNKNOWN):
+                raise
+        else:
+            if not waiting.done.done():
+                waiting.done.set_result(stored)
+
+    async def _alone(self, encounter: str, errand: Errand) -> _Stored:
+        desk, identity = self._desk, None
+        for attempt in range(_ATTEMPTS):
+            record, understood, answer = await self._look_up(encounter, errand)
+            if answer:
+                errand.require_same(understood, answer)
+                reader = Reader(desk, record, errand.identity or _NOBODY, understood.seat)
+                return record, understood.seat, await reader.entries(answer.first, answer.last)
+            games = await desk.encounters.stored_games(encounter) if understood.command.may_undo else None
+            if games is not None and not games.keys() >= set(record.cover.games):
+                continue
+            draft, now = Draft(record, identity or record.cover.identity, games), desk.now()
+            drafting.prepare(desk.writer, draft, now)
+            answer = errand.write(desk, draft, understood, now)
+            match await self._append(draft):
+                case Appended.YES:
+                    return draft.record, understood.seat, draft.between(answer.first, answer.last)
+                case Appended.STRANGER:
+                    identity = desk.encounters.identity
+                case Appended.HURRIED:
+                    message = f"A seat is limited to {limits.COMMANDS_A_SECOND} commands a second. Slow down."
+                    raise Refusal(Code.RATE_LIMITED, message)
+                case Appended.MOVED:
+                    await asyncio.sleep(random.uniform(0, min(0.05, 0.001 * 2**attempt)))
+        raise Refusal(Code.RATE_LIMITED, "Too many others are writing to this encounter. Try again.")
+
+    async def _look_up(self, encounter: str, errand: Errand) -> tuple[Record, Understood, Answer | None]:
+        """The state as it stands, with the errand's first answer if it has had one, read at one moment."""
+        request = errand.own_id
+        while True:
+            record, answer = await self._desk.encounters.load(encounter, request)
+            if record is None:
+                raise unknown_encounter(encounter)
+            understood = errand.understand(self._desk, record)
+            if understood.request == request:
+                return record, understood, answer
+            request = understood.request
+
+    async def _append(self, draft: Draft) -> Appended:
+        desk = self._desk
+        was, due = due_at(draft.base.encounter.game), due_at(draft.record.encounter.game)
+        # The hint for an earlier deadline will do for a later one: the timekeeper moves it when it comes up.
+        if due is not None and (was is None or due < was):
+            await desk.hints.add_deadline(Deadline(draft.record.id, due))
+        return await desk.encounters.append(
+            draft, limits.COMMANDS_A_SECOND if desk.settings.rate_limit else None
+        )
+
+
+def _fail(batch: list[_Waiting], error: Exception) -> None:
+    for waiting in batch:
+        if not waiting.done.done():
+            waiting.done.set_exception(error)

@@ -1,0 +1,71 @@
+#!lua
+-- Append entries to one encounter, all or none. Lua has no rollback, so every check comes before the first
+-- write, and the line above makes a full Redis refuse the script before it starts.
+--
+-- Entries and state pass through as opaque bytes, because cjson would alter them. ARGV[1] is a JSON plan of
+-- strings and lists of strings. The state's fields follow, then the games, then the entries.
+
+local state, games, ledger, requests, index = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5]
+local plan = cjson.decode(ARGV[1])
+
+for at = 1, #plan.requests, 2 do
+  if redis.call('HEXISTS', requests, plan.requests[at]) == 1 then
+    return { 'repeated' }
+  end
+end
+
+if (redis.call('HGET', state, 'hash') or '') ~= plan.after then
+  return { 'moved' }
+end
+
+-- A restart or a failover gives Redis a new replication id, and may have given it an older history.
+local identity = string.match(redis.call('INFO', 'replication'), 'master_replid:(%x+)')
+if identity ~= plan.identity then
+  return { 'stranger', identity }
+end
+
+for at, commands in ipairs(plan.rates) do
+  if (tonumber(redis.call('GET', KEYS[5 + at])) or 0) + commands > plan.limit then
+    return { 'hurried' }
+  end
+end
+
+for at, commands in ipairs(plan.rates) do
+  if redis.call('INCRBY', KEYS[5 + at], commands) == commands then
+    redis.call('PEXPIRE', KEYS[5 + at], 1000)
+  end
+end
+
+local taken = 1
+local function next_blob()
+  taken = taken + 1
+  return ARGV[taken]
+end
+
+local fields = {}
+for _, field in ipairs(plan.fields) do
+  fields[#fields + 1] = field
+  fields[#fields + 1] = next_blob()
+end
+redis.call('HSET', state, unpack(fields))
+
+for _, version in ipairs(plan.games) do
+  redis.call('HSET', games, version, next_blob())
+end
+if #plan.forget > 0 then
+  redis.call('HDEL', games, unpack(plan.forget))
+end
+
+for _, seq in ipairs(plan.entries) do
+  redis.call('XADD', ledger, seq .. '-0', 'entry', next_blob())
+end
+if #plan.requests > 0 then
+  redis.call('HSET', requests, unpack(plan.requests))
+end
+-- In slices, because unpack has a limit.
+for at = 1, #plan.index, 2000 do
+  redis.call('ZADD', index, unpack(plan.index, at, math.min(at + 1999, #plan.index)))
+end
+
+redis.call('PUBLISH', plan.channel, plan.message)
+return { 'appended' }

@@ -1,0 +1,77 @@
+"""Entries that are written but not yet stored. None of them may leave the service until it is."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from rollkeeper.ledger.facets import facets
+from rollkeeper.ledger.writer import Written
+from rollkeeper.model import Json
+from rollkeeper.store.record import Access, Record, unpack_game
+from rollkeeper.table.game import Game
+
+
+class Answer(NamedTuple):
+    """What became of a request id: the entries that it wrote, and a digest of what it asked."""
+
+    first: int
+    last: int
+    asked: str
+
+    def __str__(self) -> str:
+        return f"{self.first} {self.last} {self.asked}"
+
+    @classmethod
+    def read(cls, stored: bytes) -> "Answer":
+        first, last, asked = stored.decode().split(" ")
+        return cls(int(first), int(last), asked)
+
+
+class Draft:
+    def __init__(self, base: Record, identity: str, stored_games: Mapping[int, bytes] | None = None) -> None:
+        self.base = base
+        self.record = replace(base, cover=base.cover.but(identity=identity))
+        self.entries: list[Json] = []
+        self.facets: list[tuple[str, int]] = []
+        self.games: dict[int, Game[Any]] = {}
+        self.requests: dict[str, Answer] = {}
+        # How many commands each seat has sent, by its id.
+        self.commands: Counter[int] = Counter()
+        self._stored_games = stored_games or {}
+
+    def add(self, written: Written) -> None:
+        record, outcome, seq = self.record, written.outcome, written.head.seq
+        versions = record.cover.games
+        if outcome.after.game is not outcome.before.game or not versions:
+            self.games[seq] = outcome.after.game
+            versions = (*versions, seq)
+        undoable = [move.seq for move in outcome.after.table.undoable]
+        cover = record.cover.but(head=written.head, games=_needed(versions, undoable))
+        self.record = Record(cover, record.access, outcome.after, record.size)
+        self.entries.append(written.entry)
+        self.facets += [(facet, seq) for facet in facets(written.entry, outcome)]
+
+    def between(self, first: int, last: int) -> list[Json]:
+        skipped = self.base.head.seq
+        return self.entries[first - skipped - 1 : last - skipped]
+
+    def grant(self, access: Access) -> None:
+        self.record = replace(self.record, access=access)
+
+    def recall(self, seq: int) -> Game[Any]:
+        """The game as it stood before this entry."""
+        version = max(version for version in self.record.cover.games if version < seq)
+        if version in self.games:
+            return self.games[version]
+        return unpack_game(self.record.encounter.ruleset, self._stored_games[version])[0]
+
+
+def _needed(versions: tuple[int, ...], undoable: list[int]) -> tuple[int, ...]:
+    """The version from which each undoable command started, and the current one."""
+    needed, at = [], 0
+    for seq in undoable:
+        while at + 1 < len(versions) and versions[at + 1] < seq:
+            at += 1
+        needed.append(versions[at])
+    return tuple(dict.fromkeys((*needed, versions[-1])))

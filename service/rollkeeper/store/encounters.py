@@ -1,0 +1,149 @@
+"""Encounters in Redis: loading one, appending to it, and reading its ledger."""
+
+import re
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import replace
+from enum import StrEnum
+
+import orjson
+
+from rollkeeper.ledger.entry import ENCOUNTER_ID, canonical
+from rollkeeper.model import Json
+from rollkeeper.store import keys
+from rollkeeper.store.cache import Cache
+from rollkeeper.store.connection import Argument, Connection, Script
+from rollkeeper.store.draft import Answer, Draft
+from rollkeeper.store.record import Record, as_bytes, pack_game, read_record
+from rollkeeper.table.clock import due_at
+
+_APPEND, _LOAD, _SEARCH, _ENTRIES = map(Script, ("append", "load", "search", "entries"))
+_ID = re.compile(ENCOUNTER_ID)
+
+
+class Appended(StrEnum):
+    YES = "appended"
+    # One of its request ids has been answered already.
+    REPEATED = "repeated"
+    # Someone else appended first.
+    MOVED = "moved"
+    # This is not the Redis that the draft was written for. `identity` now says which it is.
+    STRANGER = "stranger"
+    # A seat is over its rate.
+    HURRIED = "hurried"
+
+
+class Encounters:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.cache = Cache()
+        # Of the Redis that last turned a draft away: a guess at the identity to write under.
+        self.identity = ""
+
+    async def load(self, encounter: str, request: str = "") -> tuple[Record | None, Answer | None]:
+        """The encounter as it stands, if it exists, and the answer to `request`, if it has one."""
+        if not _ID.fullmatch(encounter):
+            return None, None
+        place, record = keys.keys_of(encounter), self.cache.get(encounter)
+        found = await self.connection.read(
+            _LOAD, (place.state, place.games, place.requests), (record.head.hash if record else "", request)
+        )
+        if not found:
+            self.cache.drop(encounter)
+            return None, None
+        if len(found) > 1:
+            record = read_record(*found[1:])
+            self.cache.put(record)
+        return record, Answer.read(found[0]) if found[0] else None
+
+    async def append(self, draft: Draft, rate_limit: int | None) -> Appended:
+        """Store a draft, whole or not at all. Sending the same one again changes nothing."""
+        base, record = draft.base, draft.record
+        fields: dict[str, Argument] = {
+            "hash": record.head.hash,
+            "seq": record.head.seq,
+            "due": due_at(record.encounter.game) or "",
+            "game": record.cover.games[-1],
+            "record": as_bytes(record.cover),
+            "table": as_bytes(record.encounter.table),
+        }
+        if record.access is not base.access:
+            fields["access"] = as_bytes(record.access)
+        games = {
+            version: pack_game(draft.games[version])
+            for version in record.cover.games
+            if version in draft.games
+        }
+        rates = draft.commands if rate_limit else {}
+        plan = {
+            "after": base.head.hash if base.head.seq else "",
+            "identity": record.cover.identity,
+            "requests": [
+                part for request, answer in draft.requests.items() for part in (request, str(answer))
+            ],
+            "rates": list(rates.values()),
+            "limit": rate_limit or 0,
+            "fields": list(fields),
+            "games": list(map(str, games)),
+            "forget": list(map(str, set(base.cover.games).difference(record.cover.games))),
+            "entries": [str(entry["seq"]) for entry in draft.entries],
+            "index": [part for facet, seq in draft.facets for part in ("0", f"{facet}\t{seq:010}")],
+            "channel": keys.APPENDED,
+            "message": f"{record.id} {record.access.owner or ''}",
+        }
+        result = await self.connection.write(
+            _APPEND,
+            (*keys.keys_of(record.id), *(keys.seat_rate(record.id, seat) for seat in rates)),
+            (
+                orjson.dumps(plan),
+                *fields.values(),
+                *(g[0] for g in games.values()),
+                *map(canonical, draft.entries),
+            ),
+        )
+        appended = Appended(result[0].decode())
+        if appended is Appended.STRANGER:
+            self.identity = result[1].decode()
+        elif appended is Appended.YES:
+            self.cache.put(replace(record, size=games[max(games)][1]) if games else record)
+        return appended
+
+    async def stored_games(self, encounter: str) -> dict[int, bytes]:
+        found = await self.connection.call("HGETALL", keys.keys_of(encounter).games)
+        return {int(version): game for version, game in found.items()}
+
+    async def head_seq(self, encounter: str) -> int:
+        """0 if there is no such encounter."""
+        return int(await self.connection.call("HGET", keys.keys_of(encounter).state, "seq") or 0)
+
+    async def due_at(self, encounter: str) -> int | None:
+        """When its turn lapses, read without parsing its state."""
+        due = await self.connection.call("HGET", keys.keys_of(encounter).state, "due")
+        return int(due) if due else None
+
+    async def entries(self, encounter: str, first: int, last: int) -> list[Json]:
+        """With their bodies: pass each through a `Sight` before it leaves."""
+        if first > last:
+            return []
+        found = await self.connection.call("XRANGE", keys.keys_of(encounter).ledger, first, last)
+        return [orjson.loads(fields[b"entry"]) for _, fields in found]
+
+    async def entries_at(self, encounter: str, seqs: Sequence[int]) -> list[Json]:
+        found = await self.connection.read(_ENTRIES, (keys.keys_of(encounter).ledger,), seqs)
+        return [orjson.loads(entry) for entry in found]
+
+    async def search(
+        self, encounter: str, facets: Sequence[str], first: int, last: int, count: int, backwards: bool
+    ) -> list[int]:
+        """Up to `count` seqs from `first` to `last` that have all of `facets`, in the order of search."""
+        start, end = (last, first) if backwards else (first, last)
+        seqs: list[int] = []
+        while start > 0 and len(seqs) < count:
+            arguments = (start, end, count - len(seqs), "back" if backwards else "on", *facets)
+            start, *found = await self.connection.read(_SEARCH, (keys.keys_of(encounter).facets,), arguments)
+            seqs += found
+        return seqs
+
+    async def all_ids(self) -> AsyncIterator[str]:
+        """Possibly with repeats."""
+        async for key in self.connection.scan(keys.STATE_PATTERN):
+            yield keys.encounter_in(key)

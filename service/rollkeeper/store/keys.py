@@ -1,0 +1,39 @@
+"""Where things lie in Redis. An encounter's keys share a `{tag}`, and so a Cluster slot."""
+
+from typing import NamedTuple
+
+# What spans encounters lies outside any tag.
+DEADLINES = "rk:deadlines"
+CLIENTS = "rk:clients"
+SECRET_FINGERPRINT = "rk:secret"
+APPENDED = "rk:appended"
+
+STATE_PATTERN = "rk:{*}:state"
+
+
+class EncounterKeys(NamedTuple):
+    state: str
+    games: str
+    ledger: str
+    requests: str
+    facets: str
+
+
+def keys_of(encounter: str) -> EncounterKeys:
+    return EncounterKeys(*(f"rk:{{{encounter}}}:{part}" for part in EncounterKeys._fields))
+
+
+def encounter_in(key: bytes) -> str:
+    return key.decode().partition("{")[2].partition("}")[0]
+
+
+def seat_rate(encounter: str, seat: int) -> str:
+    return f"rk:{{{encounter}}}:rate:{seat}"
+
+
+def address_rate(address: str) -> str:
+    return f"rk:rate:{address}"
+
+
+def owned_by(client: str) -> str:
+    return f"rk:owned:{client}"

@@ -1,0 +1,170 @@
+"""The Redis server that Rollkeeper runs for itself, in the data folder, when it is given no other."""
+
+import fcntl
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import IO
+from urllib.parse import quote
+
+from redis import Redis
+from redis.backoff import NoBackoff
+from redis.exceptions import BusyLoadingError, RedisError
+from redis.retry import Retry
+
+from rollkeeper.refusal import Code, Refusal
+
+_LONGEST_SOCKET_PATH = 100
+_PATIENCE_SECONDS = 30
+
+
+class FolderInUse(Refusal):
+    def __init__(self, folder: Path) -> None:
+        message = f"Another Rollkeeper is using the data folder {folder}. Stop it, or choose another folder."
+        super().__init__(Code.MISCONFIGURED, message)
+
+
+def find_server() -> str:
+    """On PATH, or beside this Python, where `make install` links one from conda-forge."""
+    path = os.pathsep.join((os.environ.get("PATH", ""), str(Path(sys.executable).parent)))
+    for name in ("redis-server", "valkey-server"):
+        if found := shutil.which(name, path=path):
+            return found
+    installers = {"apt-get": "sudo apt-get install redis-server", "brew": "brew install redis"}
+    command = next((c for tool, c in installers.items() if shutil.which(tool)), None)
+    command = command or "micromamba install -c conda-forge redis-server"
+    raise Refusal(
+        Code.MISCONFIGURED, f"There is no redis-server on PATH. Run `{command}`, or give --redis-url."
+    )
+
+
+def socket_in(folder: Path) -> Path:
+    socket = folder.resolve() / "redis.sock"
+    if len(bytes(socket)) <= _LONGEST_SOCKET_PATH:
+        return socket
+    elsewhere = Path(tempfile.gettempdir(), f"rollkeeper-{sha256(bytes(socket)).hexdigest()[:16]}")
+    elsewhere.mkdir(mode=0o700, exist_ok=True)
+    if elsewhere.lstat().st_uid != os.getuid():
+        raise Refusal(Code.MISCONFIGURED, f"{elsewhere} belongs to someone else. Use a shorter data folder.")
+    return elsewhere / "redis.sock"
+
+
+def url_of(folder: Path) -> str:
+    return f"unix://{quote(str(socket_in(folder)))}"
+
+
+@contextmanager
+def private_redis(folder: Path) -> Iterator[str]:
+    """Run one until the block ends, and start it again if it dies. Yields its URL."""
+    with (folder / "serve.lock").open("a") as ours, (folder / "redis.lock").open("a") as its:
+        if not _locked(ours):
+            raise FolderInUse(folder)
+        server = _Server(folder.resolve(), its)
+        server.start()
+        try:
+            yield url_of(folder)
+        finally:
+            server.stop()
+
+
+def _locked(file: IO[str]) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+class _Server:
+    def __init__(self, folder: Path, lock: IO[str]) -> None:
+        self._folder, self._lock, self._program = folder, lock, find_server()
+        self._socket = socket_in(folder)
+        self._client = Redis(
+            unix_socket_path=str(self._socket), socket_timeout=2, retry=Retry(NoBackoff(), 0)
+        )
+        self._stopping = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._process: subprocess.Popen[bytes]
+
+    def start(self) -> None:
+        self._stop_orphan()
+        self._spawn()
+        try:
+            self._await_ready()
+        except BaseException:
+            self._process.terminate()
+            self._process.wait()
+            raise
+        self._watcher.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._watcher.join()
+        self._process.terminate()
+        self._process.wait()
+
+    def _stop_orphan(self) -> None:
+        """A Redis holds the lock that it inherited while it lives, even if its `serve` was killed."""
+        give_up = time.monotonic() + _PATIENCE_SECONDS
+        while not _locked(self._lock):
+            if time.monotonic() > give_up:
+                message = (
+                    f"An earlier Redis still holds {self._folder}. Its process id is in redis.pid there."
+                )
+                raise Refusal(Code.MISCONFIGURED, message)
+            with suppress(RedisError):
+                self._client.shutdown()
+            time.sleep(0.05)
+
+    def _spawn(self) -> None:
+        options = {
+            "port": 0,
+            "unixsocket": self._socket,
+            "unixsocketperm": 600,
+            "dir": self._folder,
+            "pidfile": self._folder / "redis.pid",
+            "appendonly": "yes",
+            "appendfsync": "always",
+            "maxmemory-policy": "noeviction",
+            "save": "",
+        }
+        with (self._folder / "redis.log").open("ab") as log:
+            self._process = subprocess.Popen(
+                [
+                    self._program,
+                    *(part for name, value in options.items() for part in (f"--{name}", str(value))),
+                ],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=[self._lock.fileno()],
+                umask=0o077,
+                # Ctrl-C must not reach it before the service has finished its last writes.
+                start_new_session=True,
+            )
+
+    def _await_ready(self) -> None:
+        give_up = time.monotonic() + _PATIENCE_SECONDS
+        while self._process.poll() is None and time.monotonic() < give_up:
+            try:
+                self._client.ping()
+                return
+            except BusyLoadingError:
+                give_up = time.monotonic() + _PATIENCE_SECONDS
+            except RedisError:
+                pass
+            time.sleep(0.02)
+        raise Refusal(Code.MISCONFIGURED, f"Redis did not start. {self._folder / 'redis.log'} says why.")
+
+    def _watch(self) -> None:
+        while not self._stopping.wait(0.5):
+            if self._process.poll() is not None:
+                self._spawn()

@@ -1,0 +1,87 @@
+"""An encounter as it is stored. The ledger is the truth, and all here but `Access` can be rebuilt from it."""
+
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+from rollkeeper.ledger.writer import Head
+from rollkeeper.model import Model
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.rules.registry import find_ruleset
+from rollkeeper.table.game import Game
+from rollkeeper.table.ruleset import Encounter, Ruleset
+from rollkeeper.table.table import Table
+
+STORAGE_FORMAT = 1
+
+
+class Grant(Model):
+    seat: int
+    # The seat's token is derived from this and the server's secret, so Redis holds no token.
+    nonce: str
+    reissued: bool = False
+    external_id: str | None = None
+
+
+class Access(Model):
+    """Who may act. It is private, so it is no part of the ledger."""
+
+    # The name of the client key that created the encounter.
+    owner: str | None = None
+    external_id: str | None = None
+    grants: tuple[Grant, ...] = ()
+
+
+class Cover(Model):
+    format: int = STORAGE_FORMAT
+    ruleset: str
+    head: Head = Head()
+    # The Redis under which the cards were last known to be unseen.
+    identity: str = ""
+    # The entries whose resulting games are kept: those that undo can return to, and last the current one.
+    games: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    cover: Cover
+    access: Access
+    encounter: Encounter
+    # The length of its game as JSON, by which a cache weighs it.
+    size: int = 0
+
+    @property
+    def id(self) -> str:
+        return self.encounter.table.id
+
+    @property
+    def head(self) -> Head:
+        return self.cover.head
+
+
+def as_bytes(model: Model) -> bytes:
+    return model.__pydantic_serializer__.to_json(model)
+
+
+def pack_game(game: Game[Any]) -> tuple[bytes, int]:
+    """Compressed, because twenty are kept for undo. Also its size before that."""
+    plain = as_bytes(game)
+    return zlib.compress(plain, 1), len(plain)
+
+
+def unpack_game(ruleset: Ruleset, packed: bytes) -> tuple[Game[Any], int]:
+    plain = zlib.decompress(packed)
+    return ruleset.game.model_validate_json(plain), len(plain)
+
+
+def read_record(cover_json: bytes, table: bytes, access: bytes, packed_game: bytes) -> Record:
+    cover = Cover.model_validate_json(cover_json)
+    if cover.format != STORAGE_FORMAT:
+        message = (
+            f"This encounter is stored in format {cover.format}, by a newer Rollkeeper. Upgrade this one."
+        )
+        raise Refusal(Code.MISCONFIGURED, message)
+    ruleset = find_ruleset(cover.ruleset)
+    game, size = unpack_game(ruleset, packed_game)
+    encounter = Encounter(ruleset, Table.model_validate_json(table), game)
+    return Record(cover, Access.model_validate_json(access), encounter, size)
