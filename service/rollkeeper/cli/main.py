@@ -9,7 +9,7 @@ from rollkeeper.cli.output import UNUSABLE, print_refusal
 from rollkeeper.refusal import Code, Refusal
 
 # Each names a module of this package, which holds a function or a `typer.Typer` of the same name.
-SUBCOMMANDS = ("serve", "demo", "resolve", "verify", "roll", "odds", "import", "simulate")
+SUBCOMMANDS = ("serve", "demo", "resolve", "verify", "roll", "odds", "import", "simulate", "clients")
 
 
 def application(names: tuple[str, ...] = SUBCOMMANDS) -> typer.Typer:
