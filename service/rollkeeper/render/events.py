@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rollkeeper.model import Json
-from rollkeeper.render import d100, nukaloha, play, table  # noqa: F401  (each registers its events)
+from rollkeeper.render import d100, fallout2d20, nukaloha, play, table  # noqa: F401  (each registers its events)
 from rollkeeper.render.sentence import Sentence, describe
 from rollkeeper.table.event import Event
 

@@ -204,8 +204,8 @@ class Sheet(game.Sheet):
             wanted = (attribute in CREATURE_ATTRIBUTES) == creature
             if wanted == (getattr(self, _FIELDS[attribute]) is None):
                 raise ValueError(
-                    f"{'lacks' if wanted else 'cannot also have'} {attribute}. A character has str, per, end, "
-                    "cha, int, agi and lck, and a creature has body and mind"
+                    f"{'lacks' if wanted else 'cannot also have'} {attribute}. A character has str, per, "
+                    "end, cha, int, agi and lck, and a creature has body and mind"
                 )
         if creature and any(vars(self.skills).values()):
             raise ValueError("is a creature's, so it has melee, guns and other in place of skills")
