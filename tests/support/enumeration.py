@@ -8,6 +8,8 @@ from rollkeeper.table.catalogue import catalogue
 from rollkeeper.table.decide import decide
 from rollkeeper.table.sight import Sight
 
+HARM = ("hurt", "radiationChanged")
+
 
 class EveryRoll:
     """Dice that count through every sequence of faces that the rules can draw, like an odometer."""
@@ -73,7 +75,7 @@ def enumerated(fight, command, judge, alike=lambda place, sides: None, then=lamb
         for name, happened in zip(found, (*judge(events), dropped), strict=True):
             if happened:
                 found[name] += chance
-        damage[sum(e.amount for e in events if e.type == "hurt" and e.name == command.target)] += chance
+        damage[sum(e.amount for e in events if e.type in HARM and e.name == command.target)] += chance
         if not dice.advance():
             assert damage.total() == 1
             return found | {"damage": dict(damage)}

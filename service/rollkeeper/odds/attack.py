@@ -25,7 +25,7 @@ class AttackOdds(Model):
     drop: Chance
     """The chance that the target, if active now, is left down, dying or dead."""
     damage: Distribution
-    """The damage to the target's hit points, after armor and with misses, even past what they have left."""
+    """The damage that gets past the target's armor, radiation included, counting a miss as 0."""
     left_out: tuple[Omission, ...]
     """What these figures do not count."""
 
