@@ -99,6 +99,20 @@ def test_a_shell_may_split_the_line_first(line, fields):
     assert read_words(NUKALOHA, shlex.split(line)).as_sent() == {line.split()[0]: fields}
 
 
+@pytest.mark.parametrize(
+    ("ruleset", "line", "fields"),
+    [
+        ("d100", "move Ash 5,-7", {"to": {"x": 5, "y": -7}}),
+        ("d100", "move Ash to.x=5 to.y=7", {"to": {"x": 5, "y": 7}}),
+        ("fallout2d20", "move Ash 2 prone", {"to": 2, "prone": True}),
+        ("fallout2d20", "test Ash small-guns 3", {"skill": "smallGuns", "difficulty": 3}),
+        ("fallout2d20", "first aid Ash Joe Heal", {"target": "Joe", "goal": "heal"}),
+    ],
+)
+def test_each_system_has_lines_of_its_own(ruleset, line, fields):
+    assert list(read_line(find_ruleset(ruleset), line).as_sent().values()) == [{"actor": "Ash"} | fields]
+
+
 def test_apostrophes_are_not_quotes():
     assert sent("attack O'Neil 'Ghoul 1' \"Joe's gun\"")["attack"] == SHOT | {
         "actor": "O'Neil",
@@ -141,6 +155,7 @@ def test_quotes_keep_a_name_from_being_an_option():
         ("damage Joe lots fell", "amount should be a whole number"),
         ("roll 1d20 secret door", "write secret=yes"),
         ("uphold 7 no need to undo", "write undo=yes"),
+        ("uphold 7 don't undo", "write undo=yes"),
         ("undo 3", "would only be the reason"),
         ("skip Joe", "left over"),
     ],

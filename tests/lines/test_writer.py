@@ -1,7 +1,10 @@
 import random
+from functools import cache
+from importlib.resources import files
 
 import pytest
 
+from rollkeeper.documents import parse_document
 from rollkeeper.lines import read_line, usage, write_line
 from rollkeeper.refusal import Refusal
 from rollkeeper.rules.registry import RULESETS, find_ruleset
@@ -77,6 +80,13 @@ def random_fields(model, ruleset, chance):
     }
 
 
+@cache
+def demo_sheets(ruleset):
+    """A Fallout sheet that is wholly random is seldom valid."""
+    demo = parse_document((files("rollkeeper.rules") / ruleset.name / "demo.yaml").read_text())
+    return [combatant["sheet"] for combatant in demo["combatants"]]
+
+
 def random_text(chance):
     return chance.choice(["", " "]).join(chance.choices(AWKWARD, k=chance.choice([1, 1, 2, 3])))
 
@@ -89,6 +99,8 @@ def random_value(slot, ruleset, chance):
             return chance.randint(-3 if slot.signed else 1, 3)
         case Takes.CHOICE:
             return chance.choice(slot.choices)
+        case Takes.OBJECT if slot.model is ruleset.sheet and chance.random() < 0.5:
+            return chance.choice(demo_sheets(ruleset))
         case Takes.OBJECT:
             return random_fields(slot.model, ruleset, chance)
         case Takes.PROSE if chance.random() < 0.2:

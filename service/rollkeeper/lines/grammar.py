@@ -25,9 +25,14 @@ def grammar(command: type[Command]) -> Grammar:
     others = [slot for word, slot in fields.items() if word not in flags]
     positions = sorted((slot for slot in others if slot.required), key=takes_the_rest)
     optional = next((slot for slot in others if not slot.required), None)
-    if optional and optional.takes in (Takes.NAME, Takes.PROSE) and not any(map(takes_the_rest, positions)):
+    if optional and _goes_without_saying(optional) and not any(map(takes_the_rest, positions)):
         positions.append(optional)
     return Grammar(tuple(positions), flags)
+
+
+def _goes_without_saying(optional: Slot) -> bool:
+    """`move Joe 2` is plain, but nobody could tell that `defend Joe 2` buys dice."""
+    return optional.takes in (Takes.NAME, Takes.PROSE) or optional.key in ("to", "difficulty")
 
 
 def takes_the_rest(slot: Slot) -> bool:

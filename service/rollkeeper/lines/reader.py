@@ -77,7 +77,9 @@ def _fields(command: type[Command], words: list[Word]) -> object:
 
 
 def _require_plainly_a_flag(flag: Slot, text: Slot, before: list[Word], after: list[Word]) -> None:
-    if len(before) > 1 or (after and not before[0].quoted):
+    """It is in `roll 1d20 secret`, and is not in `roll 1d20 secret door` or `uphold 7 don't undo`."""
+    ends_plainly = before[0].quoted or (not after and any(map(str.isdigit, before[0].text)))
+    if len(before) > 1 or not ends_plainly:
         raise mistyped(
             f'"{flag.key}" could be part of the {text.key}, or the option. For the option, write '
             f"{flag.key}=yes. Otherwise put the {text.key} in quotes.",

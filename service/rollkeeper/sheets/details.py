@@ -76,7 +76,11 @@ class DetailReader:
         unread: list[str] = []
         while place < len(tokens):
             ahead, plain = tokens[place : place + 8], words[place : place + 8]
-            taken = self._modifier(ahead, plain, details) or self._field(ahead, plain, details)
+            # The 4 of "weight 4" is no damage.
+            theirs = bool(unread and _NUMBER.fullmatch(ahead[0])) and not _longest(self.labels, plain[1:])[0]
+            taken = self._modifier(ahead, plain, details) or (
+                not theirs and self._field(ahead, plain, details)
+            )
             if not taken and tokens[place] not in _MARKS and (unread or words[place] not in _FILLER):
                 unread.append(tokens[place])
             elif unread:
@@ -128,7 +132,9 @@ class DetailReader:
         if label and label[1].takes is Takes.NUMBER and not own:
             details.put(label[0], label[1], int(tokens[0]))
             return 1 + length
-        if words[1:2] == ["%"]:
+        # Nor is the 4 of "4 lbs".
+        after = words[1:] or [","]
+        if not (after[0] in _MARKS or after[0].isdigit() or label or _longest(self._choices, after)[0]):
             return 0
         details.numbers.append(int(tokens[0]))
         return 1

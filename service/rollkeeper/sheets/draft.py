@@ -8,7 +8,7 @@ from rollkeeper.model import Json
 from rollkeeper.reading import shown
 from rollkeeper.sheets import fallout
 from rollkeeper.sheets.gear import Gear
-from rollkeeper.sheets.pairs import TAGGED, Pair
+from rollkeeper.sheets.pairs import TAGGED, Pair, split_pairs
 from rollkeeper.sheets.remarks import Remarks, doubt
 from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary, title
 from rollkeeper.slots import Slot, Takes, squash
@@ -133,8 +133,12 @@ class Draft:
         else:
             for word in filter(str.strip, re.split(r"[,;/&]| and ", text)):
                 self.remarks.count()
+                ranked = split_pairs(word.strip(), self.words).pairs if slot.key == "tags" else []
                 if choice := slot.choose(word):
                     self.extend(slot.key, [choice])
+                elif len(ranked) == 1 and ranked[0].meaning.slot.key in slot.choices:
+                    self.extend(slot.key, [ranked[0].meaning.slot.key])
+                    self.take(ranked[0], where)
                 else:
                     self.remarks.unread(where, word.strip())
 

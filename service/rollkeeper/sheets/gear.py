@@ -89,6 +89,9 @@ class Gear:
             raise doubt(piece.where, f"{shown(piece.text)} gives {title(details.twice[0])} twice. Keep one.")
         described = bool(details.fields)
         fields = self._fields(piece, details)
+        if details.numbers and described:
+            message = f"{shown(piece.text)} has a number with no label: {details.numbers[0]}. Say what it is."
+            raise doubt(piece.where, message)
         missing = [slot for slot in self.slot.inner.values() if slot.required and slot.key not in fields]
         if missing and described and self.slot.key != "items":
             wanted = " or ".join(_wanted(slot) for slot in missing)

@@ -22,11 +22,13 @@ from rollkeeper.table.ruleset import Ruleset
 
 Reader = Callable[[str, Vocabulary, Remarks], Iterator[Draft]]
 
+MOST_CHARACTERS = 250_000
+
 _JSON = re.compile(r"\s*+(?:\{|\[\s*+[\[{\"\]])")
 _SURELY_YAML = re.compile(r"^(?:combatants:|[ -]{0,20}+sheet: *+(?:[{&*]|$))", re.MULTILINE)
 _PERHAPS_YAML = re.compile(
     r"^(?: {1,20}+(?:- )?[\w\"']{1,40}+:| {0,20}+- \{|[\w\"']{1,40}+: [\[{])"
-    rf"|^(?:{'|'.join(PARTIES)}):",
+    rf"|^(?:{'|'.join(PARTIES)}|\"[\w ]{{1,40}}+\"):",
     re.MULTILINE,
 )
 _FENCED = re.compile(r"```\w*+\n([^`]*+)```")
@@ -54,8 +56,8 @@ def import_sheets(
     given = {key: value for key, value in (("side", side), ("npc", npc), ("name", name)) if value is not None}
     if _JSON.match(text) or _SURELY_YAML.search(text, 0, limits.BODY_BYTES):
         return _read(_read_document, text, ruleset, given)
-    if len(text) > limits.BODY_BYTES:
-        message = f"Only JSON may be over {limits.BODY_BYTES >> 20} MiB. Split this, or cut the prose."
+    if len(text) > MOST_CHARACTERS:
+        message = f"A post or a table is limited to {MOST_CHARACTERS:,} characters. Split it, or cut prose."
         raise Refusal(Code.LIMIT_EXCEEDED, message)
     if not _PERHAPS_YAML.search(text):
         return _read(_read_text, text, ruleset, given)
@@ -80,7 +82,7 @@ def _text(data: bytes | str) -> str:
     text = decode(data) if isinstance(data, bytes) else data.lstrip("\ufeff")
     if not text.strip():
         raise Refusal(Code.UNREADABLE_FILE, "There is nothing to import: the text is empty.")
-    if not _JSON.match(text):
+    if len(text) <= limits.BODY_BYTES and not _JSON.match(text):
         text = _LINE_ENDS.sub("\n", text)
     fenced = _FENCED.fullmatch(text.strip())
     return fenced[1] if fenced else text

@@ -35,7 +35,7 @@ class Split:
 def _label_pattern(words: Vocabulary) -> re.Pattern[str]:
     return re.compile(
         rf"""(?<![^\W_])(?<!['’])(?=[a-z])
-        (?P<label> (?:{any_of(words.phrases)}) (?:\ ?\#?\d\d?(?=:))?? (?:\ ?\([a-z/ ]{{1,20}}\))?? )
+        (?P<label> (?:{any_of(words.phrases)}) (?:\ ?\#?\d\d?(?=:))? (?:\ ?\([a-z/ ]{{1,20}}\))?? )
         (?P<tag> \ ?(?:{_TAG}) )?
         (?: (?P<colon> \.?\ *+[:=] | \ ++[-–—](?=\ ) ) | (?: [-–—] | [.\ ]*+ ) (?=[(\[]?[-+]?\d) )""",
         re.IGNORECASE | re.VERBOSE,
@@ -73,7 +73,8 @@ def split_pairs(text: str, words: Vocabulary, heading: bool = False) -> Split:
 
 def _needs_no_colon(meaning: Meaning) -> bool:
     """`STR 5` is plain enough, but the `x2` in "Drone x2" is no place on the map."""
-    return meaning.slot.takes is Takes.NUMBER and "position" not in meaning.path
+    numeric = meaning.slot.takes is Takes.NUMBER or (meaning.slot.key == "dr" and bool(meaning.implies))
+    return numeric and "position" not in meaning.path
 
 
 def _begins_a_pair(before: str, colon: bool, meaning: Meaning, last: Meaning | None, loose: bool) -> bool:

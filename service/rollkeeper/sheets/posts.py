@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from rollkeeper.names import fold
 from rollkeeper.reading import shown
 from rollkeeper.sheets.draft import Draft
-from rollkeeper.sheets.layout import Break, Fact, Layout, Said, Title
+from rollkeeper.sheets.layout import Layout
 from rollkeeper.sheets.markup import Row
 from rollkeeper.sheets.remarks import Remarks
+from rollkeeper.sheets.said import Break, Fact, Said, Title
 from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary
 
 _TITLE = re.compile(
@@ -24,12 +25,20 @@ def read_rows(rows: Iterable[Row], words: Vocabulary, remarks: Remarks) -> Itera
         titles = [said for said in sheet if isinstance(said, Title)]
         if any(fact.pair.value for fact in facts):
             draft = Draft(words, remarks, facts[0].where.partition(",")[0])
-            for fact in facts:
-                draft.take(fact.pair, fact.where)
+            _fill(draft, facts)
             _name(draft, [said for said in sheet[: sheet.index(facts[0])] if isinstance(said, Title)], titles)
             yield draft
         for title in titles:
             remarks.unread(title.where, title.text)
+
+
+def _fill(draft: Draft, facts: list[Fact]) -> None:
+    certain = {fact.pair.meaning for fact in facts if not fact.aside}
+    for fact in facts:
+        if fact.aside and fact.pair.meaning in certain:
+            draft.remarks.unread(fact.where, f"{fact.pair.label}: {fact.pair.value}")
+        else:
+            draft.take(fact.pair, fact.where)
 
 
 def _sheets(everything: Iterable[Said]) -> Iterator[list[Said]]:
@@ -54,7 +63,7 @@ def _sheets(everything: Iterable[Said]) -> Iterator[list[Said]]:
 def _single_field(said: Said) -> Meaning | None:
     if (
         isinstance(said, Fact)
-        and not said.pair.meaning.slot.many
+        and not (said.aside or said.pair.meaning.slot.many)
         and said.pair.meaning.role is not Role.DETAIL
     ):
         return said.pair.meaning
@@ -64,6 +73,8 @@ def _single_field(said: Said) -> Meaning | None:
 def _cut(sheet: list[Said], seen: dict[Meaning, int], again: Meaning) -> int | None:
     first = next(iter(seen))
     since = range(len(sheet) - 1, seen[again], -1)
+    if again.is_name and (start := _start_of_preamble(sheet, since)):
+        return start
     if again == first and (again.is_name or any(field.is_name for field in seen)):
         return next((index + 1 for index in since if isinstance(sheet[index], Fact)), seen[again] + 1)
     titled = (index for index in since if isinstance(sheet[index], Title) or sheet[index] is Break.RULE)
@@ -71,6 +82,17 @@ def _cut(sheet: list[Said], seen: dict[Meaning, int], again: Meaning) -> int | N
     while cut and not isinstance(sheet[cut - 1], Fact):
         cut -= 1
     return cut
+
+
+def _start_of_preamble(sheet: list[Said], since: range) -> int | None:
+    """A side or an `NPC: yes` that opens the paragraph of a name goes with that name."""
+    for index in since:
+        said = sheet[index]
+        if not isinstance(said, Fact):
+            return index if index < since[0] else None
+        if said.pair.meaning.path[0] == "sheet":
+            break
+    return None
 
 
 def _name(draft: Draft, above: list[Title], unread: list[Title]) -> None:

@@ -4,7 +4,7 @@ from rollkeeper.reading import shown
 from rollkeeper.refusal import Code, Refusal
 
 MOST_WARNINGS = 100
-MOST_ENTRIES = 40_000
+MOST_ENTRIES = 25_000
 
 
 class Remarks:

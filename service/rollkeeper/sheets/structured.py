@@ -11,7 +11,7 @@ from rollkeeper.sheets.draft import HP, MAX_HP, Draft
 from rollkeeper.sheets.foundry.actor import is_actor, read_actor
 from rollkeeper.sheets.pairs import Pair
 from rollkeeper.sheets.remarks import Remarks, doubt
-from rollkeeper.sheets.vocabulary import HEADINGS, Meaning, Role, Vocabulary, spellings
+from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary, is_heading, spellings
 from rollkeeper.slots import Slot, Takes, squash
 from rollkeeper.table.roster import too_many_combatants
 
@@ -78,7 +78,7 @@ def _word(key: object) -> str:
 
 
 def _is_field(key: object, words: Vocabulary) -> bool:
-    return _word(key) in HEADINGS or words.meaning(str(key)) is not None
+    return is_heading(str(key)) or words.meaning(str(key)) is not None
 
 
 def _fill(draft: Draft, fields: Json, at: str, depth: int) -> None:
@@ -88,7 +88,7 @@ def _fill(draft: Draft, fields: Json, at: str, depth: int) -> None:
         where = f"{at}.{step}" if at else f"at {step}"
         if value is None:
             continue
-        holds_fields = _word(key) in HEADINGS or (meaning and meaning.slot.model and not meaning.slot.many)
+        holds_fields = is_heading(str(key)) or (meaning and meaning.slot.model and not meaning.slot.many)
         if isinstance(value, dict) and holds_fields and depth < _DEEPEST:
             _fill(draft, value, where, depth + 1)
         elif meaning is None:

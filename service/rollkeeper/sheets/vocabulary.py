@@ -66,7 +66,7 @@ _HEADINGS = (
     "base stats, derived, derived stats, derived statistics, combat, combat stats, "
     "skills, skill, value, score"
 )
-HEADINGS = frozenset(map(squash, _HEADINGS.split(", ")))
+_HEADING_WORDS = frozenset(map(squash, _HEADINGS.split(", ")))
 
 
 class Role(Enum):
@@ -92,6 +92,11 @@ class Meaning:
     @property
     def is_stat(self) -> bool:
         return self.slot.takes is Takes.NUMBER and len(self.path) == 2
+
+
+def is_heading(text: str) -> bool:
+    """Whether it only introduces some stats."""
+    return len(text) < 60 and squash(text) in _HEADING_WORDS
 
 
 def spellings(key: str) -> list[str]:

@@ -1,0 +1,91 @@
+"""Tables with a sheet or a piece of gear to each row, and tables with a sheet to each column."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rollkeeper.reading import shown
+from rollkeeper.sheets.markup import Row
+from rollkeeper.sheets.pairs import Pair
+from rollkeeper.sheets.remarks import Remarks, doubt
+from rollkeeper.sheets.said import Break, Fact, Said
+from rollkeeper.sheets.vocabulary import Meaning, Role
+from rollkeeper.slots import squash
+
+Meanings = Sequence[Meaning | None]
+
+_TOTALS = ("total", "totals", "sum", "average")
+
+
+def is_header(row: Row, meanings: Meanings) -> bool:
+    known = [meaning for meaning in meanings if meaning]
+    filled = [cell for cell in row.cells if cell]
+    if any(cell[0].isdigit() or ":" in cell[:-1] for cell in filled):
+        return False
+    # `Type | Ranged` is a label and its value, though both words are labels.
+    if len(filled) == 2 and known and known[-1].implies:
+        return False
+    return len(set(known)) >= 2 and len(known) * 3 >= len(filled)
+
+
+@dataclass(frozen=True)
+class Rows:
+    labels: Sequence[str]
+    meanings: Meanings
+    # The list that each row is a piece of, if it is no sheet.
+    gear: Meaning | None
+
+    @classmethod
+    def under(cls, header: Row, meanings: Meanings, listing: Meaning | None, remarks: Remarks) -> "Rows":
+        known = [meaning for meaning in meanings if meaning]
+        if not any(meaning.is_stat and meaning.role is Role.FIELD for meaning in known):
+            first = known[0]
+            if gear := (first if first.slot.many and first.role is Role.FIELD else listing):
+                return cls(header.cells, meanings, gear)
+        for cell, meaning in zip(header.cells, meanings, strict=True):
+            if cell and not meaning:
+                remarks.warn(header.where, f"The column {shown(cell)} was not understood.")
+        return cls(header.cells, meanings, None)
+
+    def read(self, row: Row, remarks: Remarks) -> Iterator[Said]:
+        if len(row.cells) > len(self.labels):
+            message = f"There are {len(row.cells)} cells under {len(self.labels)} headings."
+            raise doubt(row.where, f"{message} Name every column, and quote a cell that holds a comma.")
+        cells = list(zip(self.labels, self.meanings, row.cells, strict=False))
+        if self.gear:
+            details = ", ".join(f"{label} {cell}" for label, _, cell in cells[1:] if cell.strip("-–— "))
+            yield Fact(Pair(self.gear, self.labels[0], f"{row.cells[0]} ({details})"), row.where)
+            return
+        if squash(next(filter(None, row.cells))[:60]) in _TOTALS:
+            remarks.warn(row.where, "A row of totals was left out.")
+            return
+        if any(meaning and meaning.is_name for meaning in self.meanings):
+            yield Break.SHEET
+        # A weapon's columns may stand before the one that names it.
+        if (
+            sum(
+                bool(meaning and meaning.slot.many and meaning.role is Role.FIELD)
+                for meaning in self.meanings
+            )
+            == 1
+        ):
+            cells.sort(key=lambda cell: bool(cell[1] and cell[1].role is Role.DETAIL))
+        for label, meaning, cell in cells:
+            if meaning:
+                yield Fact(Pair(meaning, label, cell), f"{row.where}, column {shown(label)}")
+            elif cell and not label:
+                remarks.unread(row.where, cell)
+
+
+class Columns:
+    def __init__(self, count: int) -> None:
+        self._sheets: list[list[Said]] = [[Break.SHEET] for _ in range(count)]
+
+    def add(self, row: Row, start: int, meaning: Meaning) -> None:
+        label, *values = row.cells[start:]
+        if len(values) > len(self._sheets):
+            raise doubt(row.where, f"There are {len(values)} values for {len(self._sheets)} names.")
+        for number, (sheet, value) in enumerate(zip(self._sheets, values, strict=False), start + 2):
+            sheet.append(Fact(Pair(meaning, label, value), f"{row.where}, column {number}"))
+
+    def __iter__(self) -> Iterator[Said]:
+        return (said for sheet in self._sheets for said in sheet)

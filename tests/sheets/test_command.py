@@ -1,0 +1,44 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from rollkeeper.cli.main import application
+from tests.sheets.support import JOE, POST
+
+
+def run(*arguments, stdin=None):
+    return CliRunner().invoke(application(("import", "resolve")), list(map(str, arguments)), input=stdin)
+
+
+def test_json_holds_the_combatants_and_the_warnings():
+    result = run("import", "-", "--ruleset", "nukaloha", "--json", stdin=POST + "Age: 34")
+    warnings = ["Line 9: 'Age: 34' was not understood."]
+    assert (result.exit_code, json.loads(result.stdout)) == (0, {"combatants": [JOE], "warnings": warnings})
+
+
+def test_people_are_shown_what_was_read():
+    result = run("import", "-", "--ruleset", "nukaloha", "--npc", stdin=POST + "Melee: Bat (9)")
+    assert result.stdout.splitlines() == [
+        "Joe (side players, npc)",
+        "  str 5, per 7, agl 5, lck 4, level 14, maxHp 150",
+        "  weapons: Bat, kind melee, wpn 9",
+    ]
+
+
+def test_a_missing_stat_is_unusable_input():
+    result = run("import", "-", "--ruleset", "nukaloha", "--json", stdin=POST.replace("LCK: 4", ""))
+    assert (result.exit_code, json.loads(result.stdout)["refused"]["field"]) == (2, "combatants[0].sheet.lck")
+
+
+@pytest.mark.parametrize("name", ["fight.yaml", "fight.json"])
+def test_the_encounter_file_that_it_writes_can_be_played(tmp_path, name):
+    run("import", "-", "--ruleset", "nukaloha", "--name", "007", "--out", tmp_path / name, stdin=POST)
+    (combatant,) = json.loads(run("resolve", tmp_path / name, "--json").stdout)["state"]["combatants"]
+    assert (combatant["name"], combatant["hp"]) == ("007", 150)
+
+
+def test_it_never_writes_over_the_sheets(tmp_path):
+    (file := tmp_path / "joe.txt").write_text(POST)
+    assert run("import", file, "--ruleset", "nukaloha", "--out", file).exit_code == 2
+    assert file.read_text() == POST
