@@ -7,6 +7,7 @@ from starlette.routing import Route
 
 from rollkeeper.api.body_limit import IMPORT_PATH
 from rollkeeper.api.callers import address_of, bearer_in
+from rollkeeper.api.examples import examples
 from rollkeeper.documents import decode, parse_json
 from rollkeeper.ledger.receipt import Receipt
 from rollkeeper.model import Json
@@ -29,7 +30,7 @@ _CREATION_TERMS = frozenset(field.alias or name for name, field in CreationTerms
 _UNCACHED = {"Cache-Control": "no-store"}
 
 
-def json_response(content: Json, status: int = 200) -> Response:
+def json_response(content: object, status: int = 200) -> Response:
     return Response(orjson.dumps(content), status, _UNCACHED, "application/json")
 
 
@@ -83,7 +84,11 @@ def routes(referee: Referee) -> list[Route]:
     async def keys(_: Request) -> Response:
         return json_response({"keys": referee.desk.keyring.public_keys})
 
+    async def example_operations(_: Request) -> Response:
+        return json_response([example.as_json() for example in examples()])
+
     return [
+        Route("/examples.json", example_operations),
         Route("/v1/encounters/{id}/commands", send_command, methods=["POST"]),
         Route("/v1/encounters", create_encounter, methods=["POST"]),
         Route("/v1/encounters/{id}", state),
