@@ -20,6 +20,7 @@ from rollkeeper.model import GLOBAL_ID, MOMENT, WIDE, Json
 from rollkeeper.reading import models_in
 from rollkeeper.refusal import Code
 from rollkeeper.render.events import text_of
+from rollkeeper.render.sentence import describe
 from rollkeeper.rules.registry import RULESETS
 from rollkeeper.table.event import Event
 from rollkeeper.table.game import Sheet
@@ -69,6 +70,9 @@ def output_type(model: type[BaseModel]) -> Any:
     }
     if model is Event:
         fields["text"] = strawberry.field(_text, description="The event in words, as one line of plain text.")
+        fields["routine"] = strawberry.field(
+            _routine, description="Whether it is bookkeeping, to leave untold."
+        )
     if model in _INTERFACES:
         fields["resolve_type"] = classmethod(lambda _, value, *__: name_of(value.__class__))
         return strawberry.interface(type(name_of(model), (), fields), description=description_of(model))
@@ -80,6 +84,10 @@ def output_type(model: type[BaseModel]) -> Any:
 
 def _text(root: Any) -> str:
     return text_of(root)
+
+
+def _routine(root: Any) -> bool:
+    return describe(root).routine
 
 
 def _output_name(name: str, field: FieldInfo) -> str:
