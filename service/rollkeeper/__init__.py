@@ -1,1 +1,22 @@
-"""An authoritative referee for tabletop combat."""
+"""An authoritative referee for tabletop combat.
+
+The names in `__all__` are the whole of the public Python surface. Every module below is internal.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from rollkeeper.refusal import Refusal
+
+if TYPE_CHECKING:
+    from rollkeeper.ledger.verifier import verify
+
+__all__ = ["Refusal", "verify"]
+
+
+def __getattr__(name: str) -> Any:
+    # The verifier loads every ruleset, which most subcommands can start without.
+    if name == "verify":
+        from rollkeeper.ledger.verifier import verify
+
+        return verify
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
