@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from collections.abc import Hashable
 from typing import Any
 
@@ -14,6 +15,11 @@ from rollkeeper.reading import shown
 from rollkeeper.refusal import Code, Refusal
 
 _MOST_YAML_VALUES = 100_000
+
+_FENCED = re.compile(r"\s*+```\w*+ *+(\r?\n[^`]*+)```\s*+")
+_COMMENT_LINE = re.compile(r"^[ \t]*+//.*", re.MULTILINE)
+# A page that shows YAML often spaces it with no-break spaces.
+_NO_BREAK = re.compile(r"(?:^|(?<=[:-]))[ \u00a0]++", re.MULTILINE)
 
 # UTF-32's marks begin with UTF-16's, so they are tried first.
 _MARKS = (
@@ -71,8 +77,16 @@ def parse_json(text: str) -> object:
     raise Refusal(Code.UNREADABLE_FILE, f"This is not valid JSON: {why}.")
 
 
+def unwrap(text: str) -> str:
+    """Without a Markdown code fence around it, or `//` comments above it. Lines keep their numbers."""
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
+    return _COMMENT_LINE.sub("", text) if text.lstrip().startswith("//") else text
+
+
 def parse_document(text: str) -> object:
     """JSON or YAML."""
+    text = unwrap(text)
     if not text.strip():
         raise Refusal(Code.UNREADABLE_FILE, "The file is empty.")
     if not text.lstrip().startswith(("{", "[")):
@@ -135,6 +149,8 @@ _Loader.add_constructor("tag:yaml.org,2002:timestamp", _as_typed)
 def _parse_yaml(text: str) -> object:
     if len(text) > limits.BODY_BYTES:
         raise Refusal(Code.LIMIT_EXCEEDED, "YAML is limited to 1 MiB. Split the file, or save it as JSON.")
+    if "\u00a0" in text:
+        text = _NO_BREAK.sub(lambda spaces: " " * len(spaces[0]), text)
     try:
         loader = _Loader(text)
         root = loader.get_single_node()
@@ -149,6 +165,8 @@ def _parse_yaml(text: str) -> object:
             if mark
             else str(error.problem)
         )
+        if mark and "\t" in "".join(text.split("\n")[mark.line : mark.line + 1]):
+            why += ". Indent with spaces, not tabs"
     except RecursionError:
         why = "it is nested too deeply"
     except (yaml.YAMLError, ValueError) as error:

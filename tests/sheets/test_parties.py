@@ -21,6 +21,7 @@ TURNED = "\n".join(map(",".join, zip(*(line.split(",") for line in CSV.splitline
         "sep=;\n" + CSV.replace(",", ";"),
         f"\n,,,\n{HEADER.upper().replace('MAX ', 'max_')}\n\n{ROWS},,,,\n",
         CSV.replace("\n", ",,\n").replace("150", "150.0"),
+        CSV.replace("STR,PER,AGL,LCK", "sheet.str,sheet.per,sheet.agl,sheet.lck"),
         CSV.replace("Zoë", f"{HEADER}\nZoë"),
         TURNED,
         TURNED.replace("Name", "Stat"),
@@ -84,3 +85,31 @@ def test_what_an_encounter_file_holds_besides_combatants_is_listed():
 )
 def test_a_fault_is_refused_with_its_place(data, cause):
     assert cause in refused(data).message
+
+
+def test_rows_of_units_and_of_totals_are_no_sheets():
+    result = imported(f"{HEADER}\n,,(pts),(pts)\n{ROWS}Total,,10,14,10,8,28,300")
+    assert (result.combatants, len(result.warnings)) == (PARTY, 2)
+
+
+def test_rows_without_names_are_still_separate_sheets():
+    assert refused("STR,PER,AGL,LCK,Level,HP\n5,7,5,4,14,150\n6,7,5,4,14,150").message.startswith(
+        "The sheet (line 2) has no name."
+    )
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "// My party\n" + json.dumps(PARTY, indent=2),
+        "```yaml\r\n" + yaml.safe_dump(FLAT) + "```\n",
+        yaml.safe_dump({"combatants": list(PARTY)}).replace(" ", "\u00a0"),
+    ],
+    ids=["comment", "fence", "no-break spaces"],
+)
+def test_a_document_copied_from_a_page_reads_like_a_clean_one(data):
+    assert imported(data).combatants == PARTY
+
+
+def test_yaml_that_is_indented_with_tabs_is_told_so():
+    assert "Indent with spaces" in refused("combatants:\n\t- name: Joe").message

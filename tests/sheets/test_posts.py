@@ -55,6 +55,14 @@ def test_markup_and_spelling_change_nothing(post):
     assert (result.combatants, result.warnings) == ((JOE,), ())
 
 
+@pytest.mark.parametrize(
+    "name", ["Model A 2", "Level 5 Joe", "Luck", "[VT] Joe_the_great", "<script>", "None"]
+)
+def test_a_name_is_kept_whatever_it_looks_like(name):
+    for post in (POST, POST.replace("\n", ", ")):
+        assert imported(post.replace("Joe", name)).combatants == (JOE | {"name": name},)
+
+
 def test_special_may_be_seven_numbers():
     assert sheet_of(WHO + "S.P.E.C.I.A.L.: 5/7/6/3/2/5/4\n" + REST) == SHEET | {"end": 6, "cha": 3, "int": 2}
 
@@ -72,6 +80,10 @@ def test_hit_points_may_be_below_their_maximum(health):
         "Weapons: Pistol (ranged, WPN 12), Bat (melee, WPN 9)",
         "Weapons: Pistol, ranged, WPN 12; Bat, melee, 9",
         "Weapons: Pistol, ranged, 12, Bat, melee, 9",
+        "Weapons: Pistol (ranged, 12) and Bat (melee, 9)",
+        "Weapons: Pistol (ranged, 12) | Bat (melee, 9)",
+        "Weapon: Pistol — Ranged — 12 WPN\nWeapon: Bat / melee / 9",
+        "Equipment: Pistol (ranged, WPN 12), Bat (melee, WPN 9)",
         "Weapon 1: Pistol [Ranged] (12 dmg)\nWeapon 2: Bat melee WPN: 9",
         "Ranged weapon: Pistol (WPN 12)\nMelee: Bat (9)",
         "Weapon: Pistol\nType: Ranged\nWPN: 12\nWeapon: Bat\nType: Melee\nDamage: 9",
@@ -99,7 +111,7 @@ def test_a_whole_post_gives_two_sheets_and_what_was_not_understood():
         "items": [{"name": "Stimpak", "count": 2, "heal": 30}, {"name": "Coconuts", "count": 3}],
     }
     assert (ghoul["name"], ghoul["side"], ghoul["npc"], ghoul["sheet"]["xp"]) == ("Ghoul", "ferals", True, 75)
-    assert [warning.split(": ")[0] for warning in result.warnings] == ["Line 5", "Line 26", "Line 25"]
+    assert [warning.split(": ")[0] for warning in result.warnings] == ["Line 5", "Line 25", "Line 26"]
 
 
 def test_a_d100_post_has_guns_armor_and_a_position():

@@ -54,7 +54,7 @@ class DetailReader:
             w for _, s in self.labels.values() if s.takes is Takes.NUMBER for w in spellings(s.key)
         )
         self.end_of_name = re.compile(
-            rf" *+[(\[:,]| [-–—] | (?=[x×] ?\d|{DICE}|\d++ ?(?:cd|dc)\b|[-+]\d|(?:{numbered})[:= ]++\d)",
+            rf" *+[(\[:,]| [-–—/] | (?=[x×] ?\d|{DICE}|\d++ ?(?:cd|dc)\b|[-+]\d|(?:{numbered})[:= ]++\d)",
             re.IGNORECASE,
         )
 

@@ -75,7 +75,7 @@ class Draft:
         elif meaning.slot.takes is Takes.CHOICE:
             self._choice(pair, text, where)
         else:
-            self.put(meaning.path, " ".join(text.split()), where)
+            self.put(meaning.path, " ".join(text.partition(" # ")[0].split()), where)
 
     def _choice(self, pair: Pair, text: str, where: str) -> None:
         slot = pair.meaning.slot
@@ -160,6 +160,9 @@ class Draft:
 
     def as_json(self) -> Json:
         """Call it once, when all has been read."""
+        for key in ("weapons", "armor"):
+            if "items" in self._gear and key in self.words.sheet:
+                self.gear(self.words.sheet[key]).claim(self._gear["items"])
         for key, gear in self._gear.items():
             if key == "modifiers":
                 self._perks(gear)

@@ -14,6 +14,7 @@ from rollkeeper.slots import Slot, Takes, squash
 from rollkeeper.table.ruleset import Ruleset
 
 _COUNT_FIRST = re.compile(r"(\d{1,4})(?: ?[x×] | (?=[^\W\d]))")
+_AND = re.compile(r"\),? (?:and|&) ")
 _KIND_LAST = re.compile(r" (melee|ranged)$", re.IGNORECASE)
 
 
@@ -40,7 +41,7 @@ class Gear:
 
     def add(self, text: str, where: str, implies: str = "") -> None:
         last: Piece | None = None
-        for mark, part in _parts(text):
+        for mark, part in _parts(_AND.sub("); ", text)):
             self._remarks.count(1 + len(part) // 8)
             if last and mark == "," and self._continues(last, part, implies):
                 last.details += f", {part}"
@@ -76,6 +77,15 @@ class Gear:
         if kind := _KIND_LAST.search(name):
             name, details = name[: kind.start()], f"{kind[1]}, {details}"
         return Piece(name.strip(), f"{implies}, {count}{details}", where)
+
+    def claim(self, items: "Gear") -> None:
+        """Take from a list of equipment whatever has all of a weapon's or an armor's numbers."""
+        needed = {(slot.key,) for slot in self.slot.inner.values() if slot.required and slot.key != "name"}
+        for piece in list(items.pieces):
+            self._remarks.count(len(piece.details) // 8)
+            if needed and needed <= self._reader.read(piece.details).fields.keys():
+                items.pieces.remove(piece)
+                self.pieces.append(piece)
 
     def modifiers(self, piece: Piece) -> list[Json] | None:
         """A perk's, if they are all that it says."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from rollkeeper import limits
-from rollkeeper.documents import decode, parse_document
+from rollkeeper.documents import decode, parse_document, unwrap
 from rollkeeper.model import Json
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.sheets.draft import Draft
@@ -31,7 +31,9 @@ _PERHAPS_YAML = re.compile(
     rf"|^(?:{'|'.join(PARTIES)}|\"[\w ]{{1,40}}+\"):",
     re.MULTILINE,
 )
-_FENCED = re.compile(r"```\w*+\n([^`]*+)```")
+_YAML_BRACKETS = re.compile(r": (?:\{|\[\{)|- \{")
+# Discord colours a code block as a terminal does.
+_COLOURS = re.compile(r"\x1b\[[\d;]{0,20}+m")
 _LINE_ENDS = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 
 
@@ -70,7 +72,8 @@ def import_sheets(
         try:
             return _read(_read_text, text, ruleset, given)
         except Refusal as as_post:
-            raise (as_post if as_yaml.code is Code.UNREADABLE_FILE else as_yaml) from None
+            was_yaml = as_yaml.code is not Code.UNREADABLE_FILE or _YAML_BRACKETS.search(text)
+            raise (as_yaml if was_yaml else as_post) from None
 
 
 def _text(data: bytes | str) -> str:
@@ -82,10 +85,10 @@ def _text(data: bytes | str) -> str:
     text = decode(data) if isinstance(data, bytes) else data.lstrip("\ufeff")
     if not text.strip():
         raise Refusal(Code.UNREADABLE_FILE, "There is nothing to import: the text is empty.")
-    if len(text) <= limits.BODY_BYTES and not _JSON.match(text):
-        text = _LINE_ENDS.sub("\n", text)
-    fenced = _FENCED.fullmatch(text.strip())
-    return fenced[1] if fenced else text
+    if len(text) > limits.BODY_BYTES:
+        return text
+    text = unwrap(text)
+    return text if _JSON.match(text) else _COLOURS.sub("", _LINE_ENDS.sub("\n", text))
 
 
 def _read_document(text: str, words: Vocabulary, remarks: Remarks) -> Iterator[Draft]:

@@ -148,15 +148,20 @@ class Layout:
     def _side_by_side(self, row: Row, meanings: Meanings) -> Iterator[Said]:
         """`STR | 5 | PER | 7`, or `STR: 5 | PER: 7`."""
         cells = [(cell, meaning) for cell, meaning in zip(row.cells, meanings, strict=True) if cell][::-1]
+        gear: Meaning | None = None
         while cells:
             cell, meaning = cells.pop()
-            if meaning and cells and not cell[-1].isdigit():
+            pairs = split_pairs(cell, self._words).pairs
+            gear = (pairs[-1].meaning if pairs[-1].meaning.slot.many else None) if pairs else gear
+            if gear and not (pairs or meaning) and cell.endswith(")"):
+                yield Fact(Pair(gear, gear.slot.key, cell), row.where)
+            elif meaning and cells and not cell[-1].isdigit():
                 numeric = meaning.slot.takes is Takes.NUMBER
                 if not (numeric and cells[-1][1]):
                     self._list = None
                     value = cells.pop()[0] + (_more_of_it(cells) if numeric else "")
                     yield Fact(Pair(meaning, cell, value), row.where)
-            elif split_pairs(cell, self._words).pairs or ":" in cell[:-1] or not cells or row.heading:
+            elif pairs or ":" in cell[:-1] or not cells or row.heading:
                 text = cell + (_more_of_it(cells) if cell[-1].isdigit() else "")
                 yield from self._line(Row(row.line, heading=row.heading, bullet=not row.heading), text)
             elif not is_heading(cell):

@@ -9,6 +9,7 @@ from rollkeeper.sheets.remarks import Remarks
 
 _TAGS = (
     "b|i|u|s|strike|del|em|strong|colou?r|size|font|span|sub|sup|url|a|img|center|centre|left|right|align|justify|"
+    "glow|shadow|highlight|mark|box|float|"
     "indent|quote|code|pre|spoiler|hide|list|ul|ol|li|table|thead|tbody|tr|td|th|hr|br|p|div|h[1-6]|heading"
 )
 _MARK = re.compile(

@@ -37,7 +37,7 @@ def _label_pattern(words: Vocabulary) -> re.Pattern[str]:
         rf"""(?<![^\W_])(?<!['’])(?=[a-z])
         (?P<label> (?:{any_of(words.phrases)}) (?:\ ?\#?\d\d?(?=:))? (?:\ ?\([a-z/ ]{{1,20}}\))?? )
         (?P<tag> \ ?(?:{_TAG}) )?
-        (?: (?P<colon> \.?\ *+[:=] | \ ++[-–—](?=\ ) ) | (?: [-–—] | [.\ ]*+ ) (?=[(\[]?[-+]?\d) )""",
+        (?: (?P<colon> \.?\ *+[:=→] | \ ++[-–—](?=\ ) ) | (?: [-–—] | [.\ ]*+ ) (?=[(\[]?[-+]?\d) )""",
         re.IGNORECASE | re.VERBOSE,
     )
 
@@ -58,7 +58,7 @@ def split_pairs(text: str, words: Vocabulary, heading: bool = False) -> Split:
     starts: list[tuple[re.Match[str], Meaning]] = []
     for found, meaning in labels:
         before = text[starts[-1][0].end() if starts else 0 : found.start()]
-        if _begins_a_pair(before, bool(found["colon"]), meaning, starts[-1][1] if starts else None, loose):
+        if _begins_a_pair(before, found, meaning, starts[-1][1] if starts else None, loose):
             starts.append((found, meaning))
     split = Split(text[: starts[0][0].start()] if starts else text, [], [])
     ends = [*(found.start() for found, _ in starts[1:]), len(text)]
@@ -77,7 +77,12 @@ def _needs_no_colon(meaning: Meaning) -> bool:
     return numeric and "position" not in meaning.path
 
 
-def _begins_a_pair(before: str, colon: bool, meaning: Meaning, last: Meaning | None, loose: bool) -> bool:
+def _begins_a_pair(
+    before: str, found: re.Match[str], meaning: Meaning, last: Meaning | None, loose: bool
+) -> bool:
+    colon = (found["colon"] or "").endswith((":", "="))
+    # The A of "Model A 2" is not Agility.
+    loose = loose and len(found["label"]) > 1
     if last is None and not any(map(str.isalnum, before)):
         return True
     tail = before.rstrip(" ")[-1:]

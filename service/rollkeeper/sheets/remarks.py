@@ -1,5 +1,8 @@
 """What an import has to say besides its combatants: warnings, and refusals that name a place."""
 
+import math
+import re
+
 from rollkeeper.reading import shown
 from rollkeeper.refusal import Code, Refusal
 
@@ -35,7 +38,12 @@ class Remarks:
     @property
     def warnings(self) -> tuple[str, ...]:
         more = [f"There are {self._unlisted:,} more warnings."] if self._unlisted else []
-        return (*self._warnings, *more)
+        return (*sorted(self._warnings, key=_line), *more)
+
+
+def _line(warning: str) -> float:
+    found = re.match(r"Line (\d+)", warning)
+    return int(found[1]) if found else math.inf
 
 
 def placed(where: str, message: str) -> str:

@@ -27,12 +27,13 @@ def is_header(row: Row, meanings: Meanings) -> bool:
     return len(set(known)) >= 2 and len(known) * 3 >= len(filled)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Rows:
     labels: Sequence[str]
     meanings: Meanings
     # The list that each row is a piece of, if it is no sheet.
     gear: Meaning | None
+    records: int = 0
 
     @classmethod
     def under(cls, header: Row, meanings: Meanings, listing: Meaning | None, remarks: Remarks) -> "Rows":
@@ -58,7 +59,12 @@ class Rows:
         if squash(next(filter(None, row.cells))[:60]) in _TOTALS:
             remarks.warn(row.where, "A row of totals was left out.")
             return
-        if any(meaning and meaning.is_name for meaning in self.meanings):
+        named = any(meaning and meaning.is_name and cell for _, meaning, cell in cells)
+        if not named and not any(cell[:1].isdigit() for cell in row.cells):
+            remarks.unread(row.where, " ".join(filter(None, row.cells)))
+            return
+        self.records += 1
+        if self.records > 1 or any(meaning and meaning.is_name for meaning in self.meanings):
             yield Break.SHEET
         # A weapon's columns may stand before the one that names it.
         if (

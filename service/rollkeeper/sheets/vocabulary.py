@@ -49,7 +49,7 @@ _SYNONYMS = (
     "kind, type",
     "types, damage type, type",
     "wpn, damage, dmg, dam, cd, dc, combat dice",
-    "fire rate, fr, rof, rate of fire",
+    "fire rate, fr, rof, rate, rate of fire",
     "ammo, ammunition, shots, rounds",
     "accuracy, acc",
     "absorb, absorbs, absorption",
@@ -135,7 +135,7 @@ class Vocabulary:
         """Weapons may be numbered, and a label may be glossed, as in `Strength (STR)` or `Speed (m)`."""
         if len(label) > 60:
             return None
-        word = squash(label)
+        word = squash(label.removeprefix("sheet."))
         if found := self._meanings.get(word):
             return found
         plain, _, gloss = label.partition("(")

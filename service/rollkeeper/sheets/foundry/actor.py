@@ -2,8 +2,10 @@
 
 from rollkeeper import limits
 from rollkeeper.model import Json
-from rollkeeper.reading import shown
+from rollkeeper.reading import read, shown
+from rollkeeper.refusal import Refusal
 from rollkeeper.rules.fallout2d20.anatomy import Anatomy
+from rollkeeper.rules.fallout2d20.fighter import Fighter
 from rollkeeper.rules.fallout2d20.sheet import Origin, Rank, Sheet, Size
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.fallout import origin_in
@@ -11,6 +13,7 @@ from rollkeeper.sheets.foundry import body, items
 from rollkeeper.sheets.foundry.export import Export
 from rollkeeper.sheets.remarks import doubt
 from rollkeeper.slots import slots, squash
+from rollkeeper.table.modifiers import working
 
 _PLAYERS, _NPCS = ("character", "robot"), ("npc", "creature")
 _ATTRIBUTES = {key: key for key in ("str", "per", "end", "cha", "int", "agi")} | {"lck": "luc"}
@@ -49,9 +52,9 @@ def read_actor(document: Json, draft: Draft) -> None:
     }
     for path in actor.unused_bonuses():
         draft.remarks.warn(actor.where, f"An effect on {shown(path)} was left out.")
-    read = (*_ABILITIES, "skill", "weapon", "ammo", "apparel", "robot_armor", "consumable")
+    known = (*_ABILITIES, "skill", "weapon", "ammo", "apparel", "robot_armor", "consumable")
     for item in carried:
-        if item.type not in read:
+        if item.type not in known:
             draft.remarks.warn(actor.where, f"{shown(item.name)} was left out: combat has no use for it.")
     draft.values |= {("sheet", key): value for key, value in sheet.items() if value is not None}
     draft.values |= {("npc",): npc} | ({("name",): actor.name} if actor.name else {})
@@ -126,29 +129,36 @@ def _stored(actor: Export) -> Json:
     }
 
 
-def _derived(actor: Export, sheet: Json) -> Json:
+def _derived(actor: Export, scores: Json) -> Json:
     """Foundry works these out for a player's character as it loads, and stores zeros."""
+    plain = _without_bonuses(actor, scores)
     usual = {
-        ("defense", "defense"): 1 + (sheet["agi"] >= 9),
-        ("initiative", "initiative"): sheet["per"] + sheet["agi"],
-        ("meleeBonus", "meleeDamage"): sum(sheet["str"] >= step for step in (7, 9, 11)),
-        ("maxHp", "health"): _usual_maximum(sheet),
+        ("defense", "defense.value"): working(*plain.defense()).total,
+        ("initiative", "initiative.value"): plain.initiative.total,
+        ("meleeBonus", "meleeDamage.value"): plain.melee_bonus,
+        ("maxHp", "health.max"): plain.full_hp,
     }
     derived = {}
-    for (key, theirs), value in usual.items():
-        total = "max" if theirs == "health" else "value"
-        if bonus := actor.number(f"{theirs}.bonus") + actor.bonus(f"{theirs}.{total}"):
+    for (key, path), value in usual.items():
+        if bonus := actor.number(f"{path.partition('.')[0]}.bonus") + actor.bonus(path):
             derived[key] = value + bonus
     return derived
 
 
-def _usual_maximum(sheet: Json) -> int:
-    return int(sheet["end"] + sheet["lck"] + sheet["level"] - 1)
+def _without_bonuses(actor: Export, sheet: Json) -> Fighter:
+    """Someone with the same attributes and level, to ask the rules about."""
+    try:
+        scores = read(Sheet, {key: sheet[key] for key in (*_ATTRIBUTES, "level")})
+    except Refusal as refusal:
+        raise doubt(actor.where, refusal.message) from None
+    return Fighter(id=0, name=actor.name, side="", npc=False, sheet=scores)
 
 
 def _health(actor: Export, sheet: Json) -> int | None:
     hp = actor.maybe("health.value")
-    most = (sheet["maxHp"] if "maxHp" in sheet else _usual_maximum(sheet)) - sheet["radiation"]
+    most = (sheet["maxHp"] if "maxHp" in sheet else _without_bonuses(actor, sheet).full_hp) - sheet[
+        "radiation"
+    ]
     if hp == 0:
         actor.remarks.warn(actor.where, "health.value is 0, so this combatant joins unable to fight.")
     if hp is not None and hp > most:

@@ -7,7 +7,7 @@ from rollkeeper.reading import shown
 from rollkeeper.rules.fallout2d20.anatomy import LOCATIONS, Anatomy, Location
 from rollkeeper.rules.fallout2d20.weapons import DamageType
 from rollkeeper.sheets.fallout import limbs
-from rollkeeper.sheets.foundry.export import Export
+from rollkeeper.sheets.foundry.export import Export, whole
 from rollkeeper.sheets.remarks import doubt
 
 # In the order of `LOCATIONS`.
@@ -82,7 +82,7 @@ def injuries(actor: Export, anatomy: Anatomy) -> list[Json]:
     for part, place in zip(_PARTS, LOCATIONS[anatomy], strict=True):
         marks = actor.get(f"body_parts.{part}.injuries")
         for mark, count in ((_OPEN, "injuryOpenCount"), (_TREATED, "injuryTreatedCount")):
-            listed = marks[:_MOST_INJURIES].count(mark) if isinstance(marks, list) else 0
+            listed = list(map(whole, marks[:_MOST_INJURIES])).count(mark) if isinstance(marks, list) else 0
             counted = actor.number(f"body_parts.{part}.{count}") if actor.type in ("npc", "creature") else 0
             if counted > _MOST_INJURIES:
                 raise doubt(actor.where, f"system.body_parts.{part}.{count} is over {_MOST_INJURIES}.")

@@ -19,7 +19,9 @@ class Export:
         self.remarks = remarks
         name = document.get("name")
         self.name = " ".join(name[: limits.LABEL].split()) if isinstance(name, str) else ""
-        self.type = kind if isinstance(kind := document.get("type"), str) else ""
+        self.type = (
+            kind[: limits.NAME].strip().lower() if isinstance(kind := document.get("type"), str) else ""
+        )
         self.where = f"in {shown(self.name)}"
         self._bonuses: dict[str, int] = {}
         self._used: set[str] = set()
