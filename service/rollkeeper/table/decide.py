@@ -46,7 +46,9 @@ def decide(
     """Play one command from a seat, or from the host if there is none. Raises `Refusal`."""
     ruleset, before = encounter.ruleset, encounter.game
     table = encounter.table.but(seq=encounter.table.seq + 1)
-    play = Play(ruleset, table, before, seat, now, dice, recall, command.undoable)
+    play = Play(
+        ruleset, table, before, seat, now, dice, recall, command.undoable and table.seq > table.opened_at
+    )
     _authorise(play, command)
     try:
         if isinstance(command, Override):

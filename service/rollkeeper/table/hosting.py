@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any, Literal
 
-from rollkeeper.model import Label
+from rollkeeper.model import Count, Label
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.table.command import Command, Sender
 from rollkeeper.table.event import Exposure, OpenEvent
@@ -35,6 +35,8 @@ class Open(HostCommand):
     """The house rules."""
     private: bool = False
     """Whether only its seats may read it."""
+    founders: Count = 0
+    """How many `join` entries follow as part of the opening, beyond the reach of undo."""
 
 
 class Cut(Command):
@@ -79,9 +81,11 @@ class Opened(TableEvent):
     """The rules and their version."""
     private: bool
     """Whether only its seats may read it."""
+    founders: int | None = None
+    """How many combatants it opened with, if any."""
 
     def mark(self, table: Table) -> Table:
-        return table.but(title=self.title, private=self.private)
+        return table.but(title=self.title, private=self.private, opened_at=table.seq + (self.founders or 0))
 
 
 class DeckCut(OpenEvent):
@@ -109,7 +113,14 @@ class KeyRotated(OpenEvent):
 def open_encounter(play: Play[Any], command: Open) -> None:
     if play.table.seq != 1:
         raise Refusal(Code.WRONG_PHASE, "The encounter is already open.")
-    play.record(Opened(title=command.title, ruleset=command.ruleset, private=command.private))
+    play.record(
+        Opened(
+            title=command.title,
+            ruleset=command.ruleset,
+            private=command.private,
+            founders=command.founders or None,
+        )
+    )
     play.record(SeatAdded(seat=FIRST_GM, gm=True, combatants=()))
 
 

@@ -42,13 +42,16 @@ class Setup:
             raise too_many_combatants("combatants")
         known = catalogue(ruleset)
         options = known.read(ruleset.options, {} if file.options is None else file.options, "options")
-        fields = {"title": file.title, "ruleset": ruleset.id, "options": options, "private": file.private}
-        opening = known.read(known.commands[Open.key], fields)
-        assert isinstance(opening, Open)
         joins = tuple(
             known.read(known.commands[Join.key], combatant, f"combatants[{index}]")
             for index, combatant in enumerate(file.combatants or ())
         )
+        founders = sum(join.count for join in joins if isinstance(join, Join))
+        if founders > limits.COMBATANTS:
+            raise too_many_combatants("combatants")
+        fields = {"title": file.title, "ruleset": ruleset.id, "options": options, "private": file.private}
+        opening = known.read(known.commands[Open.key], fields | {"founders": founders})
+        assert isinstance(opening, Open)
         return cls(ruleset, opening, joins)
 
     def commands(self) -> Iterator[tuple[int | None, Command]]:

@@ -55,6 +55,8 @@ class Table(Model):
     title: str = ""
     private: bool = False
     seq: int = 0
+    # The last entry of its opening.
+    opened_at: int = 0
     # The latest entry that changed the game.
     changed_at: int = 0
     seats: tuple[Seat, ...] = ()

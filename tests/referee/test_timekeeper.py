@@ -1,0 +1,126 @@
+import asyncio
+
+import pytest
+import redis
+
+from rollkeeper import verify
+from rollkeeper.referee.creating import create
+from rollkeeper.referee.desk import Desk
+from rollkeeper.referee.requests import CreationTerms, Terms, Unread
+from rollkeeper.referee.service import Referee
+from rollkeeper.rules.registry import read_setup
+from rollkeeper.settings import Settings
+from rollkeeper.store import keys
+from rollkeeper.store.connection import Connection
+from tests.support.nukaloha import ghoul, joe, leilani
+from tests.support.servers import KEYRING, eventually, local_redis
+
+HOUR = 3_600_000
+
+
+def test_with_two_servers_and_no_requests_each_lapsed_turn_is_skipped_once(api, replica, redis_url):
+    table = api.open(joe, ghoul, options={"turnSeconds": 0})
+    for line in ("start", "pass Joe", "pass Ghoul"):
+        table.on(replica).send(line)
+    started = table.send("changeOptions options.turnSeconds=1 Quickly")["seq"]
+    store = redis.Redis.from_url(redis_url)
+    eventually(lambda: store.xlen(keys.keys_of(table.id).ledger) == started + 2)
+    eventually(lambda: not store.hget(keys.keys_of(table.id).state, "due"))
+
+    skipped = [
+        [e["name"] for e in entry["events"] if e["type"] == "turnSkipped"]
+        for entry in table.entries()[started:]
+    ]
+    assert skipped == [["Joe"], ["Ghoul"]]
+    # The rules refuse a lapse before its deadline, so this also shows that neither came early.
+    assert verify(table.export()).verdict == "verified"
+
+
+class Forum:
+    """Two replicas in this process, on a clock that moves when it is told to."""
+
+    def __init__(self, url):
+        self.now = 1_800_000_000_000
+        settings = Settings(rate_limit=False)
+        self.replicas = [
+            Referee(Desk(settings, KEYRING, Connection(url), lambda: self.now)) for _ in range(2)
+        ]
+        self.desk = self.replicas[0].desk
+
+    async def __aenter__(self):
+        setup = read_setup({"ruleset": "nukaloha", "combatants": [joe, ghoul, leilani]})
+        opened = await create(self.desk, setup, CreationTerms(), None, "")
+        self.id, self.token = opened.reader.record.id, opened.token
+        for line in ("start", "pass Joe", "pass Ghoul", "pass Leilani"):
+            await self.send(line)
+        return self
+
+    async def __aexit__(self, *_):
+        for replica in self.replicas:
+            await replica.desk.connection.close()
+
+    async def send(self, line):
+        await self.replicas[0].writes.send(self.id, Unread(line=line), Terms(), self.token)
+
+    async def turn_after(self, hours):
+        self.now += round(hours * HOUR)
+        for _ in range(3):
+            await asyncio.gather(*(replica.timekeeper.poll() for replica in self.replicas))
+        return (await self.desk.load(self.id)).encounter.game.turn
+
+
+@pytest.fixture(scope="module")
+def quiet_redis(tmp_path_factory):
+    """With no running server, whose own timekeeper would go by the real time."""
+    with local_redis(tmp_path_factory.mktemp("quiet")) as url:
+        yield url
+
+
+def on_the_forum(story):
+    def test(quiet_redis):
+        async def play():
+            async with Forum(quiet_redis) as forum:
+                await story(forum)
+
+        asyncio.run(play())
+
+    return test
+
+
+@on_the_forum
+async def test_a_turn_lapses_at_its_deadline_and_not_a_millisecond_before(forum):
+    assert await forum.turn_after(48 - 1 / HOUR) == "Joe"
+    assert await forum.turn_after(1 / HOUR) == "Ghoul"
+
+
+@on_the_forum
+async def test_after_three_days_of_downtime_only_one_turn_is_lost(forum):
+    await forum.send("changeOptions options.turnSeconds=3600 Hourly")
+    assert await forum.turn_after(72) == "Ghoul"
+    assert await forum.turn_after(0.9) == "Ghoul"
+    assert await forum.turn_after(0.1) == "Leilani"
+
+
+@on_the_forum
+async def test_the_hint_of_an_earlier_deadline_carries_a_later_one(forum):
+    assert await forum.turn_after(40) == "Joe"
+    await forum.send("pass Joe")
+    assert await forum.turn_after(9) == "Ghoul"
+    assert await forum.turn_after(39) == "Leilani"
+
+
+@on_the_forum
+async def test_a_lost_hint_is_repaired(forum):
+    await forum.desk.connection.call("DEL", keys.DEADLINES)
+    assert await forum.turn_after(49) == "Joe"
+    await forum.replicas[1].timekeeper.repair()
+    assert await forum.turn_after(0) == "Ghoul"
+
+
+@on_the_forum
+async def test_the_hints_of_a_finished_fight_are_cleared_away(forum):
+    await forum.send("end A truce")
+    await forum.turn_after(49)
+    assert [
+        hint for hint in await forum.desk.hints.deadlines_due(2**52, 99) if hint.encounter == forum.id
+    ] == []
