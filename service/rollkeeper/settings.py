@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     port: Annotated[int, Field(ge=0, le=65535)] = 8020
     data_dir: Path = Field(default_factory=_default_data_dir)
     redis_url: SecretStr | None = None
+    wait_replicas: Annotated[int, Field(ge=0, le=16)] = 0
 
     secret: SecretStr | None = None
     signing_keys: SecretStr | None = None

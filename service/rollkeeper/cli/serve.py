@@ -26,14 +26,15 @@ def serve(
     from rollkeeper.referee.key_file import load_keyring
     from rollkeeper.referee.service import Referee
     from rollkeeper.settings import load_settings
-    from rollkeeper.store.connection import Connection
+    from rollkeeper.store.checks import checked_connection
 
     logging.basicConfig(level=logging.WARNING)
     with refusals(as_json):
         settings = load_settings(port=port, host=host, data_dir=data_dir, redis_url=redis_url)
         keyring = load_keyring(settings)
         with store_url(settings) as store, listen(settings.host, settings.port) as listening:
-            referee = Referee(Desk(settings, keyring, Connection(store)))
+            connection = checked_connection(store, keyring.secret, settings.wait_replicas)
+            referee = Referee(Desk(settings, keyring, connection))
             url = url_of(listening)
             Server(application(referee), referee, lambda: _announce(url, keyring.current, as_json)).run(
                 [listening]

@@ -32,13 +32,14 @@ async def create(desk: Desk, setup: Setup, terms: CreationTerms, bearer: str | N
     encounter = _new_id(desk, identity, terms)
     asked = short_digest([command.as_sent() for _, command in setup.commands()])
     counted = identity.client is not None or not desk.settings.rate_limit
+    redis = desk.encounters.identity
     for _ in range(5):
         record, answer = await desk.encounters.load(encounter, _CREATION)
         if record and answer:
             if answer.asked != asked and terms.external_id is None:
                 raise id_reused()
             return await _reply_again(desk, record, identity, answer)
-        draft = _draft(desk, setup, encounter, identity, terms)
+        draft = _draft(desk, setup, encounter, identity, terms, redis)
         draft.requests[_CREATION] = Answer(1, draft.record.head.seq, asked)
         if not counted and await desk.hints.count_creation(address) > limits.ENCOUNTERS_AN_HOUR:
             message = f"An address is limited to {limits.ENCOUNTERS_AN_HOUR} new encounters an hour."
@@ -50,6 +51,8 @@ async def create(desk: Desk, setup: Setup, terms: CreationTerms, bearer: str | N
             return await reply(
                 desk, draft.record, identity, draft.record.encounter.table.seats[0], draft.entries
             )
+        # Taken at once, before a write to another shard of a Cluster replaces it.
+        redis = desk.encounters.identity
     raise Refusal(
         Code.UNAVAILABLE, "The store keeps changing hands. Retry shortly, with the same request id."
     )
@@ -98,10 +101,12 @@ def id_for(desk: Desk, client: str | None, kind: str, given: str) -> str:
     return base32(hmac.digest(desk.keyring.secret, message, "sha256")[:_ID_BYTES])
 
 
-def _draft(desk: Desk, setup: Setup, encounter: str, identity: Identity, terms: CreationTerms) -> Draft:
+def _draft(
+    desk: Desk, setup: Setup, encounter: str, identity: Identity, terms: CreationTerms, redis: str
+) -> Draft:
     access = Access(owner=identity.client, external_id=terms.external_id)
     blank = Record(Cover(ruleset=setup.ruleset.id), access, unopened(setup.ruleset, encounter, setup.opening))
-    draft, now = Draft(blank, desk.encounters.identity), desk.now()
+    draft, now = Draft(blank, redis), desk.now()
     for index, command in setup.commands():
         seat = None if index is None else draft.record.encounter.table.seats[0]
         with setup.blaming(index):

@@ -20,6 +20,7 @@ from rollkeeper.referee.requests import Terms, Unread
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.store.draft import Answer, Draft
 from rollkeeper.store.encounters import Appended
+from rollkeeper.store.failures import outcome_unknown, unavailable
 from rollkeeper.store.hints import Deadline
 from rollkeeper.store.record import Record
 from rollkeeper.table.clock import due_at
@@ -29,14 +30,17 @@ from rollkeeper.table.table import Seat
 _ATTEMPTS = 60
 _LARGEST_BATCH = 32
 _NOBODY = Identity(Caller())
+_STORE_FAILED = (Code.UNAVAILABLE, Code.OUTCOME_UNKNOWN)
 
 _Stored = tuple[Record, Seat | None, list[Json]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Waiting:
     errand: Errand
     done: asyncio.Future[_Stored]
+    # Whether it may be in the ledger, which decides what its sender is told if the store then fails.
+    in_doubt: bool = False
 
 
 class Writes:
@@ -77,7 +81,7 @@ class Writes:
             except Exception as error:
                 # The store is away. Those still queued are told so now, not after a time-out each.
                 _fail(batch, error)
-                _fail(queue, Refusal(Code.UNAVAILABLE, "The store is not answering. Nothing was changed."))
+                _fail(queue, error if _is_the_stores(error) else unavailable())
                 queue.clear()
         del self._queues[encounter]
 
@@ -97,7 +101,7 @@ class Writes:
                 rest.append(waiting)
         if not drafted:
             return rest
-        if await self._append(draft) is not Appended.YES:
+        if await self._append(draft, [waiting for waiting, _, _ in drafted]) is not Appended.YES:
             return batch
         for waiting, seat, answer in drafted:
             if not waiting.done.done():
@@ -117,17 +121,17 @@ class Writes:
 
     async def _settle_alone(self, encounter: str, waiting: _Waiting) -> None:
         try:
-            stored = await self._alone(encounter, waiting.errand)
+            stored = await self._alone(encounter, waiting)
         except Exception as error:
             _fail([waiting], error)
-            if isinstance(error, Refusal) and error.code in (Code.UNAVAILABLE, Code.OUTCOME_UNKNOWN):
+            if _is_the_stores(error):
                 raise
         else:
             if not waiting.done.done():
                 waiting.done.set_result(stored)
 
-    async def _alone(self, encounter: str, errand: Errand) -> _Stored:
-        desk, identity = self._desk, None
+    async def _alone(self, encounter: str, waiting: _Waiting) -> _Stored:
+        desk, errand, identity = self._desk, waiting.errand, None
         for attempt in range(_ATTEMPTS):
             record, understood, answer = await self._look_up(encounter, errand)
             if answer:
@@ -138,9 +142,9 @@ class Writes:
             if games is not None and not games.keys() >= set(record.cover.games):
                 continue
             draft, now = Draft(record, identity or record.cover.identity, games), desk.now()
-            drafting.prepare(desk.writer, draft, now)
+            drafting.prepare(desk.writer, draft, now, understood.command)
             answer = errand.write(desk, draft, understood, now)
-            match await self._append(draft):
+            match await self._append(draft, [waiting]):
                 case Appended.YES:
                     return draft.record, understood.seat, draft.between(answer.first, answer.last)
                 case Appended.STRANGER:
@@ -164,18 +168,40 @@ class Writes:
                 return record, understood, answer
             request = understood.request
 
-    async def _append(self, draft: Draft) -> Appended:
+    async def _append(self, draft: Draft, drafted: list[_Waiting]) -> Appended:
         desk = self._desk
         was, due = due_at(draft.base.encounter.game), due_at(draft.record.encounter.game)
         # The hint for an earlier deadline will do for a later one: the timekeeper moves it when it comes up.
         if due is not None and (was is None or due < was):
             await desk.hints.add_deadline(Deadline(draft.record.id, due))
-        return await desk.encounters.append(
-            draft, limits.COMMANDS_A_SECOND if desk.settings.rate_limit else None
-        )
+        in_doubt = False
+        try:
+            appended = await desk.encounters.append(
+                draft, limits.COMMANDS_A_SECOND if desk.settings.rate_limit else None
+            )
+            # It may have been its own first copy, whose reply was lost.
+            in_doubt = appended is Appended.REPEATED
+            return appended
+        except Refusal as refusal:
+            in_doubt = refusal.code is Code.OUTCOME_UNKNOWN
+            raise
+        finally:
+            for waiting in drafted:
+                waiting.in_doubt |= in_doubt
+
+
+def _is_the_stores(error: Exception) -> bool:
+    return isinstance(error, Refusal) and error.code in _STORE_FAILED
 
 
 def _fail(batch: list[_Waiting], error: Exception) -> None:
     for waiting in batch:
-        if not waiting.done.done():
+        if waiting.done.done():
+            continue
+        if waiting.in_doubt and _is_the_stores(error):
+            waiting.done.set_exception(outcome_unknown())
+        elif isinstance(error, Refusal) and error.code is Code.OUTCOME_UNKNOWN:
+            # The doubt is another command's. This one never left.
+            waiting.done.set_exception(unavailable())
+        else:
             waiting.done.set_exception(error)

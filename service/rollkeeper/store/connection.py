@@ -1,24 +1,28 @@
-"""The way to Redis, and what its failures mean to whoever is waiting."""
+"""The way to Redis, single or Cluster. Whatever goes wrong there comes out of here as a `Refusal`."""
 
+import asyncio
 import hashlib
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeVar
 
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.client import PubSub
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
-from redis.exceptions import ConnectionError as LostConnection
-from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError, ResponseError
+from redis.exceptions import NoScriptError, RedisError, ResponseError
 
 from rollkeeper.refusal import Code, Refusal
+from rollkeeper.store.failures import Failures, may_have_run, outcome_unknown
+from rollkeeper.store.keys import DEADLINES, keys_of
+from rollkeeper.store.listener import Listener
+from rollkeeper.store.node import CONNECTIONS, TIMEOUT_SECONDS, Line
+from rollkeeper.store.node import Argument as Argument
+from rollkeeper.store.shards import Shards
 
-CONNECTIONS = 32
-TIMEOUT_SECONDS = 2.0
+T = TypeVar("T")
 
-Argument = bytes | str | int
+REPLICA_WAIT_MS = 1_000
+
+# What has no key goes to the shard that the timekeeper polls, where a failure is noticed soonest.
+_HOME = DEADLINES.encode()
 
 
 class Script:
@@ -26,78 +30,158 @@ class Script:
         self.source = files("rollkeeper.store").joinpath(f"{name}.lua").read_bytes()
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
 
+    async def run(self, line: Line, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
+        try:
+            return await line.ask("EVALSHA", self.sha, len(keys), *keys, *arguments)
+        except NoScriptError:
+            return await line.ask("EVAL", self.source, len(keys), *keys, *arguments)
 
-def unavailable(error: Exception) -> Refusal:
-    why = "is full" if isinstance(error, OutOfMemoryError) else "is not answering"
-    return Refusal(Code.UNAVAILABLE, f"The store {why}. Retry shortly, with the same request id.")
 
-
-def outcome_unknown() -> Refusal:
-    message = "The store did not confirm the write, which may have happened. Retry with the same request id."
-    return Refusal(Code.OUTCOME_UNKNOWN, message)
+_CONFIRM = Script("confirm")
 
 
 class Connection:
-    def __init__(self, url: str) -> None:
-        pool = BlockingConnectionPool.from_url(
-            url,
-            max_connections=CONNECTIONS,
-            timeout=TIMEOUT_SECONDS,
-            socket_timeout=TIMEOUT_SECONDS,
-            socket_connect_timeout=TIMEOUT_SECONDS,
-            protocol=2,
-            # Once, for a connection that died while idle. Every write is idempotent.
-            retry=Retry(NoBackoff(), 1, supported_errors=(LostConnection,)),
-        )
-        self._redis = Redis.from_pool(pool)
+    def __init__(
+        self, url: str, replicas: int = 0, check: Callable[["Connection"], Awaitable[None]] | None = None
+    ) -> None:
+        """A write is confirmed once `replicas` hold it. Nothing else is sent until `check` has passed."""
+        self.replicas = replicas
+        self._shards = Shards(url)
+        self._failures = Failures(self._shards.options.get("password"))
+        self._check, self._checked = check, check is None
+        self._checking: asyncio.Task[None] | None = None
+        self._identities: set[str] = set()
+        # Half of the connections, so that reads go on while a replica is away.
+        self._confirming = asyncio.Semaphore(CONNECTIONS // 2)
 
     async def call(self, *command: Argument) -> Any:
-        """A command that changes no encounter."""
-        try:
-            return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
-        except (RedisError, OSError) as error:
-            raise unavailable(error) from error
+        """A command that changes no encounter. It may be sent twice."""
+        return await self._run(command, lambda line: line.ask(*command))
 
     async def read(self, script: Script, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
         """A script that changes no encounter."""
-        try:
-            return await self._evaluate(script, keys, arguments)
-        except (RedisError, OSError) as error:
-            raise unavailable(error) from error
+        return await self._run(keys, lambda line: script.run(line, keys, arguments))
 
     async def write(self, script: Script, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
+        """It may be sent twice. Any refusal but OUTCOME_UNKNOWN means that it did not run."""
+        in_doubt = False
+
+        async def send(line: Line) -> Any:
+            nonlocal in_doubt
+            try:
+                return await script.run(line, keys, arguments)
+            except (RedisError, OSError) as error:
+                in_doubt |= may_have_run(error)
+                raise
+
         try:
-            return await self._evaluate(script, keys, arguments)
-        except ResponseError as error:
-            raise unavailable(error) from error
-        except (RedisError, OSError) as error:
-            raise outcome_unknown() from error
+            return await self._run(keys, send)
+        except Refusal as refusal:
+            if in_doubt:
+                raise outcome_unknown() from refusal
+            raise
 
     async def confirm(self, encounter: str, seq: int, entry_hash: str) -> None:
         """Called before every reply to a write, a retried one too."""
+        if not self.replicas:
+            return
+        place = keys_of(encounter)
+
+        async def copies(line: Line) -> int:
+            if not await _CONFIRM.run(line, (place.state, place.ledger), (seq, entry_hash)):
+                return 0
+            return int(await line.ask("WAIT", self.replicas, REPLICA_WAIT_MS))
+
+        try:
+            async with asyncio.timeout(TIMEOUT_SECONDS + REPLICA_WAIT_MS / 1000), self._confirming:
+                held = await self._run((place.state,), copies)
+        except (Refusal, TimeoutError) as error:
+            raise outcome_unknown() from error
+        if held < self.replicas:
+            self._failures.log("A write was not confirmed", f"{held} of {self.replicas} replicas hold it.")
+            raise outcome_unknown()
 
     async def scan(self, pattern: str) -> AsyncIterator[bytes]:
-        try:
-            async for key in self._redis.scan_iter(match=pattern, count=500):
-                yield key
-        except (RedisError, OSError) as error:
-            raise unavailable(error) from error
+        """Possibly with repeats."""
+        await self.ready()
+        with self._failures.as_refusals():
+            for node in await self._shards.primaries():
+                cursor = None
+                while cursor != 0:
+                    async with node.line() as line:
+                        cursor, found = await line.ask("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 500)
+                    for key in found:
+                        yield key
+
+    async def call_each(self, *command: Argument) -> list[Any]:
+        """Every primary's reply, or None from one that does not allow the command."""
+        await self.ready()
+        replies = []
+        with self._failures.as_refusals():
+            for node in await self._shards.primaries():
+                async with node.line() as line:
+                    try:
+                        replies.append(await line.ask(*command))
+                    except ResponseError:
+                        replies.append(None)
+        return replies
 
     @asynccontextmanager
-    async def subscribed(self, channel: str) -> AsyncIterator[PubSub]:
-        try:
-            async with self._redis.pubsub() as listener:
-                await listener.subscribe(channel)
-                yield listener
-        except (RedisError, OSError) as error:
-            raise unavailable(error) from error
+    async def subscribed(self, channel: str) -> AsyncIterator[Listener]:
+        """One server will do, because a Cluster passes every message to all of them."""
+        await self.ready()
+        with self._failures.as_refusals():
+            node = await self._shards.node_of(_HOME)
+            async with node.line() as line:
+                try:
+                    listener = Listener(node, line)
+                    await listener.subscribe(channel)
+                    yield listener
+                finally:
+                    await line.socket.disconnect(nowait=True)
+
+    async def ready(self) -> None:
+        """Run the check, unless it has passed. All who come meanwhile share the one run."""
+        if not self._checked and asyncio.current_task() is not self._checking:
+            await self._check_again()
+
+    async def meet(self, identity: str) -> None:
+        """A Redis that has restarted or taken over may hold other data, or none, so it is checked afresh."""
+        if self._check and identity not in self._identities:
+            await self._check_again()
+            self._identities.add(identity)
 
     async def close(self) -> None:
-        await self._redis.aclose()
+        if self._checking:
+            self._checking.cancel()
+            await asyncio.gather(self._checking, return_exceptions=True)
+        await self._shards.close()
 
-    async def _evaluate(self, script: Script, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
-        execute: Any = self._redis.execute_command
+    async def _check_again(self) -> None:
+        if self._checking is None or self._checking.done():
+            self._checking = asyncio.create_task(self._run_check())
+        await asyncio.shield(self._checking)
+
+    async def _run_check(self) -> None:
+        assert self._check is not None
         try:
-            return await execute("EVALSHA", script.sha, len(keys), *keys, *arguments)
-        except NoScriptError:
-            return await execute("EVAL", script.source, len(keys), *keys, *arguments)
+            await self._check(self)
+        except Refusal as refusal:
+            if refusal.code is Code.MISCONFIGURED:
+                self._checked = False
+            raise
+        self._checked = True
+
+    async def _run(self, words: Sequence[Argument], work: Callable[[Line], Awaitable[T]]) -> T:
+        await self.ready()
+        with self._failures.as_refusals():
+            return await self._shards.run(_key_among(words), work)
+
+
+def _key_among(words: Sequence[Argument]) -> bytes:
+    """A wrong guess would cost only a redirection."""
+    for word in words:
+        spelt = word.encode() if isinstance(word, str) else word
+        if isinstance(spelt, bytes) and spelt.startswith(b"rk:"):
+            return spelt
+    return _HOME

@@ -55,7 +55,9 @@ class Encounters:
             self.cache.put(record)
         return record, Answer.read(found[0]) if found[0] else None
 
-    async def append(self, draft: Draft, rate_limit: int | None) -> Appended:
+    async def append(
+        self, draft: Draft, rate_limit: int | None, place: keys.EncounterKeys | None = None
+    ) -> Appended:
         """Store a draft, whole or not at all. Sending the same one again changes nothing."""
         base, record = draft.base, draft.record
         fields: dict[str, Argument] = {
@@ -92,7 +94,7 @@ class Encounters:
         }
         result = await self.connection.write(
             _APPEND,
-            (*keys.keys_of(record.id), *(keys.seat_rate(record.id, seat) for seat in rates)),
+            (*(place or keys.keys_of(record.id)), *(keys.seat_rate(record.id, seat) for seat in rates)),
             (
                 orjson.dumps(plan),
                 *fields.values(),
@@ -102,6 +104,7 @@ class Encounters:
         )
         appended = Appended(result[0].decode())
         if appended is Appended.STRANGER:
+            await self.connection.meet(result[1].decode())
             self.identity = result[1].decode()
         elif appended is Appended.YES:
             self.cache.put(replace(record, size=games[max(games)][1]) if games else record)

@@ -1,8 +1,10 @@
 """The Redis server that Rollkeeper runs for itself, in the data folder, when it is given no other."""
 
 import fcntl
+import logging
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -21,9 +23,12 @@ from redis.exceptions import BusyLoadingError, RedisError
 from redis.retry import Retry
 
 from rollkeeper.refusal import Code, Refusal
+from rollkeeper.store.signals import StopSignals
 
 _LONGEST_SOCKET_PATH = 100
 _PATIENCE_SECONDS = 30
+
+log = logging.getLogger(__name__)
 
 
 class FolderInUse(Refusal):
@@ -68,11 +73,18 @@ def private_redis(folder: Path) -> Iterator[str]:
         if not _locked(ours):
             raise FolderInUse(folder)
         server = _Server(folder.resolve(), its)
-        server.start()
-        try:
-            yield url_of(folder)
-        finally:
-            server.stop()
+        with StopSignals() as signals:
+            try:
+                server.stop_orphan()
+                with signals.held():
+                    server.spawn()
+                server.await_ready()
+                with signals.held():
+                    server.watcher.start()
+                yield url_of(folder)
+            finally:
+                with signals.held():
+                    server.stop()
 
 
 def _locked(file: IO[str]) -> bool:
@@ -91,27 +103,26 @@ class _Server:
             unix_socket_path=str(self._socket), socket_timeout=2, retry=Retry(NoBackoff(), 0)
         )
         self._stopping = threading.Event()
-        self._watcher = threading.Thread(target=self._watch, daemon=True)
-        self._process: subprocess.Popen[bytes]
-
-    def start(self) -> None:
-        self._stop_orphan()
-        self._spawn()
-        try:
-            self._await_ready()
-        except BaseException:
-            self._process.terminate()
-            self._process.wait()
-            raise
-        self._watcher.start()
+        self.watcher = threading.Thread(target=self._watch, daemon=True)
+        self._process: subprocess.Popen[bytes] | None = None
 
     def stop(self) -> None:
         self._stopping.set()
-        self._watcher.join()
+        if self.watcher.is_alive():
+            self.watcher.join()
+        self._client.close()
+        if self._process is None:
+            return
         self._process.terminate()
-        self._process.wait()
+        self._process.send_signal(signal.SIGCONT)
+        try:
+            self._process.wait(_PATIENCE_SECONDS)
+        except subprocess.TimeoutExpired:
+            # All that it acknowledged is on disk already.
+            self._process.kill()
+            self._process.wait()
 
-    def _stop_orphan(self) -> None:
+    def stop_orphan(self) -> None:
         """A Redis holds the lock that it inherited while it lives, even if its `serve` was killed."""
         give_up = time.monotonic() + _PATIENCE_SECONDS
         while not _locked(self._lock):
@@ -124,7 +135,7 @@ class _Server:
                 self._client.shutdown()
             time.sleep(0.05)
 
-    def _spawn(self) -> None:
+    def spawn(self) -> None:
         options = {
             "port": 0,
             "unixsocket": self._socket,
@@ -136,24 +147,24 @@ class _Server:
             "maxmemory-policy": "noeviction",
             "save": "",
         }
-        with (self._folder / "redis.log").open("ab") as log:
+        with (self._folder / "redis.log").open("ab") as output:
             self._process = subprocess.Popen(
                 [
                     self._program,
                     *(part for name, value in options.items() for part in (f"--{name}", str(value))),
                 ],
                 stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
+                stdout=output,
+                stderr=output,
                 pass_fds=[self._lock.fileno()],
                 umask=0o077,
                 # Ctrl-C must not reach it before the service has finished its last writes.
                 start_new_session=True,
             )
 
-    def _await_ready(self) -> None:
+    def await_ready(self) -> None:
         give_up = time.monotonic() + _PATIENCE_SECONDS
-        while self._process.poll() is None and time.monotonic() < give_up:
+        while self._is_running() and time.monotonic() < give_up:
             try:
                 self._client.ping()
                 return
@@ -166,5 +177,10 @@ class _Server:
 
     def _watch(self) -> None:
         while not self._stopping.wait(0.5):
-            if self._process.poll() is not None:
-                self._spawn()
+            if not self._is_running():
+                log.warning("The private Redis died, and is being started again. redis.log may say why.")
+                with suppress(OSError):
+                    self.spawn()
+
+    def _is_running(self) -> bool:
+        return self._process is not None and self._process.poll() is None

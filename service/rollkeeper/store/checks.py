@@ -1,0 +1,141 @@
+"""Whether a Redis is fit to hold the ledgers, and whether they are this server's."""
+
+import asyncio
+import hmac
+import logging
+import secrets
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import orjson
+
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.store import keys
+from rollkeeper.store.connection import Connection, Script
+
+OLDEST_REDIS = 7
+
+_CLAIM, _FORBIDDEN = Script("claim"), Script("forbidden")
+_KEY = keys.keys_of("any").state
+# A script cannot be rolled back, so one that met a forbidden command half-way would leave half an entry.
+_APPENDING = (
+    *(("HEXISTS", _KEY, "f"), ("HGET", _KEY, "f"), ("GET", _KEY), ("INCRBY", _KEY, "1")),
+    *(("PEXPIRE", _KEY, "1"), ("HSET", _KEY, "f", "v"), ("HDEL", _KEY, "f"), ("XADD", _KEY, "*", "f", "v")),
+    *(("ZADD", _KEY, "0", "m"), ("PUBLISH", keys.APPENDED, "m")),
+)
+
+log = logging.getLogger(__name__)
+
+
+async def check_store(connection: Connection, secret: bytes) -> list[str]:
+    """Refuse a Redis that cannot be used, with MISCONFIGURED, and return warnings of one that may lose data.
+
+    A Redis that has no secret's fingerprint is given this one's.
+    """
+    servers = await connection.call_each("INFO")
+    for server in servers:
+        _require_version(server)
+    if forbidden := await connection.read(_FORBIDDEN, (), list(map(orjson.dumps, _APPENDING))):
+        raise _unfit(
+            f"Redis's ACL does not let this user run {b', '.join(forbidden).decode()} on the keys and "
+            "channels rk:*. docs/recovery.md has a rule that does."
+        )
+    await _require_secret(connection, secret)
+    syncs = await connection.call_each("CONFIG", "GET", "appendfsync")
+    warnings = [warning for server in servers for warning in _risks(server, connection.replicas)]
+    if not connection.replicas and all(server.get("aof_enabled") for server in servers):
+        warnings += [
+            "Redis replies before it syncs to disk, so a power cut can lose acknowledged entries. "
+            "Set `appendfsync always`, or wait for a replica with ROLLKEEPER_WAIT_REPLICAS."
+            for sync in syncs
+            if sync and sync[1] != b"always"
+        ]
+    return list(dict.fromkeys(warnings))
+
+
+def checked_connection(url: str, secret: bytes, replicas: int = 0) -> Connection:
+    """For a server that is starting. If Redis is away, the checks are made before anything else is sent."""
+    logged: set[str] = set()
+    started = False
+
+    async def check(connection: Connection) -> None:
+        try:
+            warnings, failure = await check_store(connection, secret), None
+        except Refusal as refusal:
+            if not started or refusal.code is not Code.MISCONFIGURED:
+                raise
+            warnings, failure = [refusal.message], refusal
+        for warning in warnings:
+            if warning not in logged:
+                logged.add(warning)
+                log.log(logging.ERROR if failure else logging.WARNING, "%s", warning)
+        if failure:
+            raise failure
+
+    connection = Connection(url, replicas, check)
+    asyncio.run(_check_if_there(connection))
+    started = True
+    return connection
+
+
+async def _check_if_there(connection: Connection) -> None:
+    try:
+        await connection.ready()
+    except Refusal as refusal:
+        if refusal.code is not Code.UNAVAILABLE:
+            raise
+        log.warning(
+            "Redis is away, and this server is not ready until it answers. If it is running, check the "
+            "URL's host and port, and that it starts with rediss:// if and only if Redis uses TLS."
+        )
+    finally:
+        await connection.close()
+
+
+def _require_version(server: Mapping[str, Any] | None) -> None:
+    if server is None:
+        raise _unfit("Redis does not let this user run INFO. docs/recovery.md lists what it must allow.")
+    version = str(server["redis_version"])
+    if int(version.partition(".")[0]) < OLDEST_REDIS:
+        raise _unfit(f"This Redis is version {version}. Rollkeeper needs {OLDEST_REDIS}.0 or later.")
+
+
+async def _require_secret(connection: Connection, secret: bytes) -> None:
+    held: bytes = await connection.call("GET", keys.SECRET_FINGERPRINT) or await connection.read(
+        _CLAIM, (keys.SECRET_FINGERPRINT,), (_fingerprint(secret, secrets.token_hex(8).encode()),)
+    )
+    if held != _fingerprint(secret, held.partition(b" ")[0]):
+        raise _unfit(
+            "This Redis's data was written under another server secret, and no card or token in it would "
+            "match. Give this server that ROLLKEEPER_SECRET, or the keys.json that holds it. "
+            f"If Redis holds no encounter worth keeping, delete its key {keys.SECRET_FINGERPRINT}."
+        )
+
+
+def _fingerprint(secret: bytes, salt: bytes) -> bytes:
+    """Long enough to catch a mistake, and so short that 2^224 secrets share it."""
+    return salt + b" " + hmac.digest(secret, b"rollkeeper/1 fingerprint " + salt, "sha256")[:4].hex().encode()
+
+
+def _risks(server: Mapping[str, Any], replicas: int) -> Iterator[str]:
+    if (policy := server.get("maxmemory_policy", "noeviction")) != "noeviction":
+        yield (
+            f"Redis evicts keys when it is full ({policy}), which can destroy ledgers or reset rate limits. "
+            "Set `maxmemory-policy noeviction`."
+        )
+    if not server.get("aof_enabled"):
+        yield (
+            "Redis does not persist each write, so a restart loses all since its last snapshot, if any. "
+            "Set `appendonly yes` and `appendfsync always`."
+        )
+    if server.get("role") == "slave":
+        yield "This Redis is a replica, and will refuse every write. Give the primary's URL."
+    elif (connected := server.get("connected_slaves", 0)) < replicas:
+        yield (
+            f"ROLLKEEPER_WAIT_REPLICAS is {replicas}, but a primary has {connected}. "
+            "No write to it will be confirmed until it has enough."
+        )
+
+
+def _unfit(message: str) -> Refusal:
+    return Refusal(Code.MISCONFIGURED, message)

@@ -1,0 +1,117 @@
+"""One Redis server: a bounded pool of connections to it, and a quick no while it is silent."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from redis.asyncio import Connection as Socket
+from redis.asyncio import ConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import ReadOnlyError, RedisError
+from redis.exceptions import TimeoutError as TimedOut
+
+CONNECTIONS = 32
+TIMEOUT_SECONDS = 2.0
+_PROBE_SECONDS = 0.2
+
+Argument = bytes | str | int
+
+
+class NotSent(RedisError):
+    """No connection could be had, so the command certainly did not run. Its cause says why."""
+
+
+class Line:
+    """A connection that has been lent."""
+
+    def __init__(self, client: Redis, socket: Socket) -> None:
+        self._client = client
+        self.socket = socket
+        # Set for a slot that is on its way to this server, which then wants a word before each command.
+        self.asking = False
+
+    async def ask(self, *command: Argument) -> Any:
+        if self.asking:
+            await self.socket.send_command("ASKING")
+            await self.socket.read_response()
+        await self.socket.send_command(*command)
+        return await self._client.parse_response(self.socket, str(command[0]))
+
+
+class Node:
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        # It only makes and checks connections: its own lending cannot tell a busy server from a silent one.
+        self._pool = ConnectionPool(
+            socket_timeout=TIMEOUT_SECONDS,
+            socket_connect_timeout=TIMEOUT_SECONDS,
+            protocol=2,
+            # Only the caller knows whether a command may be sent again, and what a first failure means.
+            retry=Retry(NoBackoff(), 0),
+            **options,
+        )
+        self._client = Redis(connection_pool=self._pool)
+        self._idle: list[Socket] = []
+        self._turns = asyncio.Semaphore(CONNECTIONS)
+        self._probe: asyncio.Task[None] | None = None
+        self._retired = False
+        # It let a command time out, and has not answered since.
+        self.silent = False
+
+    @asynccontextmanager
+    async def line(self) -> AsyncIterator[Line]:
+        """A burst waits its turn for as long as the server keeps answering."""
+        if self.silent:
+            if self._probe is None or self._probe.done():
+                self._probe = asyncio.create_task(self._listen_for_life())
+            await asyncio.wait([self._probe], timeout=_PROBE_SECONDS)
+        async with self._turns:
+            if self.silent:
+                raise NotSent("It has stopped answering.")
+            async with self._borrowed() as line:
+                yield line
+
+    async def retire(self) -> None:
+        """Hang up, leaving the commands that are under way to finish."""
+        self._retired = True
+        if self._probe:
+            self._probe.cancel()
+            await asyncio.wait([self._probe])
+        await self._hang_up()
+
+    @asynccontextmanager
+    async def _borrowed(self) -> AsyncIterator[Line]:
+        socket = self._idle.pop() if self._idle else self._pool.make_connection()  # type: ignore[no-untyped-call]
+        try:
+            await self._pool.ensure_connection(socket)
+        except (RedisError, OSError) as error:
+            self.silent = isinstance(error, TimedOut)
+            raise NotSent(str(error)) from error
+        try:
+            yield Line(self._client, socket)
+        except TimedOut:
+            self.silent = True
+            raise
+        except ReadOnlyError:
+            # It was demoted. Its name may lead to the new primary by now.
+            await socket.disconnect(nowait=True)
+            await self._hang_up()
+            raise
+        finally:
+            if self._retired:
+                await socket.disconnect(nowait=True)
+            self._idle.append(socket)
+
+    async def _listen_for_life(self) -> None:
+        # After a break in the network, each idle connection would cost a time-out of its own.
+        await self._hang_up()
+        with suppress(RedisError, OSError):
+            async with self._borrowed() as line:
+                await line.ask("PING")
+                self.silent = False
+
+    async def _hang_up(self) -> None:
+        idle, self._idle = self._idle, []
+        for socket in idle:
+            await socket.disconnect(nowait=True)
