@@ -9,7 +9,20 @@ from rollkeeper.cli.output import UNUSABLE, print_refusal
 from rollkeeper.refusal import Code, Refusal
 
 # Each names a module of this package, which holds a function or a `typer.Typer` of the same name.
-SUBCOMMANDS = ("serve", "demo", "resolve", "verify", "roll", "odds", "import", "simulate", "clients")
+SUBCOMMANDS = (
+    "serve",
+    "demo",
+    "resolve",
+    "verify",
+    "roll",
+    "odds",
+    "import",
+    "simulate",
+    "clients",
+    "admin",
+    "backup",
+    "restore",
+)
 
 
 def application(names: tuple[str, ...] = SUBCOMMANDS) -> typer.Typer:

@@ -1,39 +1,84 @@
 """How an operator's command reaches a server's store and keys, whether or not that server is running."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+import os
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
+import typer
+
 from rollkeeper.cli.hosting import store_url
-from rollkeeper.referee.key_file import FILE_NAME
+from rollkeeper.cli.output import REFUSED, console, errors, print_json
+from rollkeeper.ledger.signing import Keyring
+from rollkeeper.model import Json
+from rollkeeper.referee.desk import Desk
+from rollkeeper.referee.key_file import FILE_NAME, load_keyring
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.settings import Settings
+from rollkeeper.store.checks import check_store
 from rollkeeper.store.connection import Connection
 from rollkeeper.store.private import FolderInUse, url_of
 
 T = TypeVar("T")
 
 
-def with_store(settings: Settings, work: Callable[[Connection], Awaitable[T]]) -> T:
+def existing_keyring(settings: Settings) -> Keyring:
+    """Only `serve` makes a key file."""
+    file = settings.data_dir / FILE_NAME
+    if not (settings.secret and settings.signing_keys) and not os.access(file, os.R_OK):
+        message = (
+            f"There is no {FILE_NAME} that can be read in {settings.data_dir}. "
+            "Check --data-dir, or set both ROLLKEEPER_SECRET and ROLLKEEPER_SIGNING_KEYS."
+        )
+        raise Refusal(Code.MISCONFIGURED, message)
+    return load_keyring(settings)
+
+
+def with_desk(settings: Settings, work: Callable[[Desk], Awaitable[T]], anew: bool = False) -> T:
+    keyring = existing_keyring(settings)
+
+    async def checked(connection: Connection) -> T:
+        await check_store(connection, keyring.secret)
+        return await work(Desk(settings, keyring, connection))
+
+    return with_store(settings, checked, anew)
+
+
+def with_store(settings: Settings, work: Callable[[Connection], Awaitable[T]], anew: bool = False) -> T:
+    """`anew` allows a data folder that no server has used."""
+
     async def connected(url: str) -> T:
-        connection = Connection(url)
+        connection = Connection(url, settings.wait_replicas)
         try:
             return await work(connection)
         finally:
             await connection.close()
 
-    with _shared_store(settings) as url:
+    with _shared_store(settings, anew) as url:
         return asyncio.run(connected(url))
 
 
+def report(result: Json, said: str, failed: Mapping[str, str], as_json: bool) -> None:
+    """Of work on many encounters. `failed` says why each of some was passed over."""
+    if as_json:
+        print_json(result | {"failed": [{"encounter": e, "message": why} for e, why in failed.items()]})
+    else:
+        console.print(said)
+        for encounter, why in failed.items():
+            errors.print(f"Passed over {encounter}: {why}", style="red")
+    if failed:
+        raise typer.Exit(REFUSED)
+
+
 @contextmanager
-def _shared_store(settings: Settings) -> Iterator[str]:
+def _shared_store(settings: Settings, anew: bool) -> Iterator[str]:
     """A private Redis is the running server's if there is one, and is otherwise started for the moment."""
     folder = settings.data_dir
-    if not settings.redis_url and not any((folder / name).exists() for name in (FILE_NAME, "redis.lock")):
+    used = any(os.access(folder / name, os.R_OK) for name in (FILE_NAME, "redis.lock"))
+    if not (settings.redis_url or used or anew):
         message = (
-            f"No Rollkeeper has used the data folder {folder}. "
+            f"There is no Rollkeeper data that can be read in {folder}. "
             "Check --data-dir, give --redis-url, or run `rollkeeper serve` there first."
         )
         raise Refusal(Code.MISCONFIGURED, message)

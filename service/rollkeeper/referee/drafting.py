@@ -4,6 +4,7 @@ from rollkeeper.ledger.contents import Submission
 from rollkeeper.ledger.writer import Writer
 from rollkeeper.referee.access import granted, seat_issued_by
 from rollkeeper.store.draft import Draft
+from rollkeeper.table.command import Command
 from rollkeeper.table.hosting import Reseal, ResealCause, RotateKey
 
 
@@ -22,9 +23,9 @@ def write(writer: Writer, draft: Draft, sent: Submission, now: int, external_id:
             draft.grant(granted(draft.record.access, seat, external_id))
 
 
-def prepare(writer: Writer, draft: Draft, now: int) -> None:
+def prepare(writer: Writer, draft: Draft, now: int, coming: Command | None = None) -> None:
     """Hand the ledger on to the current key, and reseal if Redis is not the one that held it last."""
-    if draft.base.head.key != writer.keyring.current:
+    if draft.base.head.key != writer.keyring.current and not isinstance(coming, RotateKey):
         write(writer, draft, Submission(RotateKey()), now)
     if draft.base.cover.identity != draft.record.cover.identity:
         write(writer, draft, Submission(Reseal(cause=ResealCause.STORE_CHANGED)), now)

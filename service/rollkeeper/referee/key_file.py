@@ -42,6 +42,25 @@ def new_keys() -> Json:
     return {"secret": secrets.token_hex(32), "signingKeys": [secrets.token_hex(32)]}
 
 
+def add_signing_key(settings: Settings) -> None:
+    """A new one goes first in the key file."""
+    if settings.signing_keys:
+        message = (
+            "The signing keys come from ROLLKEEPER_SIGNING_KEYS, so rotate them there. "
+            "`rollkeeper admin keys --new` makes one, and docs/operations.md gives the steps."
+        )
+        raise Refusal(Code.MISCONFIGURED, message)
+    file = settings.data_dir / FILE_NAME
+    keys = read_key_file(file)
+    try:
+        owner = file.stat()
+        write_key_file(file, keys | {"signingKeys": new_keys()["signingKeys"] + keys["signingKeys"]}, True)
+        # Under sudo, the server's own user must still be able to read it.
+        os.chown(file, owner.st_uid, owner.st_gid)
+    except OSError as error:
+        raise Refusal(Code.MISCONFIGURED, f"Cannot write {file}: {error.strerror}.") from None
+
+
 def read_key_file(file: Path) -> Json:
     """It is made if it is missing."""
     try:

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from rollkeeper.referee.desk import Desk
 from rollkeeper.referee.live import Live
 from rollkeeper.referee.timekeeper import Timekeeper
+from rollkeeper.referee.upkeep import put_keys_in_service
 from rollkeeper.referee.workers import Workers
 from rollkeeper.referee.writing import Writes
 
@@ -22,6 +23,7 @@ class Referee:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         tasks = [asyncio.create_task(self.timekeeper.run()), asyncio.create_task(self.live.run())]
+        tasks.append(asyncio.create_task(put_keys_in_service(self.desk)))
         try:
             yield
         finally:

@@ -2,6 +2,8 @@
 
 import re
 import secrets
+from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 
 from rollkeeper.names import hint
@@ -38,13 +40,24 @@ class Clients:
     async def put(self, hashed: str, name: str) -> None:
         await self._connection.call("HSET", keys.CLIENTS, hashed, name)
 
+    async def restore(self, saved: Mapping[str, str]) -> int:
+        """Put back what `all` gave, but no key that this store has seen revoked. Says how many."""
+        revoked = await self._connection.call("SMEMBERS", keys.REVOKED_CLIENTS)
+        standing = {hashed: name for hashed, name in saved.items() if hashed.encode() not in revoked}
+        for hashed, name in standing.items():
+            await self.put(hashed, name)
+        return len(standing)
+
     async def revoke(self, name: str) -> int:
         """Make all of a client's keys stop working, and say how many there were."""
         known = await self.all()
         hashes = [hashed for hashed, holder in known.items() if holder == name]
         if not hashes:
             raise Refusal(Code.UNKNOWN_NAME, f'No client is called "{name}". {hint(name, known.values())}')
+        # In this order, because a full Redis still deletes.
         await self._connection.call("HDEL", keys.CLIENTS, *hashes)
+        with suppress(Refusal):
+            await self._connection.call("SADD", keys.REVOKED_CLIENTS, *hashes)
         return len(hashes)
 
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 # What spans encounters lies outside any tag.
 DEADLINES = "rk:deadlines"
 CLIENTS = "rk:clients"
+REVOKED_CLIENTS = "rk:clients:revoked"
+KEYS_IN_SERVICE = "rk:signers"
 SECRET_FINGERPRINT = "rk:secret"
 APPENDED = "rk:appended"
 
@@ -21,6 +23,11 @@ class EncounterKeys(NamedTuple):
 
 def keys_of(encounter: str) -> EncounterKeys:
     return EncounterKeys(*(f"rk:{{{encounter}}}:{part}" for part in EncounterKeys._fields))
+
+
+def staged_keys_of(encounter: str) -> EncounterKeys:
+    """Where a restore builds it, out of the service's sight."""
+    return EncounterKeys(*(f"{key}:staged" for key in keys_of(encounter)))
 
 
 def encounter_in(key: bytes) -> str:

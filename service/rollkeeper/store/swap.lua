@@ -1,0 +1,23 @@
+#!lua
+-- Put a staged encounter in the place of the live one, in one step. The live keys come first, then the
+-- staged ones in the same order, and the state is the first of each.
+
+local parts = #KEYS / 2
+local expected, staged, channel, message = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
+
+local live = redis.call('HGET', KEYS[1], 'hash') or ''
+if live == staged then
+  return 1
+end
+if live ~= expected or redis.call('HGET', KEYS[parts + 1], 'hash') ~= staged then
+  return 0
+end
+
+for at = 1, parts do
+  redis.call('UNLINK', KEYS[at])
+  if redis.call('EXISTS', KEYS[parts + at]) == 1 then
+    redis.call('RENAME', KEYS[parts + at], KEYS[at])
+  end
+end
+redis.call('PUBLISH', channel, message)
+return 1
