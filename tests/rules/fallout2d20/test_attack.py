@@ -301,3 +301,32 @@ def test_an_attack_that_could_make_too_many_hits_is_refused_up_front():
     )
     with refused("LIMIT_EXCEEDED", "1,000 hits"):
         shoot(fight, target="Brute 1")
+
+
+def test_spare_successes_pay_for_damage_without_passing_through_the_pool():
+    fight = started(ada, brute)
+    shoot(fight, 1, 5, TORSO, THREE, 1, 1, weapon="Bat", extra_damage=2)
+    assert (fight.event("apSpent").from_successes, fight.event("apSpent").ap_left) == (2, 0)
+
+
+def test_standing_up_does_not_end_reach():
+    fight = in_reach(but(ada, prone=True, defense=2))
+    fight.move(actor="Ada")
+    assert fight.state.combatants[0].in_reach_of == ("Brute",)
+
+
+def test_a_standing_order_does_not_parry_a_sneak_attack():
+    fight = started(ada, armed(but(brute, defense=2), BAT, qualities={"parry": True}))
+    fight.standing_orders(actor="Brute", parry=True)
+    shoot(fight, MISS, weapon="Bat", sneak=True)
+    assert (difficulty(fight), ap(fight)[1]) == (1, 1)
+
+
+def test_a_recon_mark_helps_neither_its_maker_nor_their_enemies():
+    fight = started(armed(qualities={"recon": True}), brute, thug, starting_ap=2)
+    fight.aim(actor="Ada")
+    shoot(fight, MISS, 17)
+    shoot(fight, MISS)
+    pass_to(fight, "Thug")
+    fight.attack("Thug", "Brute", dice=MISS)
+    assert fight.state.combatants[1].marked_by == "Ada"

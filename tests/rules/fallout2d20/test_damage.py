@@ -326,3 +326,9 @@ def test_whole_body_exposure_meets_the_lowest_dr_and_injures_nothing():
     assert fight["Ada"].max_hp == 7
     fight.damage(target="Ada", amount=80, type="radiation", reason="The crater")
     assert (fight["Ada"].status, fight["Ada"].sheet.radiation, wounds(fight, "Ada")) == ("dying", 14, [])
+
+
+def test_burst_passes_over_the_fallen_unless_they_are_named():
+    fight = started(armed(effects={"burst": True}), brute, but(thug, linger=True, hp=0))
+    shoot(fight, HIT, TORSO, 5, 3, 3)
+    assert len(blows(fight)) == 1

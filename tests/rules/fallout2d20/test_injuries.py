@@ -19,6 +19,7 @@ from tests.support.fallout2d20 import (
     difficulty,
     doc,
     fallout,
+    hound,
     injured,
     last_test,
     pass_to,
@@ -53,7 +54,7 @@ def test_any_injury_kills_a_little_creature(dice, after):
 
 def crippled(location, target=brute):
     fight = started(ada, target)
-    shoot(fight, HIT, location, SIX)
+    shoot(fight, HIT, location, SIX, target=target["name"])
     pass_to(fight, target["name"])
     return fight
 
@@ -218,3 +219,16 @@ def test_each_damaging_hit_on_the_dying_adds_an_injury(dice, injuries):
 def test_the_dying_cannot_act():
     with refused("CANNOT_ACT"):
         dying_doc().use_item(actor="Doc", item="stimpak")
+
+
+def test_a_creature_drops_nothing():
+    fight = crippled(RIGHT_ARM, but(hound, anatomy="humanoid"))
+    assert (wounds(fight, "Hound"), fight["Hound"].sheet.weapons[0].stowed) == (["rightArm"], False)
+
+
+def test_neither_radioactive_damage_nor_bleeding_strains_a_treated_injury():
+    fight = started(armed(effects={"radioactive": True}), injured(brute, "torso", treated=True))
+    shoot(fight, HIT, TORSO, 2, 2, 5, 3)
+    pass_to(fight, "Brute")
+    fight.end_turn(actor="Brute", dice=[1, 1])
+    assert wounds(fight, "Brute") == ["(torso)", "torso"]
