@@ -1,0 +1,58 @@
+// One entry of the log.
+
+import { address } from "../shared/api.js";
+import { dice } from "../shared/dice.js";
+import { badge, el, sentence, theirs } from "../shared/dom.js";
+import { marks, told } from "../shared/events.js";
+import { moment, spaced } from "../shared/words.js";
+
+// Events that a reader who is looking for a thumb on the scale must not miss.
+const NOTABLE = {
+  overridden: ["warn", "GM override"],
+  undone: ["warn", "GM undo"],
+  disputed: ["warn", "Dispute"],
+  ruled: ["warn", "Ruling"],
+  resealed: ["warn", "Cards replaced"],
+  keyRotated: ["warn", "New key"],
+};
+
+/** What is worth telling. An entry that is all bookkeeping tells that. */
+export function news({ events }) {
+  const worthTelling = events.filter((event) => !event.routine);
+  return worthTelling.length ? worthTelling : events;
+}
+
+export function entryRow(entry, { id, state }) {
+  const { seq, seat, events } = entry;
+  const byGm = state.seats.some(({ name, gm }) => gm && name === seat);
+  const notable = Object.keys(NOTABLE).filter((type) => events.some((event) => event.type === type));
+  return el(
+    notable.length ? "li.entry.notable" : "li.entry",
+    { id: `entry-${seq}`, tabindex: -1 },
+    el("a.seq", { href: `#entry-${seq}`, "aria-label": `Entry ${seq}` }, `#${seq}`),
+    el(
+      "div.meta",
+      seat === null ? el("strong", "The host") : el(byGm ? "strong.badge.gm" : "strong", theirs(seat)),
+      byGm && seat !== "GM" && el("span", "as GM"),
+      el("span", spaced(entry.kind), entry.round !== null && ` · round ${entry.round}`, " · ", moment(entry.time)),
+      notable.map((type) => badge(...NOTABLE[type])),
+      entry.sealed && badge("secret", "Sealed"),
+      marks(id, seq, entry.later),
+    ),
+    el("a.receipt", { href: address(`r/${entry.receipt}`), "aria-label": `Receipt for entry ${seq}` }, "Receipt"),
+    el("div.told", news(entry).map(told)),
+    entry.draws.length > 0 && dice(entry.draws, { most: 12 }),
+    folded(entry),
+  );
+}
+
+function folded(entry) {
+  const shown = new Set(news(entry));
+  return el(
+    "details.fine",
+    el("summary", { "aria-label": `Details of entry ${entry.seq}` }, "Details"),
+    el("p", entry.line === null ? "Its command is sealed until the GM reveals a secret." : el("code", sentence(entry.line))),
+    entry.byClient && el("p", "A client key sent it in the seat's name."),
+    entry.events.filter((event) => !shown.has(event)).map((event) => el("p", sentence(event.text))),
+  );
+}

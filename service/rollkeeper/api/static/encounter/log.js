@@ -1,0 +1,128 @@
+// The log: a run of entries with no gaps, newest first, which grows at the top and on demand at the bottom.
+
+import { byId, fill, sentence } from "../shared/dom.js";
+import { referredTo } from "../shared/events.js";
+import { entryRow, news } from "./entry.js";
+
+// How many later entries to show above one that was linked to.
+const CONTEXT = 10;
+
+export class Log {
+  #source;
+  #standing;
+  #onTrouble;
+  #filters = {};
+  #entries = new Map();
+  // The seq up to which the log has looked, and whether it goes on looking.
+  #head = 0;
+  #following = true;
+  // One change at a time, so that a page that is on its way cannot cross a new entry.
+  #queue = Promise.resolve();
+
+  constructor(source, standing, onTrouble) {
+    [this.#source, this.#standing, this.#onTrouble] = [source, standing, onTrouble];
+    byId("older").addEventListener("click", () => this.#next(() => this.#older()));
+    byId("newest").addEventListener("click", () => this.show(this.#filters).then(() => this.#rows()[0]?.focus()));
+  }
+
+  show(filters) {
+    return this.#next(() => this.#load(filters));
+  }
+
+  /** Bring one entry into view, whatever the filters were. */
+  goTo(seq) {
+    return this.#next(async () => {
+      if (!this.#entries.has(seq)) {
+        byId("filters").reset();
+        await this.#load({}, Math.min(seq + CONTEXT, 2 ** 31));
+      }
+      for (const row of this.#rows()) row.classList.toggle("linked", row.id === `entry-${seq}`);
+      byId(`entry-${seq}`)?.scrollIntoView({ block: "center" });
+      byId(`entry-${seq}`)?.focus({ preventScroll: true });
+    });
+  }
+
+  arrived(entry) {
+    fill(byId("announcer"), sentence(news(entry).map((event) => event.headline).join(" ")));
+    return this.#next(async () => {
+      this.#markThoseBefore(entry);
+      if (this.#following && entry.seq > this.#head) await this.#extendTo(entry);
+      if (entry.kind === "reveal") await this.#unseal();
+    });
+  }
+
+  #next(change) {
+    return (this.#queue = this.#queue.then(change).catch(this.#onTrouble));
+  }
+
+  async #load(filters, before) {
+    const { head, entries, more } = await this.#source.page({ ...filters, before });
+    [this.#filters, this.#head, this.#following] = [filters, head, !before || before > head];
+    this.#entries.clear();
+    fill(byId("entries"), this.#kept(entries));
+    byId("older").hidden = !more;
+    byId("newest").hidden = this.#following;
+    byId("nothing").hidden = entries.length > 0;
+  }
+
+  async #older() {
+    const { entries, more } = await this.#source.page({ ...this.#filters, before: this.#oldest() });
+    const rows = this.#kept(entries);
+    byId("entries").append(...rows);
+    byId("older").hidden = !more;
+    rows[0]?.focus();
+  }
+
+  async #extendTo(entry) {
+    const plain = entry.seq === this.#head + 1 && !Object.keys(this.#filters).length;
+    // Only the server knows what passes a filter.
+    const { head, entries, more } = plain
+      ? { head: entry.seq, entries: [{ ...entry, later: [] }] }
+      : await this.#source.page({ ...this.#filters, after: this.#head });
+    if (more) return this.#load(this.#filters);
+    const rows = this.#kept(entries);
+    for (const row of rows) row.classList.add("fresh");
+    byId("entries").prepend(...rows);
+    byId("nothing").hidden = this.#entries.size > 0;
+    this.#head = head;
+  }
+
+  #markThoseBefore(entry) {
+    for (const seq of entry.events.map(referredTo)) {
+      const earlier = this.#entries.get(seq);
+      if (earlier && !earlier.later.some((later) => later.seq === entry.seq)) {
+        this.#replace({ ...earlier, later: [...earlier.later, entry] });
+      }
+    }
+  }
+
+  async #unseal() {
+    let sealed = [...this.#entries.values()].filter((entry) => entry.sealed).map((entry) => entry.seq);
+    while (sealed.length) {
+      const { entries } = await this.#source.page({ before: Math.max(...sealed) + 1 });
+      entries.filter((entry) => sealed.includes(entry.seq)).forEach((entry) => this.#replace(entry));
+      sealed = sealed.filter((seq) => seq < entries[0]?.seq);
+    }
+  }
+
+  #replace(entry) {
+    const [old, [row]] = [byId(`entry-${entry.seq}`), this.#kept([entry])];
+    const focused = old.contains(document.activeElement);
+    old.replaceWith(row);
+    if (focused) row.focus({ preventScroll: true });
+  }
+
+  /** Remember entries that come oldest first, and return their rows newest first. */
+  #kept(entries) {
+    for (const entry of entries) this.#entries.set(entry.seq, entry);
+    return entries.map((entry) => entryRow(entry, this.#standing())).reverse();
+  }
+
+  #rows() {
+    return [...byId("entries").children];
+  }
+
+  #oldest() {
+    return [...this.#entries.keys()].reduce((one, other) => Math.min(one, other));
+  }
+}

@@ -1,0 +1,125 @@
+// Checking a ledger in this browser, and saying what that does and does not show.
+
+import { verify } from "../check/verifier.js";
+import { ask } from "../shared/api.js";
+import { badge, byId, el, fill, sentence, theirs } from "../shared/dom.js";
+import { counted, listed, number } from "../shared/words.js";
+import { checklist } from "./checklist.js";
+import { GRADES } from "./grades.js";
+import { rollCard } from "./roll.js";
+
+const offline = () => el("code", "rollkeeper verify");
+
+let latest = null;
+
+/**
+ * Check the ledger that `open` streams, and show the report. `origin` says where that came from.
+ * Returns the report, or null if the ledger could not be read or a later check has taken its place.
+ */
+export async function prove(open, origin, receipt = null) {
+  const verdict = el("div.verdict", { role: "status" });
+  const progress = el("p.fine", { "aria-hidden": "true" });
+  const mine = (latest = verdict);
+  const conclude = (tone, headline, words) => {
+    verdict.className = `verdict ${tone}`;
+    fill(verdict, el("h2", headline), words && el("p", words), el("p.fine", origin));
+  };
+  fill(byId("proof"), verdict, progress).hidden = false;
+  conclude("plain", "Checking…");
+
+  function onProgress(passed) {
+    if (passed % 200 === 0) fill(progress, `${number(passed)} entries so far`);
+  }
+  const hostKeys = ask("{ keys }").catch(() => null);
+  let report;
+  try {
+    report = await verify(await open(), { receipt, onProgress });
+  } catch (error) {
+    conclude("warn", "Not checked here", ["The ledger could not be read. ", sentence(error.message)]);
+    return null;
+  } finally {
+    progress.remove();
+  }
+  const keys = await hostKeys;
+  if (mine !== latest) return null;
+  conclude(...verdictOf(report, receipt, keys));
+  if (report.problem?.check !== "file") byId("proof").append(findings(report, receipt, keys));
+  return report;
+}
+
+export function proveFile(file, receipt) {
+  const proving = prove(() => file.stream(), ["From the file ", theirs(file.name)], receipt);
+  byId("proof").focus();
+  return proving;
+}
+
+function verdictOf({ can, problem, entries, unopened, keys }, receipt, hostKeys) {
+  if (!can.hashes) {
+    const why = "This browser offers no WebCrypto on this page, as over plain HTTP. Open it over HTTPS, or run ";
+    return ["warn", "Not checked here", [why, offline(), "."]];
+  }
+  if (problem) {
+    const headlines = { file: "This is not a ledger", receipt: "The receipt does not match this ledger" };
+    return ["bad", headlines[problem.check] ?? `The ledger fails at entry ${problem.seq}`, sentence(problem.message)];
+  }
+  const all = counted(entries, "entry", "entries");
+  if (!can.signatures) {
+    const words = `The chain and the dice hold for ${all}. This browser has no Ed25519, so anyone could have written them.`;
+    return ["warn", "Signatures not checked here", [words, " Use a newer browser, or run ", offline(), "."]];
+  }
+  const words = [
+    `This browser checked the chain, the signatures and every die on show in ${all}.`,
+    unopened.length > 0 && ` ${counted(unopened.length, "entry is", "entries are")} still sealed.`,
+    " It did not replay the rules.",
+  ];
+  if (!keys.some((key) => hostKeys?.includes(key))) {
+    const whose = hostKeys ? "under a key that is not this host's" : "under an unconfirmed key";
+    return ["warn", `The ledger holds together, ${whose}`, words];
+  }
+  return ["good", receipt ? "The receipt and its dice check out" : "The ledger and its dice check out", words];
+}
+
+function findings(report, receipt, hostKeys) {
+  const sound = report.can.hashes && !report.problem;
+  return el(
+    "div.findings",
+    report.held ? rollCard(report.held) : sound && gradesCard(report),
+    el("div.card", el("h2", "Checks in this browser"), checklist(report, receipt !== null)),
+    report.can.signatures && report.keys.length > 0 && keysCard(report, hostKeys),
+  );
+}
+
+function gradesCard({ title, encounter, grades, cutBy }) {
+  const earned = Object.entries(GRADES).filter(([grade]) => grades[grade]);
+  return el(
+    "div.card.roll",
+    el("h2", theirs(title ?? "Untitled")),
+    el("p.fine", "Encounter ", el("code", encounter)),
+    earned.map(([grade, { tone, name, meaning }]) => [
+      el("p.grade", badge(tone, name), ` ${counted(grades[grade], "roll")}`),
+      el("p.fine", meaning),
+    ]),
+    !earned.length && el("p", "No dice were rolled."),
+    cutBy.length > 0 && el("p.fine", "Seats that cut: ", listed(cutBy), "."),
+  );
+}
+
+function keysCard({ keys }, hostKeys) {
+  function whose(key) {
+    if (!hostKeys) return badge("warn", "This host could not be asked");
+    return hostKeys.includes(key) ? badge("good", "This host lists it as its own") : badge("warn", "This host does not list it");
+  }
+  return el(
+    "div.card.keys",
+    el("h2", "Whose key"),
+    keys.map((key, place) => el("p", place ? "Then by " : "Signed by ", el("code.hex", key), " ", whose(key))),
+    el(
+      "p.fine",
+      "Anyone can sign a ledger with a key of their own, so compare this one with a key or receipt that you already had. ",
+      "A ledger cannot show who held a seat, or that the times are true. This page's code comes from the host too: ",
+      "to rely on nothing of theirs, run ",
+      offline(),
+      " on the downloaded ledger.",
+    ),
+  );
+}

@@ -1,0 +1,46 @@
+// A receipt's page.
+
+import { readReceipt } from "../check/receipt.js";
+import { takeFiles } from "../proof/drop.js";
+import { prove, proveFile } from "../proof/proof.js";
+import { fetchLedger } from "../shared/api.js";
+import { byId, copyButton, el, fill, say, theirs } from "../shared/dom.js";
+import { entryAddress } from "../shared/events.js";
+import { askForToken, tokenFor, wireTokenForm } from "../shared/tokens.js";
+import { compare, explain, showExplanation } from "./explanation.js";
+
+// With these the server has no ledger to give, or none for this reader.
+const NO_LEDGER = new Set(["BAD_TOKEN", "UNKNOWN_ENCOUNTER", "INVALID_RECEIPT"]);
+
+async function open() {
+  const receipt = readReceipt(location.pathname.split("/").pop().replaceAll("%20", ""));
+  const { encounter, seq } = receipt;
+  const token = tokenFor(encounter);
+  let fileGiven = false;
+  document.title = `Entry ${seq} · Rollkeeper`;
+  fill(byId("title"), `Entry ${seq}`);
+  const inLog = el("a.button.small", { href: entryAddress(encounter, seq) }, "See it in the log");
+  fill(byId("tools"), copyButton("Copy receipt", receipt.text), inLog);
+  wireTokenForm(encounter);
+  takeFiles(byId("drop"), "Check this receipt against a ledger file of your own", (file) => {
+    fileGiven = true;
+    proveFile(file, receipt);
+  });
+
+  let said;
+  try {
+    said = await explain(receipt, token);
+    showExplanation(said, receipt);
+    if (said.entry) fill(byId("about"), "Receipt · ", theirs(said.entry.encounter.title));
+  } catch (error) {
+    if (error.code === "BAD_TOKEN") askForToken(encounter, error.message);
+    else say(byId("trouble"), `The server gives no explanation. ${error.message}`);
+    if (NO_LEDGER.has(error.code)) return;
+  }
+  if (fileGiven) return;
+  const ledger = async () => (await fetchLedger(encounter, token)).body;
+  const report = await prove(ledger, "From the ledger that the server holds now", receipt);
+  if (said?.entry && report?.held) compare(said.entry, report.held);
+}
+
+open().catch((error) => say(byId("trouble"), error.message));
