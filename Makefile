@@ -2,7 +2,7 @@ PYTHON ?= python3
 DATA ?= .data
 BIN := .venv/bin
 
-.PHONY: install redis run test lint schema
+.PHONY: install redis run test faults faults-short lint schema release-schema audit-http
 
 install: .venv/installed
 
@@ -21,6 +21,12 @@ run: redis
 test: redis
 	$(BIN)/pytest --numprocesses auto
 
+faults: redis
+	FAULTS=full $(BIN)/pytest -m faults --quiet tests/faults
+
+faults-short: redis
+	$(BIN)/pytest -m faults --numprocesses 4 tests/faults
+
 lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -29,3 +35,9 @@ lint: install
 
 schema: install
 	$(BIN)/python -m rollkeeper.api.contract schema
+
+release-schema: install
+	$(BIN)/python -m rollkeeper.api.contract schema --release
+
+audit-http: redis
+	@scripts/audit-http

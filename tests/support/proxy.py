@@ -1,0 +1,67 @@
+"""A TCP proxy on loopback that can lose a reply."""
+
+import socket
+import threading
+from contextlib import suppress
+
+from tests.support.redises import HOST
+
+
+class Proxy:
+    def __init__(self, port, alter=lambda reply: reply):
+        self._upstream, self._alter = (HOST, port), alter
+        self._listening = socket.create_server((HOST, 0))
+        self.port = self._listening.getsockname()[1]
+        self._lock = threading.Lock()
+        self._marker, self._then = b"", None
+        self.to_drop = 0
+
+    def __enter__(self):
+        threading.Thread(target=self._accept, daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        _hang_up(self._listening)
+        self._listening.close()
+
+    def drop(self, marker, count=1, then=None):
+        """Hang up in place of the next replies that hold `marker`, having first called `then`."""
+        with self._lock:
+            self._marker, self.to_drop, self._then = marker, count, then
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                client, _ = self._listening.accept()
+                threading.Thread(target=self._serve, args=(client,), daemon=True).start()
+
+    def _serve(self, client):
+        with suppress(OSError), client, socket.create_connection(self._upstream) as server:
+            for end in (client, server):
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            requests = threading.Thread(target=_relay, args=(client, server, bytes), daemon=True)
+            requests.start()
+            _relay(server, client, self._reply)
+            requests.join()
+
+    def _reply(self, data):
+        with self._lock:
+            if not (self.to_drop and self._marker in data):
+                return self._alter(data)
+            if self._then:
+                self._then()
+            self.to_drop -= 1
+            return None
+
+
+def _relay(source, sink, passed_on):
+    with suppress(OSError):
+        while (data := source.recv(1 << 16)) and (data := passed_on(data)):
+            sink.sendall(data)
+    _hang_up(source)
+    _hang_up(sink)
+
+
+def _hang_up(end):
+    with suppress(OSError):
+        end.shutdown(socket.SHUT_RDWR)
