@@ -9,6 +9,8 @@ from rollkeeper.table.event import Event
 from rollkeeper.table.modifiers import Term, Working
 
 _PLAIN_NAME = re.compile(r"[^\W\d_][^\W\d]*(?:[ '’-][^\W\d]+){0,3}(?: \d{1,3})?")
+# "Joe rolls 20" has the shape of "Lot Hound 2".
+_DEED = re.compile(r"\b(?:rolls?|rolled|attacks|hits?|takes|has|earns|undoes)\b", re.IGNORECASE)
 _QUOTE_MARKS = str.maketrans(dict.fromkeys('"“”„‟＂〝〞〟″', "'"))
 _STATS = {"str", "per", "end", "cha", "int", "agl", "agi", "lck", "dex", "wis", "wpn"}
 
@@ -46,7 +48,7 @@ def quoted(text: str) -> str:
 
 def named(name: str) -> str:
     """A user's name: bare if it is plainly a name, else quoted so that it cannot pass for a roll."""
-    return name if _PLAIN_NAME.fullmatch(name) else quoted(name)
+    return name if _PLAIN_NAME.fullmatch(name) and not _DEED.search(name) else quoted(name)
 
 
 def listed(names: Iterable[str]) -> str:

@@ -1,19 +1,28 @@
 """Parsing, measuring and validating a GraphQL document, once for all the requests that send it."""
 
+from collections import OrderedDict
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import graphql
-from graphql import GraphQLError, GraphQLSchema
+from graphql import GraphQLError, GraphQLSchema, TokenKind
 from graphql.language import ast
 from strawberry.extensions import SchemaExtension
-from strawberry.schema.schema import validate_document
+from strawberry.schema.validation_rules.maybe_null import MaybeNullValidationRule
+from strawberry.schema.validation_rules.one_of import OneOfInputValidationRule
 
 from rollkeeper import limits
+from rollkeeper.api.graphql.overlap import Overlap, TooMuchOverlap
 from rollkeeper.refusal import Code
 
 _LONGEST_CACHED = 20_000
+# Parsed, a token takes about 500 bytes.
+_TOKENS_CACHED = 100_000
+_RULES = (*graphql.specified_rules, MaybeNullValidationRule, OneOfInputValidationRule)
+# Each error searches the schema for what may have been meant.
+_MOST_ERRORS = 10
+
+_Prepared = tuple[ast.DocumentNode, list[GraphQLError]]
 
 # How many items a list is taken to hold, where no argument says.
 _LIST = 10
@@ -21,8 +30,9 @@ _LIST = 10
 _SLOW = dict.fromkeys(("explain", "explainReceipt", "fairness", "odds", "choices", "importSheets"), 10_000)
 _PRICES = (
     _SLOW
-    | dict.fromkeys(("ledger", "entry", "post", "encounterByExternalId", "encounters"), 200)
-    | {"state": 50}
+    | dict.fromkeys(("ledger", "entry", "later", "post", "encounterByExternalId", "encounters"), 200)
+    | {"Query.__schema": 20_000, "__Schema.types": 50_000, "__Type.fields": 1_000}
+    | {"state": 50, "Encounter.post": 5_000}
 )
 
 
@@ -47,7 +57,7 @@ class PreparedDocuments(SchemaExtension):
     def on_parse(self) -> Iterator[None]:
         context = self.execution_context
         query = context.query or ""
-        prepare = _prepare_cached if len(query) <= _LONGEST_CACHED else _prepare
+        prepare = _cache.prepare if len(query) <= _LONGEST_CACHED else _prepare
         context.graphql_document, self._errors = prepare(context.schema._schema, query)
         yield
 
@@ -56,11 +66,12 @@ class PreparedDocuments(SchemaExtension):
         yield
 
 
-def _prepare(schema: GraphQLSchema, query: str) -> tuple[ast.DocumentNode, list[GraphQLError]]:
+def _prepare(schema: GraphQLSchema, query: str) -> _Prepared:
     try:
         document = graphql.parse(query, max_tokens=limits.GRAPHQL_TOKENS)
         _Measure(schema, document).require_within_limits()
-        return document, validate_document(schema, document, tuple(graphql.specified_rules))
+        _require_quick_to_validate(document)
+        return document, graphql.validate(schema, document, _RULES, _MOST_ERRORS)
     except RecursionError:
         raise _OverLimit(f"a depth of {limits.GRAPHQL_DEPTH}") from None
     except graphql.GraphQLSyntaxError as error:
@@ -69,7 +80,47 @@ def _prepare(schema: GraphQLSchema, query: str) -> tuple[ast.DocumentNode, list[
         raise
 
 
-_prepare_cached = lru_cache(maxsize=256)(_prepare)
+def _require_quick_to_validate(document: ast.DocumentNode) -> None:
+    token = document.loc.start_token if document.loc else None
+    while token:
+        if token.kind is TokenKind.NAME and token.end - token.start > limits.GRAPHQL_NAME:
+            raise _OverLimit(f"names of {limits.GRAPHQL_NAME} characters")
+        token = token.next
+    definitions = [d for d in document.definitions if isinstance(d, ast.ExecutableDefinitionNode)]
+    overlap = Overlap({d.name.value: d for d in definitions if isinstance(d, ast.FragmentDefinitionNode)})
+    try:
+        for definition in definitions:
+            overlap.add([definition.selection_set])
+    except TooMuchOverlap:
+        what = f"an overlap of {limits.GRAPHQL_OVERLAP:,}. Select each field, and spread each fragment, less often"
+        raise _OverLimit(what) from None
+
+
+class _Cache:
+    """Bounded by the size of its documents, since anyone may send large ones."""
+
+    def __init__(self) -> None:
+        self._held: OrderedDict[tuple[GraphQLSchema, str], _Prepared] = OrderedDict()
+        self._weight = 0
+
+    def prepare(self, schema: GraphQLSchema, query: str) -> _Prepared:
+        if prepared := self._held.get((schema, query)):
+            self._held.move_to_end((schema, query))
+            return prepared
+        prepared = self._held[schema, query] = _prepare(schema, query)
+        self._weight += _weight(query, prepared)
+        while self._weight > _TOKENS_CACHED:
+            (_, oldest), dropped = self._held.popitem(last=False)
+            self._weight -= _weight(oldest, dropped)
+        return prepared
+
+
+def _weight(query: str, prepared: _Prepared) -> int:
+    # Comments are kept too, and are not among the tokens counted.
+    return 50 + prepared[0].token_count + query.count("#") + len(query) // 100
+
+
+_cache = _Cache()
 
 
 class _Measure:
@@ -121,9 +172,8 @@ class _Measure:
             node.selection_set, kind, _page_size(node) if field and "first" in field.args else _LIST
         )
         many = page if field and graphql.is_list_type(graphql.get_nullable_type(field.type)) else 1
-        return _Size(
-            inner.depth + 1, inner.aliases + bool(node.alias), _PRICES.get(name, 1) + many * inner.cost
-        )
+        price = _PRICES.get(f"{parent}.{name}") or _PRICES.get(name, 1)
+        return _Size(inner.depth + 1, inner.aliases + bool(node.alias), price + many * inner.cost)
 
     def _fragment(self, node: Any, parent: Any, page: int) -> tuple[_Size, Any]:
         spread = isinstance(node, ast.FragmentSpreadNode)

@@ -8,8 +8,11 @@ import strawberry
 from rollkeeper.api.graphql.derive import enum_type
 from rollkeeper.api.graphql.encounters import Encounter
 from rollkeeper.api.graphql.entries import EVENTS, Entry, entries_of
+from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView, post_of
+from rollkeeper.api.observing import note_refusal, note_write
 from rollkeeper.referee.reply import Reply
 from rollkeeper.refusal import Code, Refusal
+from rollkeeper.render.markup import PostFormat
 from rollkeeper.table.event import Event
 
 
@@ -40,6 +43,15 @@ class Payload:
     def receipt(self) -> str | None:
         return self.entries[-1].shown.receipt if self.entries else None
 
+    @strawberry.field(description="Its entries as text to paste, with HP, who is next and the receipt.")
+    async def post(
+        self,
+        format: Format = PostFormat.PLAIN,  # noqa: A002
+        max_length: MaxLength = None,
+        own_view: OwnView = False,
+    ) -> str | None:
+        return await post_of([entry.shown for entry in self.entries], format, max_length, own_view)
+
     @strawberry.field(description="What happened, with its working.", graphql_type=EVENTS)
     def events(self) -> list[Event]:
         return [event for entry in self.entries for event in entry.shown.events]
@@ -49,9 +61,11 @@ async def payload_of(request: Awaitable[Reply]) -> Payload:
     try:
         reply = await request
     except Refusal as refusal:
+        note_refusal(refusal.code)
         return Payload(
             user_errors=[UserError(code=refusal.code, message=refusal.message, field=refusal.field)]
         )
+    note_write(reply.reader.record.id, reply.entries[-1]["seq"])
     return Payload(
         user_errors=[],
         entries=entries_of(reply.reader, reply.entries),

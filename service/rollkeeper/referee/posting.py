@@ -1,0 +1,66 @@
+"""Gathering what a post tells: some entries, what has become of them since, and where the fight stands."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from rollkeeper import limits
+from rollkeeper.ledger.facets import Facet
+from rollkeeper.referee.reader import Reader
+from rollkeeper.referee.shown import Shown
+from rollkeeper.refusal import Code, Refusal
+from rollkeeper.render.story import Passage, Story, points_of, sequels_of
+from rollkeeper.table.event import Event
+
+
+async def entries_between(reader: Reader, first: int | None, last: int | None) -> list[Shown]:
+    """`last` defaults to the latest entry, and `first` to `last`."""
+    head = reader.record.head.seq
+    last = head if last is None else last
+    first = last if first is None else first
+    for seq, field in ((last, "toSeq"), (first, "fromSeq")):
+        if not 1 <= seq <= head:
+            message = f"There is no entry {seq}: the ledger runs from 1 to {head}."
+            raise Refusal(Code.UNKNOWN_ENTRY, message, field)
+    if first > last:
+        raise Refusal(Code.INVALID_INPUT, f"Entry {first} comes after entry {last}. Swap them.", "fromSeq")
+    if last - first >= limits.PAGE:
+        message = (
+            f"A post is limited to {limits.PAGE} entries. Post {first} to {first + limits.PAGE - 1} first."
+        )
+        raise Refusal(Code.LIMIT_EXCEEDED, message, "toSeq")
+    return [Shown(reader, entry) for entry in await reader.entries(first, last)]
+
+
+async def story_of(entries: Sequence[Shown], own_view: bool) -> Story:
+    """`entries` follow one another, and have one reader."""
+    if not own_view:
+        entries = [shown.in_public() for shown in entries]
+    reader, last = entries[-1].reader, entries[-1].entry["seq"]
+    within: defaultdict[int | None, list[tuple[int, Event]]] = defaultdict(list)
+    for shown in entries:
+        for event in shown.events:
+            within[event.refers_to()].append((shown.entry["seq"], event))
+    passages = [await _passage(shown, within[shown.entry["seq"]], last) for shown in entries]
+    return Story(
+        passages=passages,
+        state=reader.sight.state(),
+        encounter=reader.record.id,
+        receipt=entries[-1].receipt,
+        public_url=reader.desk.settings.public_url,
+        has_secrets=reader.sight.gm and bool(reader.record.encounter.table.secrets),
+    )
+
+
+async def _passage(shown: Shown, within: list[tuple[int, Event]], last: int) -> Passage:
+    reader, seq, head = shown.reader, shown.entry["seq"], shown.reader.record.head.seq
+    if last == head:
+        return Passage(seq, points_of(shown.events), sequels_of(within))
+    page = await reader.page([Facet.ABOUT.of(seq)], last + 1, head, limits.PAGE, backwards=False)
+    beyond = [
+        (entry["seq"], event)
+        for entry in page.entries
+        for event in Shown(reader, entry).events
+        if event.refers_to() == seq
+    ]
+    unread = [f"and more after #{page.entries[-1]['seq']}"] if page.more else []
+    return Passage(seq, points_of(shown.events), sequels_of(within + beyond) + unread)

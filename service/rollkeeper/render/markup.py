@@ -1,0 +1,54 @@
+"""The markup that a post can be written in, and how any text is made harmless in it."""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class PostFormat(StrEnum):
+    """The markup of a post: none, Discord's Markdown, or a forum's BBCode."""
+
+    PLAIN = "plain"
+    DISCORD = "discord"
+    BBCODE = "bbcode"
+
+
+# BBCode has no escape that every forum knows, and a backslash does not stop a ping. So whatever could act
+# gives way to a character that looks like it. A zero-width space would be lost wherever text is cleaned.
+_LOOK_ALIKES = {"@": "＠", "[": "［", "]": "］", "<": "＜", "&": "＆", ":": "：", ".": "․"}
+_ACTIVE = re.compile(
+    r"""
+      [@\[\]]                   # a ping or a tag
+    | <(?![\d=\s])              # HTML or a Discord mention, but not the dice of d6r<3
+    | &(?=\#?\w+;)              # an entity
+    | :(?!\s|$|\d\d\ UTC)       # a scheme or an emoji code, but not the time of day
+    | (?<=\S)\.(?=\w)           # a bare domain
+    """,
+    re.VERBOSE,
+)
+
+
+class Markup(NamedTuple):
+    # Each is a template with one place.
+    bold: str = "{}"
+    italic: str = "{}"
+    link: str = "{}"
+    backslashed: str = ""
+
+    def text(self, line: str) -> str:
+        """It is safe anywhere but at the start of a line, where a post puts words of its own."""
+        harmless = _ACTIVE.sub(lambda found: _LOOK_ALIKES[found[0]], " ".join(line.split()))
+        return harmless.translate({ord(mark): f"\\{mark}" for mark in self.backslashed})
+
+
+MARKUPS = {
+    PostFormat.PLAIN: Markup(),
+    # The angle brackets keep Discord from unfurling a link.
+    PostFormat.DISCORD: Markup("**{}**", "*{}*", "<{}>", backslashed="\\*_~|`<"),
+    PostFormat.BBCODE: Markup("[b]{}[/b]", "[i]{}[/i]", "[url]{}[/url]"),
+}
+
+
+def length_of(text: str) -> int:
+    """In UTF-16 units, which is never less than a count of characters."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
