@@ -1,0 +1,159 @@
+"""`do`, `show`, `choices`, `odds` and `post`: playing a fight."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from rollkeeper.cli.output import AsJson, console, print_json
+from rollkeeper.cli.roll import notation_text
+from rollkeeper.cli.scoreboard import scoreboard
+from rollkeeper.cli.table.sitting import (
+    Format,
+    MaxLength,
+    OwnView,
+    Which,
+    keep,
+    posting_of,
+    print_post,
+    restyled,
+    seated,
+)
+from rollkeeper.lines.words import rejoin
+from rollkeeper.model import Json
+from rollkeeper.refusal import Code, Refusal
+
+_RANGE = re.compile(r"#?([0-9]{1,9})(\s*(?:-|–|\.\.)\s*#?([0-9]{1,9})?)?")
+
+
+def do(
+    words: Annotated[list[str], typer.Argument(help='A command, such as: attack Joe "Ghoul 1" Pistol')],
+    request_id: Annotated[
+        str | None, typer.Option(help="Take up a command whose outcome was unknown, without rolling twice.")
+    ] = None,
+    written_in: Format = None,
+    max_length: MaxLength = None,
+    own_view: OwnView = False,
+    which: Which = None,
+    as_json: AsJson = False,
+) -> None:
+    """Send any command, and print the text to paste."""
+    notes = []
+    with seated(which, as_json) as (seat, table):
+        posting = posting_of(restyled(table, written_in, max_length), own_view)
+        reply = seat.send(_line(words), posting, request_id)
+        token = reply["token"]
+        # A token is its seat's id and then a secret, and a reissued one has made the remembered one useless.
+        if token and table.token and token.rpartition("_")[0] == table.token.rpartition("_")[0]:
+            keep(table.but(token=token), use=False)
+            reply["token"] = None
+            notes.append("Your new token is remembered.")
+        elif token:
+            notes.append(f"Not part of the post. Send the seat's holder this, in private:\n{token}")
+    if reply["post"] is None:
+        notes.append(f"It was played: do not send it again. See `rollkeeper table post {reply['seq']}`.")
+    if as_json:
+        print_json(reply)
+    else:
+        print_post(reply["post"], reply["warnings"], notes)
+
+
+def _line(words: list[str]) -> str:
+    """A lone word may be a whole line."""
+    return notation_text(words if len(words) == 1 else list(map(rejoin, words)))
+
+
+def show(which: Which = None, as_json: AsJson = False) -> None:
+    """Show the fight as your seat sees it, secrets and all."""
+    with seated(which, as_json) as (seat, _):
+        state = seat.state()
+    if as_json:
+        print_json(state)
+        return
+    console.print(f"{state['title']}, under {state['ruleset']}, at entry {state['seq']}", style="bold")
+    console.print(scoreboard(state))
+    for line in _unsettled(state):
+        console.print(line)
+
+
+def _unsettled(state: Json) -> Iterator[str]:
+    if state["overdue"]:
+        yield "The turn is overdue: the GM may `skip` it."
+    if state["clockPaused"]:
+        yield "The clock is paused."
+    for dispute in state["disputes"]:
+        yield f"Dispute {dispute['seq']}, by {dispute['seat']} over entry {dispute['entry']}, is open."
+    for secret in state["secrets"]:
+        whose = f": {secret['name']}" if secret["name"] else ""
+        yield f"Entry {secret['entry']} keeps a {secret['kind']} secret{whose}."
+
+
+def choices(
+    actor: Annotated[str | None, typer.Argument(help="A combatant. By default, whoever is awaited.")] = None,
+    kind: Annotated[str | None, typer.Option(help="Only this command, such as attack.")] = None,
+    which: Which = None,
+    as_json: AsJson = False,
+) -> None:
+    """List what a combatant may do right now, each as a line for `do`."""
+    found = []
+    with seated(which, as_json) as (seat, _):
+        for name in [actor] if actor else seat.state()["waitingFor"]:
+            try:
+                found += [{"actor": name} | choice for choice in seat.choices(name, kind)]
+            except Refusal as refusal:
+                if actor or refusal.code is not Code.HIDDEN:
+                    raise
+    if as_json:
+        print_json({"choices": found})
+    else:
+        console.out("\n".join(choice["line"] for choice in found) or "There is nothing to choose right now.")
+
+
+def odds(
+    words: Annotated[list[str], typer.Argument(help='An attack, such as: Joe "Ghoul 1" Pistol')],
+    which: Which = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the exact odds of an attack, without making it."""
+    with seated(which, as_json) as (seat, _):
+        line = _line(words)
+        found = seat.odds(line if re.match(r"(?i)\s*(?:attack\s|\{)", line) else f"attack {line}")
+    if as_json:
+        print_json(found)
+        return
+    damage = found["damage"]
+    console.print(f"{found['actor']} on {found['target']}, with {found['weapon']}", style="bold")
+    for key, what in (("hit", "Hits"), ("critical", "Is a critical"), ("drop", "Drops the target")):
+        console.print(f"{what}: {found[key]['percent']:.2f}%")
+    console.print(f"Damage: {damage['lowest']} to {damage['highest']}, mean {damage['mean']['decimal']:.2f}")
+    for omission in found["leftOut"]:
+        console.print(f"Not counted: {omission['text']}")
+
+
+def post(
+    entries: Annotated[
+        str | None, typer.Argument(metavar="[RANGE]", help="Such as 7, 7-12 or 7-. By default, the latest.")
+    ] = None,
+    written_in: Format = None,
+    max_length: MaxLength = None,
+    own_view: OwnView = False,
+    which: Which = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print some entries as text to paste."""
+    with seated(which, as_json) as (seat, table):
+        text = seat.post(*_ends(entries), posting_of(restyled(table, written_in, max_length), own_view))
+    if as_json:
+        print_json({"post": text})
+    else:
+        print_post(text)
+
+
+def _ends(entries: str | None) -> tuple[int | None, int | None]:
+    if entries is None:
+        return None, None
+    if not (found := _RANGE.fullmatch(entries.strip())):
+        raise Refusal(Code.INVALID_INPUT, "A range of entries looks like 7, 7-12 or 7-.", "range")
+    first, onwards, last = found.groups()
+    return int(first), int(last) if last else None if onwards else int(first)
