@@ -1,5 +1,6 @@
 """Every fixed limit. Each is set above real use, and refused by name."""
 
+HEAD_BYTES = 64 << 10
 BODY_BYTES = 1 << 20
 IMPORT_BYTES = 8 << 20
 
@@ -7,7 +8,12 @@ GRAPHQL_DEPTH = 15
 GRAPHQL_TOKENS = 5_000
 GRAPHQL_ALIASES = 30
 GRAPHQL_COST = 250_000
+GRAPHQL_OVERLAP = 100_000
+GRAPHQL_NAME = 200
 PAGE = 100
+OPERATIONS_A_SOCKET = 100
+# How far a follower that has caught up may fall behind.
+ENTRIES_BEHIND = 1_000
 
 COMBATANTS = 200
 SEATS = 200

@@ -1,10 +1,19 @@
 """How a server is set up: flags first, then `ROLLKEEPER_*` variables, then these defaults."""
 
 import os
+import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, SecretStr, StringConstraints, ValidationError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    IPvAnyNetwork,
+    SecretStr,
+    StringConstraints,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from rollkeeper.refusal import Code, Refusal
@@ -14,11 +23,20 @@ def _listed(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
+def _origin(typed: str) -> str:
+    """As a browser sends it, which is not always as its address bar shows it."""
+    origin = re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", typed.lower().removesuffix("/"))
+    if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?", origin):
+        raise ValueError(f"{typed!r} is no origin. Give one such as https://example.org, or *")
+    return origin
+
+
 def _default_data_dir() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "rollkeeper"
 
 
 WebAddress = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^https?://[\w.:/~%-]+$")]
+Origin = Annotated[str, AfterValidator(_origin)]
 
 
 class Settings(BaseSettings):
@@ -34,9 +52,15 @@ class Settings(BaseSettings):
     signing_keys: SecretStr | None = None
 
     public_url: WebAddress | None = None
-    cors_origins: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_listed)] = ()
+    cors_origins: Annotated[tuple[Origin, ...], NoDecode, BeforeValidator(_listed)] = ()
+    # A reader that takes nothing for this long is dropped.
+    stalled_seconds: Annotated[float, Field(gt=0)] = 30
     require_client_key: bool = False
     rate_limit: bool = True
+    trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_listed)] = ()
+
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
+    drain_delay: Annotated[float, Field(ge=0, le=300)] = 0
 
 
 def load_settings(**flags: Any) -> Settings:

@@ -76,10 +76,10 @@ def any_redis(folder):
         yield f"redis://{container.get_container_host_ip()}:{container.get_exposed_port(6379)}"
 
 
-def serving(folder, redis_url, **settings):
+def serving(folder, redis_url, log=None, **settings):
     """A `rollkeeper serve` process, as its URL and its `Popen`. All of them share their keys."""
     shared = {"redis_url": redis_url, "secret": SECRET, "signing_keys": SIGNING_KEY, "rate_limit": "off"}
-    return launched(folder, shared | settings)
+    return launched(folder, shared | {"log_level": "warning"} | settings, log)
 
 
 def new_client_key(redis_url, name):

@@ -7,7 +7,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
 from starlette.routing import Route, WebSocketRoute
 
-from rollkeeper.api import health, problems, rest
+from rollkeeper.api import health, pages, problems, rest
 from rollkeeper.api.body_limit import BodyLimit
 from rollkeeper.api.graphql.view import GraphQLView
 from rollkeeper.referee.service import Referee
@@ -22,8 +22,15 @@ def application(referee: Referee) -> Starlette:
             CORSMiddleware,
             allow_origins=origins,
             allow_methods=("GET", "POST"),
-            allow_headers=("Authorization", "Idempotency-Key"),
-            expose_headers=("Location", "Retry-After"),
+            # No cookie is a credential here, and GraphQL clients add headers of their own.
+            allow_headers=("*",),
+            expose_headers=(
+                "Location",
+                "Retry-After",
+                "Content-Disposition",
+                "Rollkeeper-Entries",
+                "X-Request-Id",
+            ),
         )
         middleware.insert(0, cors)
     return Starlette(
@@ -32,6 +39,7 @@ def application(referee: Referee) -> Starlette:
             WebSocketRoute("/graphql", graphql),
             *rest.routes(referee),
             *health.routes(referee),
+            *pages.routes(),
         ],
         middleware=middleware,
         exception_handlers={

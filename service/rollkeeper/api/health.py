@@ -1,11 +1,14 @@
 """What an orchestrator asks of a replica."""
 
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from rollkeeper import metrics
 from rollkeeper.api.rest import json_response
 from rollkeeper.referee.service import Referee
+from rollkeeper.refusal import Code, Refusal
 
 
 def routes(referee: Referee) -> list[Route]:
@@ -13,7 +16,13 @@ def routes(referee: Referee) -> list[Route]:
         return json_response({"status": "alive"})
 
     async def ready(_: Request) -> Response:
+        if referee.draining:
+            raise Refusal(Code.UNAVAILABLE, "This server is stopping. Use another.")
         await referee.desk.connection.call("PING")
         return json_response({"status": "ready"})
 
-    return [Route("/healthz", alive), Route("/readyz", ready)]
+    async def measures(_: Request) -> Response:
+        metrics.FOLLOWERS.set(referee.live.followers)
+        return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+    return [Route("/healthz", alive), Route("/readyz", ready), Route("/metrics", measures)]

@@ -1,15 +1,18 @@
 """A refusal as HTTP: its status, and an RFC 9457 problem."""
 
-import json
 from http import HTTPStatus
 
+import orjson
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from rollkeeper.api.observing import note_refusal
+from rollkeeper.model import Model
 from rollkeeper.refusal import Code, Refusal
 
 PROBLEM_JSON = "application/problem+json"
+FAILED = "The server failed at this. Its log says why."
 
 # All the rest are refusals by the rules, which conflict with the state of the game: 409.
 _STATUSES = {
@@ -29,27 +32,77 @@ _STATUSES = {
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}
 
 
+class HttpProblem(Model):
+    """Why a request was refused, as RFC 9457 has it."""
+
+    type: str = "about:blank"
+    """Always `about:blank`. The kind of problem is in `code`."""
+    title: str
+    """The status, in words."""
+    status: int
+    """The HTTP status."""
+    detail: str
+    """The cause and the way out, in words."""
+    code: Code
+    """The kind of refusal."""
+    field: str | None = None
+    """The path of the input at fault, if one is."""
+
+
 class BodyTooLarge(Refusal):
     def __init__(self, limit: int) -> None:
         super().__init__(Code.LIMIT_EXCEEDED, f"A request's body is limited to {limit >> 20} MiB here.")
 
 
+class HeadTooLarge(Refusal):
+    def __init__(self, limit: int) -> None:
+        message = f"A request's URL and headers are limited to {limit >> 10} KiB. Send the rest in a body."
+        super().__init__(Code.LIMIT_EXCEEDED, message)
+
+
+class WrongMethod(Refusal):
+    def __init__(self, allowed: str) -> None:
+        super().__init__(Code.UNKNOWN_ROUTE, f"That is the wrong HTTP method here. Use: {allowed}.")
+        self.allowed = allowed
+
+
+class WrongMediaType(Refusal):
+    def __init__(self) -> None:
+        super().__init__(Code.INVALID_INPUT, "Send JSON, with `Content-Type: application/json`.")
+
+
+_OWN_STATUSES: dict[type[Refusal], int] = {
+    WrongMethod: 405,
+    BodyTooLarge: 413,
+    WrongMediaType: 415,
+    HeadTooLarge: 431,
+}
+
+
+def status_for(code: Code) -> int:
+    return next((status for status, codes in _STATUSES.items() if code in codes), 409)
+
+
 def status_of(refusal: Refusal) -> int:
-    if isinstance(refusal, BodyTooLarge):
-        return 413
-    return next((status for status, codes in _STATUSES.items() if refusal.code in codes), 409)
+    return _OWN_STATUSES.get(type(refusal)) or status_for(refusal.code)
 
 
-def problem(refusal: Refusal, status: int | None = None) -> Response:
-    status = status or status_of(refusal)
-    body = {
-        "type": "about:blank",
-        "title": HTTPStatus(status).phrase,
-        "status": status,
-        "detail": refusal.message,
-    }
-    body |= {"code": refusal.code} | ({"field": refusal.field} if refusal.field else {})
-    return Response(json.dumps(body), status, _HEADERS.get(status), PROBLEM_JSON)
+def headers_of(refusal: Refusal) -> dict[str, str]:
+    allow = {"Allow": refusal.allowed} if isinstance(refusal, WrongMethod) else {}
+    return _HEADERS.get(status_of(refusal), {}) | allow
+
+
+def problem(refusal: Refusal) -> Response:
+    note_refusal(refusal.code)
+    status = status_of(refusal)
+    body = HttpProblem(
+        title=HTTPStatus(status).phrase,
+        status=status,
+        detail=refusal.message,
+        code=refusal.code,
+        field=refusal.field or None,
+    )
+    return Response(orjson.dumps(body.as_json()), status, headers_of(refusal), PROBLEM_JSON)
 
 
 async def refused(_: Request, refusal: Exception) -> Response:
@@ -59,11 +112,9 @@ async def refused(_: Request, refusal: Exception) -> Response:
 
 async def misdirected(_: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
-    response = problem(
-        Refusal(Code.UNKNOWN_ROUTE, "No such route. /openapi.json lists them."), error.status_code
-    )
-    response.headers.update(error.headers or {})
-    return response
+    if error.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
+        return problem(WrongMethod((error.headers or {}).get("Allow", "GET")))
+    return problem(Refusal(Code.UNKNOWN_ROUTE, "No such route. /openapi.json lists them."))
 
 
 async def hung_up(_: Request, __: Exception) -> Response:
@@ -71,4 +122,4 @@ async def hung_up(_: Request, __: Exception) -> Response:
 
 
 async def failed(_: Request, __: Exception) -> Response:
-    return problem(Refusal(Code.INTERNAL, "The server failed at this. Its log says why."))
+    return problem(Refusal(Code.INTERNAL, FAILED))

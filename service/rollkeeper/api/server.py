@@ -1,6 +1,8 @@
 """Running the application on a socket until it is told to stop."""
 
+import asyncio
 import gc
+import logging
 import signal
 import socket
 from collections.abc import Callable, Iterator
@@ -10,10 +12,15 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from rollkeeper import limits
+from rollkeeper.api.head_limit import HeadLimit
+from rollkeeper.api.stalls import Stalls
 from rollkeeper.referee.service import Referee
 from rollkeeper.refusal import Code, Refusal
 
 DRAIN_SECONDS = 15
+_TICKS_A_SECOND = 10
+
+log = logging.getLogger(__name__)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -32,11 +39,14 @@ def url_of(listening: socket.socket) -> str:
 
 class Server(uvicorn.Server):
     def __init__(self, app: ASGIApp, referee: Referee, on_ready: Callable[[], None]) -> None:
+        proxies = [str(network) for network in referee.desk.settings.trusted_proxies]
         super().__init__(
             uvicorn.Config(
                 app,
                 loop="uvloop",
-                http="httptools",
+                http=HeadLimit,
+                proxy_headers=bool(proxies),
+                forwarded_allow_ips=proxies,
                 ws_max_size=limits.BODY_BYTES,
                 # Each compressor would cost a subscriber more memory than all the rest.
                 ws_per_message_deflate=False,
@@ -48,6 +58,7 @@ class Server(uvicorn.Server):
         )
         self._referee = referee
         self._on_ready = on_ready
+        self._stalls = Stalls(referee.desk.settings.stalled_seconds)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -55,11 +66,22 @@ class Server(uvicorn.Server):
         gc.collect()
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)
+        log.info("Serving, and signing with the key %s", self._referee.desk.keyring.current)
         self._on_ready()
 
+    async def on_tick(self, counter: int) -> bool:
+        if counter % _TICKS_A_SECOND == 0:
+            self._stalls.drop([connection.transport for connection in self.server_state.connections])
+        return await super().on_tick(counter)
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Serve on while load balancers notice, then end the subscriptions and finish what is in flight."""
+        log.info("Draining")
+        self._referee.draining = True
+        await asyncio.sleep(self._referee.desk.settings.drain_delay)
         self._referee.live.close()
         await super().shutdown(sockets)
+        log.info("Stopped")
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:

@@ -1,6 +1,5 @@
 """`rollkeeper serve`."""
 
-import logging
 from typing import Annotated
 
 import typer
@@ -21,6 +20,8 @@ def serve(
 ) -> None:
     """Run the service until Ctrl-C. Other settings come from ROLLKEEPER_* variables."""
     from rollkeeper.api.app import application
+    from rollkeeper.api.logs import Log
+    from rollkeeper.api.observing import Observed
     from rollkeeper.api.server import Server, listen, url_of
     from rollkeeper.referee.desk import Desk
     from rollkeeper.referee.key_file import load_keyring
@@ -28,17 +29,16 @@ def serve(
     from rollkeeper.settings import load_settings
     from rollkeeper.store.checks import checked_connection
 
-    logging.basicConfig(level=logging.WARNING)
     with refusals(as_json):
         settings = load_settings(port=port, host=host, data_dir=data_dir, redis_url=redis_url)
         keyring = load_keyring(settings)
-        with store_url(settings) as store, listen(settings.host, settings.port) as listening:
+        log = Log(settings.log_level)
+        with log.kept(), store_url(settings) as store, listen(settings.host, settings.port) as listening:
             connection = checked_connection(store, keyring.secret, settings.wait_replicas)
             referee = Referee(Desk(settings, keyring, connection))
             url = url_of(listening)
-            Server(application(referee), referee, lambda: _announce(url, keyring.current, as_json)).run(
-                [listening]
-            )
+            app = Observed(application(referee), log)
+            Server(app, referee, lambda: _announce(url, keyring.current, as_json)).run([listening])
 
 
 def _announce(url: str, key: str, as_json: bool) -> None:

@@ -19,6 +19,8 @@ class Referee:
         self.live = Live(desk)
         self.timekeeper = Timekeeper(desk, self.writes)
         self.workers = Workers()
+        # It has been told to stop, and wants no new requests.
+        self.draining = False
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

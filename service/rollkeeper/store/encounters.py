@@ -7,7 +7,8 @@ from enum import StrEnum
 
 import orjson
 
-from rollkeeper.ledger.entry import ENCOUNTER_ID, canonical
+from rollkeeper import metrics
+from rollkeeper.ledger.entry import ENCOUNTER_ID, canonical, kind_of
 from rollkeeper.model import Json
 from rollkeeper.store import keys
 from rollkeeper.store.cache import Cache
@@ -103,10 +104,13 @@ class Encounters:
             ),
         )
         appended = Appended(result[0].decode())
+        metrics.APPENDS.labels(appended).inc()
         if appended is Appended.STRANGER:
             await self.connection.meet(result[1].decode())
             self.identity = result[1].decode()
         elif appended is Appended.YES:
+            for entry in draft.entries:
+                metrics.ENTRIES.labels(kind_of(entry)).inc()
             self.cache.put(replace(record, size=games[max(games)][1]) if games else record)
         return appended
 

@@ -30,9 +30,14 @@ _LIST = 10
 _SLOW = dict.fromkeys(("explain", "explainReceipt", "fairness", "odds", "choices", "importSheets"), 10_000)
 _PRICES = (
     _SLOW
-    | dict.fromkeys(("ledger", "entry", "later", "post", "encounterByExternalId", "encounters"), 200)
-    | {"Query.__schema": 20_000, "__Schema.types": 50_000, "__Type.fields": 1_000}
-    | {"state": 50, "Encounter.post": 5_000}
+    | dict.fromkeys(("ledger", "later", "post", "encounterByExternalId", "encounters"), 200)
+    # Introspection's lists are far longer than `_LIST`, and lead to one another.
+    | {"__Schema.types": 70_000}
+    | {
+        f"__Type.{name}": 1_000
+        for name in ("fields", "inputFields", "enumValues", "interfaces", "possibleTypes")
+    }
+    | {"state": 50, "Encounter.entry": 200, "Encounter.post": 5_000}
 )
 
 
@@ -92,7 +97,7 @@ def _require_quick_to_validate(document: ast.DocumentNode) -> None:
         for definition in definitions:
             overlap.add([definition.selection_set])
     except TooMuchOverlap:
-        what = f"an overlap of {limits.GRAPHQL_OVERLAP:,}. Select each field, and spread each fragment, less often"
+        what = f"an overlap of {limits.GRAPHQL_OVERLAP:,}. Repeat its fields and fragments less"
         raise _OverLimit(what) from None
 
 

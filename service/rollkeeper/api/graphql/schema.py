@@ -1,11 +1,18 @@
 """The schema, and what becomes of errors in it."""
 
 import logging
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing
+from typing import Any
 
 import strawberry
 from graphql import GraphQLError
+from strawberry.exceptions import MissingQueryError
 from strawberry.schema.config import StrawberryConfig
-from strawberry.types import ExecutionContext
+from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
+from strawberry.types import ExecutionContext, ExecutionResult
+from strawberry.types.execution import PreExecutionError
+from strawberry.types.graphql import OperationType
 
 from rollkeeper.api.graphql.derive import output_type
 from rollkeeper.api.graphql.documents import PreparedDocuments
@@ -13,14 +20,42 @@ from rollkeeper.api.graphql.mutations import Mutation
 from rollkeeper.api.graphql.queries import Query
 from rollkeeper.api.graphql.scalars import SCALARS
 from rollkeeper.api.graphql.subscriptions import Subscription
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.api.observing import note_refusal
+from rollkeeper.api.problems import FAILED
+from rollkeeper.refusal import Code, Refusal, without_tokens
 from rollkeeper.rules.registry import RULESETS
 from rollkeeper.table.catalogue import catalogue
 
 log = logging.getLogger(__name__)
 
+_MISADDRESSED = (MissingQueryError, CannotGetOperationTypeError, InvalidOperationTypeError)
+
 
 class _Schema(strawberry.Schema):
+    async def execute(
+        self, *arguments: Any, allowed_operation_types: Iterable[OperationType] | None = None, **named: Any
+    ) -> ExecutionResult:
+        """One answer, which a subscription does not have."""
+        allowed = set(allowed_operation_types or OperationType) - {OperationType.SUBSCRIPTION}
+        return await super().execute(*arguments, allowed_operation_types=allowed, **named)  # type: ignore[misc]
+
+    async def stream(self, *arguments: Any, **named: Any) -> AsyncGenerator[Any, None]:
+        """Strawberry lets an error from parsing escape a stream, though `execute` reports it."""
+        results = await super().stream(*arguments, **named)
+
+        async def reported() -> AsyncGenerator[Any, None]:
+            try:
+                async with aclosing(results):
+                    async for result in results:
+                        yield result
+            except Exception as error:
+                known = isinstance(error, GraphQLError)
+                errors: list[Any] = [error if known else GraphQLError(FAILED, original_error=error)]
+                self.process_errors(errors)
+                yield PreExecutionError(data=None, errors=errors)
+
+        return reported()
+
     def process_errors(
         self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None
     ) -> None:
@@ -31,12 +66,13 @@ class _Schema(strawberry.Schema):
                 cause = cause.original_error
             if isinstance(cause, Refusal):
                 error.extensions = {key: value for key, value in cause.as_json().items() if key != "message"}
-            elif cause is None or type(cause).__module__.startswith("strawberry"):
+            elif cause is None or isinstance(cause, _MISADDRESSED) or (error.nodes and not error.path):
+                error.message = without_tokens(error.message)
                 error.extensions = {"code": Code.INVALID_INPUT} | (error.extensions or {})
             else:
                 log.error("A GraphQL request failed", exc_info=cause)
-                error.message = "The server failed at this. Its log says why."
-                error.extensions = {"code": Code.INTERNAL}
+                error.message, error.extensions = FAILED, {"code": Code.INTERNAL}
+            note_refusal(error.extensions["code"])
 
 
 schema = _Schema(
