@@ -2,7 +2,7 @@ PYTHON ?= python3
 DATA ?= .data
 BIN := .venv/bin
 
-.PHONY: install redis run test faults faults-short lint schema release-schema audit-http
+.PHONY: check-deploy install redis run test test-browser faults faults-short lint schema release-schema audit-http
 
 install: .venv/installed
 
@@ -20,6 +20,10 @@ run: redis
 
 test: redis
 	$(BIN)/pytest --numprocesses auto
+
+test-browser: redis
+	@scripts/install-chromium
+	$(BIN)/pytest -m browser tests/browser
 
 faults: redis
 	FAULTS=full $(BIN)/pytest -m faults --quiet tests/faults
@@ -41,3 +45,10 @@ release-schema: install
 
 audit-http: redis
 	@scripts/audit-http
+
+# It needs Docker Compose, and `pip install kubernetes-validate`. Neither needs an engine or a cluster.
+COMPOSE ?= docker compose
+check-deploy:
+	$(COMPOSE) --file deploy/compose.yaml config --quiet
+	DOMAIN=dice.example.org $(COMPOSE) --file deploy/compose.yaml --file deploy/compose.https.yaml config --quiet
+	kubernetes-validate --strict deploy/kubernetes/*.yaml

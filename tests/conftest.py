@@ -5,6 +5,7 @@ pytest.register_assert_rewrite("tests.support")
 
 from tests.support.api import Api  # noqa: E402
 from tests.support.servers import any_redis, serving  # noqa: E402
+from tests.support.watched import watching  # noqa: E402
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -30,3 +31,10 @@ def replica(redis_url, tmp_path_factory):
     """A second server on the same Redis."""
     with serving(tmp_path_factory.mktemp("replica"), redis_url) as (url, _):
         yield Api(url)
+
+
+@pytest.fixture(scope="session")
+def watched(redis_url, tmp_path_factory):
+    """Another, whose log can be read, and which soon drops a reader that has stalled."""
+    with watching(tmp_path_factory.mktemp("watched"), redis_url, stalled_seconds="1") as server:
+        yield server

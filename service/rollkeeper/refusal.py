@@ -1,6 +1,9 @@
 """The one way to say no: a stable code, and a message that names the cause and the way out."""
 
+import re
 from enum import StrEnum
+
+_TOKEN = re.compile(r"(rk[sc]_)[0-9a-z_]{16,}", re.IGNORECASE)
 
 
 class Code(StrEnum):
@@ -46,10 +49,16 @@ class Code(StrEnum):
     INTERNAL = "INTERNAL"
 
 
+def without_tokens(text: str) -> str:
+    """A token can be pasted into any field, and messages are posted and logged."""
+    return _TOKEN.sub(r"\1...", text)
+
+
 class Refusal(Exception):
     """A request that was not carried out. `field` is the path of the input at fault, where there is one."""
 
     def __init__(self, code: Code, message: str, field: str | None = None) -> None:
+        message, field = without_tokens(message), field and without_tokens(field)
         super().__init__(code, message, field)
         self.code = code
         self.message = message

@@ -4,6 +4,9 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 from starlette.requests import HTTPConnection
 
+from rollkeeper.reading import read
+from rollkeeper.referee.access import Caller
+from rollkeeper.referee.requests import Terms
 from rollkeeper.refusal import Code, Refusal
 
 
@@ -14,6 +17,14 @@ def bearer_in(authorization: str | None) -> str | None:
     if scheme.lower() != "bearer" or not token.strip():
         raise Refusal(Code.BAD_TOKEN, "Send the token as `Authorization: Bearer TOKEN`.")
     return token.strip()
+
+
+def caller_of(bearer: str | None, as_seat: str | None, as_user: str | None) -> Caller:
+    """A reader names a seat under the same rules as a writer does."""
+    if as_seat is None and as_user is None:
+        return Caller(bearer)
+    terms = read(Terms, {"asSeat": as_seat, "asUser": as_user})
+    return Caller(bearer, terms.as_seat, terms.as_user)
 
 
 def address_of(request: HTTPConnection) -> str:

@@ -6,17 +6,15 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from rollkeeper.api.body_limit import IMPORT_PATH
-from rollkeeper.api.callers import address_of, bearer_in
-from rollkeeper.api.examples import examples
+from rollkeeper.api.callers import address_of, bearer_in, caller_of
+from rollkeeper.api.published import OPENAPI, examples
+from rollkeeper.api.replies import Created, Heading, Keys, Written
 from rollkeeper.documents import decode, parse_json
-from rollkeeper.ledger.receipt import Receipt
 from rollkeeper.model import Json
 from rollkeeper.reading import read
-from rollkeeper.referee.access import Caller
 from rollkeeper.referee.creating import create
 from rollkeeper.referee.questions import SheetTerms, read_sheets
 from rollkeeper.referee.reader import Reader
-from rollkeeper.referee.reply import Reply
 from rollkeeper.referee.requests import CreationTerms, Terms, Unread
 from rollkeeper.referee.service import Referee
 from rollkeeper.referee.shown import Shown
@@ -39,8 +37,9 @@ def routes(referee: Referee) -> list[Route]:
         file, terms = await _body_and_terms(request, _CREATION_TERMS)
         setup, bearer = read_setup(file), _bearer(request)
         reply = await create(referee.desk, setup, read(CreationTerms, terms), bearer, address_of(request))
-        response = json_response({"id": reply.reader.record.id} | _receipt(reply), 201)
-        response.headers["Location"] = f"/v1/encounters/{reply.reader.record.id}"
+        created = Created(id=reply.reader.record.id, **Written.of(reply).as_json())
+        response = json_response(created.as_json(), 201)
+        response.headers["Location"] = f"/v1/encounters/{created.id}"
         return response
 
     async def send_command(request: Request) -> Response:
@@ -48,25 +47,16 @@ def routes(referee: Referee) -> list[Route]:
         encounter = request.path_params["id"]
         reply = await referee.writes.send(encounter, Unread(command), read(Terms, terms), _bearer(request))
         events = [event_json(event) for entry in reply.entries for event in Shown(reply.reader, entry).events]
-        return json_response(_receipt(reply) | {"events": events})
+        return json_response(Written.of(reply).as_json() | {"events": events})
 
     async def open_reader(request: Request) -> Reader:
-        caller = Caller(
-            _bearer(request), request.query_params.get("asSeat"), request.query_params.get("asUser")
-        )
+        query = request.query_params
+        caller = caller_of(_bearer(request), query.get("asSeat"), query.get("asUser"))
         return await Reader.open(referee.desk, request.path_params["id"], caller)
 
     async def state(request: Request) -> Response:
         reader = await open_reader(request)
-        record, table = reader.record, reader.record.encounter.table
-        about = {
-            "id": record.id,
-            "title": table.title,
-            "ruleset": record.cover.ruleset,
-            "private": table.private,
-        }
-        signed = {"hash": record.head.hash, "key": record.head.key}
-        return json_response(about | signed | reader.sight.state().model_dump(mode="json"))
+        return json_response(Heading.of(reader).model_dump() | reader.state().model_dump(mode="json"))
 
     async def ledger(request: Request) -> Response:
         reader = await open_reader(request)
@@ -82,19 +72,17 @@ def routes(referee: Referee) -> list[Route]:
         return json_response({"combatants": found.combatants, "warnings": found.warnings})
 
     async def keys(_: Request) -> Response:
-        return json_response({"keys": referee.desk.keyring.public_keys})
-
-    async def example_operations(_: Request) -> Response:
-        return json_response([example.as_json() for example in examples()])
+        return json_response(Keys(keys=tuple(referee.desk.keyring.public_keys)).as_json())
 
     return [
-        Route("/examples.json", example_operations),
         Route("/v1/encounters/{id}/commands", send_command, methods=["POST"]),
         Route("/v1/encounters", create_encounter, methods=["POST"]),
         Route("/v1/encounters/{id}", state),
         Route("/v1/encounters/{id}/ledger", ledger),
         Route(IMPORT_PATH, sheets, methods=["POST"]),
         Route("/v1/keys", keys),
+        Route("/openapi.json", lambda _: Response(OPENAPI.read_bytes(), media_type="application/json")),
+        Route("/examples.json", lambda _: json_response([example.as_json() for example in examples()])),
     ]
 
 
@@ -111,9 +99,3 @@ async def _body_and_terms(request: Request, names: frozenset[str]) -> tuple[obje
             raise Refusal(Code.INVALID_INPUT, "Idempotency-Key and requestId differ. Send one.", "requestId")
         terms["requestId"] = key
     return body, terms
-
-
-def _receipt(reply: Reply) -> Json:
-    last = reply.entries[-1]
-    told = {"seq": last["seq"], "hash": last["hash"], "receipt": str(Receipt.of(last))}
-    return told | {"token": reply.token} if reply.token else told

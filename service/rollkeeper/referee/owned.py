@@ -23,6 +23,13 @@ async def owned_ids(desk: Desk, client: str, after: str = "") -> AsyncIterator[s
             yield after
 
 
+async def owned_heads(desk: Desk, client: str) -> dict[str, int]:
+    """The latest seq of each, which is 0 for one that has not been stored."""
+    return {
+        encounter: await desk.encounters.head_seq(encounter) async for encounter in owned_ids(desk, client)
+    }
+
+
 async def owned_page(desk: Desk, caller: Caller, after: str, count: int) -> tuple[list[Reader], bool]:
     """Also whether there are more."""
     if not 0 <= count <= limits.PAGE:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from rollkeeper import limits
 from rollkeeper.ledger.entry import canonical
+from rollkeeper.ledger.facets import Facet
 from rollkeeper.model import Json
 from rollkeeper.referee.access import Caller, Identity, identify, owns, seat_of
 from rollkeeper.referee.desk import Desk
@@ -13,6 +14,7 @@ from rollkeeper.refusal import Code, Refusal
 from rollkeeper.store.record import Record
 from rollkeeper.table.sight import Sight
 from rollkeeper.table.table import Seat
+from rollkeeper.table.views import StateView
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,15 @@ class Reader:
     def external_id(self) -> str | None:
         return self.record.access.external_id if owns(self.identity, self.record) else None
 
+    def state(self) -> StateView:
+        """With the seats' external ids, for the client that owns the encounter."""
+        state = self.sight.state()
+        if not owns(self.identity, self.record):
+            return state
+        given = {grant.seat: grant.external_id for grant in self.record.access.grants}
+        seats = zip(state.seats, self.record.encounter.table.seats, strict=True)
+        return state.but(seats=tuple(view.but(external_id=given.get(seat.id)) for view, seat in seats))
+
     async def entries(self, first: int, last: int) -> list[Json]:
         last = min(last, self.record.head.seq)
         found = await self.desk.encounters.entries(self.record.id, first, last)
@@ -82,6 +93,13 @@ class Reader:
         seqs = await self.desk.encounters.search(self.record.id, facets, first, last, count + 1, backwards)
         found = await self.desk.encounters.entries_at(self.record.id, sorted(seqs[:count]))
         return Page([self.sight.entry(entry) for entry in found], more=len(seqs) > count)
+
+    async def later(self, seq: int) -> list[Json]:
+        """The entries that undo, replace, correct, dispute or reveal this one."""
+        found = await self.page(
+            [Facet.ABOUT.of(seq)], seq, self.record.head.seq, limits.PAGE, backwards=False
+        )
+        return found.entries
 
     async def pages(self, last: int | None = None) -> AsyncIterator[list[Json]]:
         """The ledger from its start."""

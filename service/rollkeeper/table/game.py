@@ -4,7 +4,7 @@ What outlasts a fight belongs on the sheet, where the GM can correct it and an i
 """
 
 from enum import StrEnum
-from typing import Annotated, Generic, Self, TypeVar
+from typing import Annotated, Generic, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field
 
@@ -44,7 +44,8 @@ def _off_is_zero(seconds: object) -> object:
     return 0 if seconds is None or seconds is False or seconds == "off" else seconds
 
 
-TurnSeconds = Annotated[int, Field(ge=0, le=YEAR_SECONDS), NOT_BOOL, BeforeValidator(_off_is_zero)]
+_Seconds = Annotated[int, Field(ge=0, le=YEAR_SECONDS), NOT_BOOL]
+TurnSeconds = Annotated[_Seconds, BeforeValidator(_off_is_zero, _Seconds | Literal["off", False] | None)]
 
 
 class Options(Model):

@@ -57,6 +57,8 @@ class SeatView(Model):
     """Whom it plays."""
     revoked: bool
     """Whether its token has stopped working."""
+    external_id: str | None = None
+    """What it was added with, such as a chat user's id. Only the client that owns the encounter is told."""
 
 
 class SecretView(Model):

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import strawberry
 
-from rollkeeper.api.callers import bearer_in
+from rollkeeper.api.callers import bearer_in, caller_of
 from rollkeeper.referee.access import Caller
 from rollkeeper.referee.service import Referee
 
@@ -24,7 +24,7 @@ class Context:
         return bearer_in(self.authorization if given is None else str(given))
 
     def caller(self, as_seat: str | None = None, as_user: str | None = None) -> Caller:
-        return Caller(self.bearer, as_seat, as_user)
+        return caller_of(self.bearer, as_seat, as_user)
 
 
 Info = strawberry.Info[Context, None]

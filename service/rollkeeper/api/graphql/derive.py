@@ -16,38 +16,22 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from rollkeeper.api.graphql import scalars
+from rollkeeper.api.naming import description_of, input_name_of, name_of, prefix_of
 from rollkeeper.model import GLOBAL_ID, MOMENT, WIDE, Json
 from rollkeeper.reading import models_in
-from rollkeeper.refusal import Code
 from rollkeeper.render.events import text_of
 from rollkeeper.render.sentence import describe
-from rollkeeper.rules.registry import RULESETS
 from rollkeeper.table.event import Event
 from rollkeeper.table.game import Sheet
 from rollkeeper.table.views import CombatantView, StateView
 
 _INTERFACES: tuple[type[BaseModel], ...] = (Event, CombatantView, StateView)
-_PREFIXES = {ruleset.sheet.__module__.rpartition(".")[0] + ".": ruleset.prefix for ruleset in RULESETS}
-_RENAMED: dict[type, str] = {Code: "ErrorCode"}
 _MARKED = {WIDE: scalars.BigInt, MOMENT: scalars.DateTime, GLOBAL_ID: strawberry.ID}
 
 # GraphQL has no empty input, and `skip: {}` should read as it does in JSON.
 _PLACEHOLDER = "_"
 
-
-def prefix_of(declared: type) -> str:
-    return next(
-        (prefix for package, prefix in _PREFIXES.items() if declared.__module__.startswith(package)), ""
-    )
-
-
-@cache
-def name_of(declared: type) -> str:
-    return _RENAMED.get(declared) or prefix_of(declared) + declared.__name__.removesuffix("View")
-
-
-def description_of(declared: type) -> str:
-    return " ".join((declared.__doc__ or "").split())
+_type_name = cache(name_of)
 
 
 @cache
@@ -70,11 +54,14 @@ def output_type(model: type[BaseModel]) -> Any:
     }
     if model is Event:
         fields["text"] = strawberry.field(_text, description="The event in words, as one line of plain text.")
+        fields["headline"] = strawberry.field(
+            _headline, description="How `text` begins: all but the working."
+        )
         fields["routine"] = strawberry.field(
             _routine, description="Whether it is bookkeeping, to leave untold."
         )
     if model in _INTERFACES:
-        fields["resolve_type"] = classmethod(lambda _, value, *__: name_of(value.__class__))
+        fields["resolve_type"] = classmethod(lambda _, value, *__: _type_name(value.__class__))
         return strawberry.interface(type(name_of(model), (), fields), description=description_of(model))
     interfaces = tuple(output_type(base) for base in _INTERFACES if issubclass(model, base))
     if interfaces:
@@ -84,6 +71,10 @@ def output_type(model: type[BaseModel]) -> Any:
 
 def _text(root: Any) -> str:
     return text_of(root)
+
+
+def _headline(root: Any) -> str:
+    return describe(root).headline
 
 
 def _routine(root: Any) -> bool:
@@ -100,7 +91,7 @@ def _output_name(name: str, field: FieldInfo) -> str:
 
 @cache
 def input_type(model: type[BaseModel]) -> Any:
-    return input_object(f"{name_of(model)}Input", description_of(model), input_fields(model))
+    return input_object(input_name_of(model), description_of(model), input_fields(model))
 
 
 def input_fields(model: type[BaseModel]) -> dict[str, tuple[Any, str]]:

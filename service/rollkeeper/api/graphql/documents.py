@@ -63,7 +63,12 @@ class PreparedDocuments(SchemaExtension):
         context = self.execution_context
         query = context.query or ""
         prepare = _cache.prepare if len(query) <= _LONGEST_CACHED else _prepare
-        context.graphql_document, self._errors = prepare(context.schema._schema, query)
+        document, self._errors = prepare(context.schema._schema, query)
+        # Strawberry would run the first.
+        operations = sum(isinstance(d, ast.OperationDefinitionNode) for d in document.definitions)
+        if operations > 1 and not context.operation_name:
+            raise GraphQLError("This document has several operations. Name one in `operationName`.")
+        context.graphql_document = document
         yield
 
     def on_validate(self) -> Iterator[None]:
@@ -82,6 +87,8 @@ def _prepare(schema: GraphQLSchema, query: str) -> _Prepared:
     except graphql.GraphQLSyntaxError as error:
         if f"{limits.GRAPHQL_TOKENS} tokens" in error.message:
             raise _OverLimit(f"{limits.GRAPHQL_TOKENS:,} tokens") from None
+        if "nested too deeply" in error.message:
+            raise _OverLimit(f"a depth of {limits.GRAPHQL_DEPTH}") from None
         raise
 
 

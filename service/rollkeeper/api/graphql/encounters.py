@@ -9,15 +9,17 @@ from rollkeeper.api.graphql.audit import Explanation, FairnessReport
 from rollkeeper.api.graphql.context import Info, about
 from rollkeeper.api.graphql.derive import input_object, input_type, output_type
 from rollkeeper.api.graphql.entries import Entry, EntryConnection, PageInfo, entries_of, seq_in
+from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView, post_of
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.facets import Facet
 from rollkeeper.lines import write_line
 from rollkeeper.odds.attack import AttackOdds
-from rollkeeper.referee import questions, scans
+from rollkeeper.referee import posting, questions, scans
 from rollkeeper.referee.reader import Reader
 from rollkeeper.referee.requests import Unread
 from rollkeeper.referee.shown import Shown
 from rollkeeper.refusal import Code, Refusal
+from rollkeeper.render.markup import PostFormat
 from rollkeeper.rules.registry import CURRENT, find_ruleset
 from rollkeeper.table.catalogue import catalogue
 from rollkeeper.table.command import Command
@@ -103,7 +105,7 @@ class Encounter:
 
     @strawberry.field(description="Where the game stands.", graphql_type=output_type(StateView))
     def state(self) -> Any:
-        return self.reader.sight.state()
+        return self.reader.state()
 
     @strawberry.field(description="The signed line that ends an export of the ledger up to `seq`.")
     def closing_line(self) -> str:
@@ -139,6 +141,18 @@ class Encounter:
         cursors = [str(entry["seq"]) for entry in page.entries]
         info = PageInfo.of(cursors, page.more, backwards=last is not None)
         return EntryConnection(nodes=entries_of(self.reader, page.entries), page_info=info)
+
+    @strawberry.field(description="Up to 100 entries as text to paste, with HP, who is next and a receipt.")
+    async def post(
+        self,
+        from_seq: Annotated[int | None, about("The first entry. By default, `toSeq`.")] = None,
+        to_seq: Annotated[int | None, about("The last entry. By default, the latest.")] = None,
+        format: Format = PostFormat.PLAIN,  # noqa: A002
+        max_length: MaxLength = None,
+        own_view: OwnView = False,
+    ) -> str | None:
+        entries = await posting.entries_between(self.reader, from_seq, to_seq)
+        return await post_of(entries, format, max_length, own_view)
 
     @strawberry.field(description="What a combatant may do right now, with what and against whom.")
     async def choices(

@@ -7,8 +7,9 @@ import strawberry
 from strawberry.tools import create_type
 
 from rollkeeper.api.graphql.context import Context, Info, about
-from rollkeeper.api.graphql.derive import description_of, input_fields, input_object, input_type
+from rollkeeper.api.graphql.derive import input_fields, input_object, input_type
 from rollkeeper.api.graphql.payloads import Payload, payload_of
+from rollkeeper.api.naming import capitalised, description_of
 from rollkeeper.documents import parse_document
 from rollkeeper.model import Json
 from rollkeeper.reading import read
@@ -27,7 +28,7 @@ Fields = dict[str, tuple[Any, str]]
 def _mutation(
     name: str, description: str, fields: Fields, work: Callable[[Context, Json], Awaitable[Reply]]
 ) -> Any:
-    given = input_object(f"{name[0].upper()}{name[1:]}Input", f"The input of `{name}`.", fields)
+    given = input_object(f"{capitalised(name)}Input", f"The input of `{name}`.", fields)
 
     async def resolve(info: Info, input: Annotated[Any, about("The request.", given)]) -> Payload:  # noqa: A002
         return await payload_of(work(info.context, input))

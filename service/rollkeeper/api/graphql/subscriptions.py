@@ -12,7 +12,7 @@ from rollkeeper.referee.shown import Shown
 
 
 @strawberry.input(description="How far a client has read in one encounter.")
-class PlaceInput:
+class BookmarkInput:
     encounter_id: strawberry.ID = strawberry.field(description="The encounter.")
     seq: int = strawberry.field(description="The last entry that it has.")
 
@@ -45,11 +45,12 @@ class Subscription:
     async def client_entries(
         self,
         info: Info,
-        after: Annotated[list[PlaceInput] | None, about("Where to resume. The rest go on from now.")] = None,
+        after: Annotated[
+            list[BookmarkInput] | None, about("Where to resume. The rest go on from now.")
+        ] = None,
     ) -> AsyncGenerator[Entry, None]:
-        places = {str(place.encounter_id): place.seq for place in after or ()}
-        async with aclosing(
-            info.context.referee.live.follow_client(info.context.caller(), places)
-        ) as updates:
+        live, caller = info.context.referee.live, info.context.caller()
+        bookmarks = {str(bookmark.encounter_id): bookmark.seq for bookmark in after or ()}
+        async with aclosing(live.follow_client(caller, bookmarks)) as updates:
             async for reader, entry in updates:
                 yield Entry(shown=Shown(reader, entry))

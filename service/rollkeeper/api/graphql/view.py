@@ -49,21 +49,35 @@ class GraphQLView(GraphQL[Context, None]):
             response = await self._respond(Request(scope, receive))
             await response(scope, receive, send)
 
-    async def _respond(self, request: Request) -> Response:
+    async def _respond(self, request: Request) -> Response | EventStream:
         if pages.wants_explorer(request):
             return pages.explorer()
         try:
-            response = await self.run(_understood(request))
+            request = _understood(request)
+            if EVENT_STREAM in request.headers.get("accept", ""):
+                return await self._stream(request)
+            response = await self.run(request)
         except HTTPException as error:
             response = _request_error(Refusal(Code.INVALID_INPUT, error.reason))
         except Refusal as refusal:
             response = _request_error(refusal)
-        if hasattr(response, "body"):
-            kind = MODERN_JSON if _accepts_modern(request) else "application/json"
-            response.headers.update({"content-type": f"{kind}; charset=utf-8", "cache-control": "no-store"})
+        kind = MODERN_JSON if _accepts_modern(request) else "application/json"
+        response.headers.update({"content-type": f"{kind}; charset=utf-8", "cache-control": "no-store"})
         return response
 
-    async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> Context:
+    async def _stream(self, request: Request) -> EventStream:
+        adapter = self.request_adapter_class(request)
+        asked = await self.parse_http_body(adapter)
+        results = await self.schema.stream(
+            asked.query,
+            asked.variables,
+            await self.get_context(request),
+            operation_name=asked.operation_name,
+            allowed_operation_types=OperationType.from_http(adapter.method),
+        )
+        return EventStream(results)
+
+    async def get_context(self, request: Request | WebSocket, response: object = None) -> Context:
         return Context(self._referee, request.headers.get("authorization"), address_of(request))
 
     def should_render_graphql_ide(self, request: object) -> bool:

@@ -7,7 +7,7 @@ from rollkeeper.rules.fallout2d20.sheet import Injury, Options, Sheet
 from rollkeeper.table import views
 
 
-class WeaponView(Model):
+class WeaponStatus(Model):
     """A weapon as it stands."""
 
     name: str
@@ -52,7 +52,7 @@ class CombatantView(views.CombatantView):
     """The Luck points that it has left."""
     injuries: tuple[Injury, ...] | None = None
     """Its injuries, oldest first."""
-    weapons: tuple[WeaponView, ...] | None = None
+    weapons: tuple[WeaponStatus, ...] | None = None
     """Its weapons, besides Unarmed."""
     zone: int | None = None
     """Where it is."""
@@ -85,7 +85,7 @@ class CombatantView(views.CombatantView):
             "radiation": sheet.radiation,
             "luck_points": combatant.luck_points,
             "injuries": sheet.injuries,
-            "weapons": tuple(WeaponView(name=w.name, ammo=w.ammo, stowed=w.stowed) for w in sheet.weapons),
+            "weapons": tuple(WeaponStatus(name=w.name, ammo=w.ammo, stowed=w.stowed) for w in sheet.weapons),
             "zone": sheet.zone,
             "cover": sheet.cover,
             "prone": sheet.prone,

@@ -1,11 +1,14 @@
-"""The example operations of schema/examples, which the explorer offers."""
+"""The files of schema/ that a server hands out."""
 
 from pathlib import Path
 
 from rollkeeper.model import Model
 
 # A wheel holds a copy beside this module. A checkout has only the originals.
-_IN_A_WHEEL = Path(__file__).with_name("operations")
+_COPY = Path(__file__).with_name("schema")
+_FOLDER = _COPY if _COPY.is_dir() else Path(__file__).parents[3] / "schema"
+
+OPENAPI = _FOLDER / "openapi.json"
 
 
 class Example(Model):
@@ -18,7 +21,5 @@ class Example(Model):
 
 
 def examples() -> list[Example]:
-    folder = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else Path(__file__).parents[3] / "schema" / "examples"
-    return [
-        Example(name=path.stem, document=path.read_text("utf-8")) for path in sorted(folder.glob("*.graphql"))
-    ]
+    paths = sorted(_FOLDER.glob("examples/*.graphql"))
+    return [Example(name=path.stem, document=path.read_text("utf-8")) for path in paths]

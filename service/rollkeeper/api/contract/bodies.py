@@ -1,0 +1,63 @@
+"""The JSON Schemas of REST's bodies that differ by system."""
+
+from rollkeeper.api.contract import shapes
+from rollkeeper.api.contract.definitions import Definitions
+from rollkeeper.api.naming import name_of
+from rollkeeper.api.replies import Heading, Written
+from rollkeeper.model import Json
+from rollkeeper.referee.requests import CreationTerms, Terms
+from rollkeeper.rules.registry import CURRENT, RULESETS
+from rollkeeper.table.catalogue import catalogue
+from rollkeeper.table.roster import Join
+
+
+def encounter_file(known: Definitions) -> Json:
+    terms = known.input_shape(CreationTerms)["properties"]
+    files = (shapes.encounter_file(known, ruleset, terms) for ruleset in CURRENT)
+    return {"oneOf": [known.define(file["title"], file) for file in files]}
+
+
+def command(known: Definitions) -> Json:
+    terms = known.input_shape(Terms)["properties"]
+    by_system = {
+        f"{ruleset.prefix}Command": {"description": f"One command of {ruleset.title}, with its terms."}
+        | shapes.one_key(shapes.commands(known, ruleset), terms)
+        for ruleset in CURRENT
+    }
+    return {"anyOf": [known.define(name, schema) for name, schema in by_system.items()]}
+
+
+def outcome(known: Definitions) -> Json:
+    events = {"description": "What happened, with its working."} | shapes.list_of(_event(known))
+    return known.define("Written", shapes.extended(known.output_shape(Written), {"events": events}))
+
+
+def state(known: Definitions) -> Json:
+    heading, states = known.output_shape(Heading), []
+    for ruleset in RULESETS:
+        fields = heading["properties"] | {"ruleset": heading["properties"]["ruleset"] | {"const": ruleset.id}}
+        shape = shapes.extended(known.output_shape(ruleset.state_view), fields)
+        states.append(known.define(name_of(ruleset.state_view), shape))
+    return {"oneOf": states}
+
+
+def imported_sheets(known: Definitions) -> Json:
+    joins = [known.input(catalogue(ruleset).commands[Join.key]) for ruleset in CURRENT]
+    fields = {
+        "combatants": {"description": "Each is fit for `join`, and for an encounter file's `combatants`."}
+        | shapes.list_of({"anyOf": joins}),
+        "warnings": {"description": "What was not understood, or was given a default."}
+        | shapes.list_of({"type": "string"}),
+    }
+    shape = {"description": "What was read.", "type": "object", "properties": fields, "required": [*fields]}
+    return known.define("ImportedSheets", shape)
+
+
+def _event(known: Definitions) -> Json:
+    text = {"text": {"description": "The event in words, as one line of plain text.", "type": "string"}}
+    events = dict.fromkeys(event for ruleset in RULESETS for event in catalogue(ruleset).events.values())
+    kinds = [
+        known.define(name_of(event), shapes.extended(known.output_shape(event), text)) for event in events
+    ]
+    about = "Something that happened. Later releases add types: of one that is unknown, show the `text`."
+    return known.define("Event", {"description": about, "anyOf": kinds})

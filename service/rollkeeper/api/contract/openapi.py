@@ -1,0 +1,145 @@
+"""The OpenAPI document of the REST routes."""
+
+from collections.abc import Iterable
+from importlib.metadata import version
+
+from rollkeeper.api.body_limit import IMPORT_PATH
+from rollkeeper.api.contract import bodies
+from rollkeeper.api.contract.definitions import Definitions
+from rollkeeper.api.contract.shapes import list_of
+from rollkeeper.api.problems import PROBLEM_JSON, HttpProblem, status_for
+from rollkeeper.api.published import Example
+from rollkeeper.api.replies import Created, Keys
+from rollkeeper.model import Json
+from rollkeeper.referee.questions import SheetTerms
+from rollkeeper.referee.requests import Terms
+from rollkeeper.refusal import Code
+
+_TEXT: Json = {"type": "string"}
+_STATUS: Json = {"type": "object", "properties": {"status": _TEXT}, "required": ["status"]}
+_BEARER: Json = {"security": [{"bearer": []}]}
+_PERHAPS_BEARER: Json = {"security": [{"bearer": []}, {}]}
+
+_READ_ERRORS = (401, 403, 404, 422, 429, 503)
+_WRITE_ERRORS = (400, 401, 403, 409, 413, 422, 429, 503)
+
+
+def openapi() -> Json:
+    known = Definitions("#/components/schemas/")
+    paths = _encounters(known) | _service(known)
+    problem = known.output(HttpProblem)
+    bearer = {"type": "http", "scheme": "bearer", "description": "A seat's token, or a client key."}
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Rollkeeper",
+            "version": version("rollkeeper"),
+            "description": "A second door onto the referee. The main API is GraphQL, at `/graphql`.",
+        },
+        "paths": paths,
+        "components": {
+            "securitySchemes": {"bearer": bearer},
+            "responses": {
+                str(status): _reply(_codes_of(status), problem, PROBLEM_JSON)
+                for status in sorted({*_READ_ERRORS, *_WRITE_ERRORS, 500})
+            },
+            "schemas": known.all,
+        },
+    }
+
+
+def _encounters(known: Definitions) -> Json:
+    terms = known.input_shape(Terms)
+    encounter = _parameter("id", "path", {"description": "The encounter's id."} | _TEXT, required=True)
+    retry = _parameter("Idempotency-Key", "header", terms["properties"]["requestId"])
+    reading = _PERHAPS_BEARER | {"parameters": [encounter, *_query(terms, ("asSeat", "asUser"))]}
+    created = _reply("The encounter, with the GM's token.", known.output(Created))
+    export = _reply("JSON Lines, each line as ledger-line.schema.json has it.", _TEXT, "application/jsonl")
+    return {
+        "/v1/encounters": {
+            "post": _operation("createEncounter", "Open an encounter from a file without steps.")
+            | _PERHAPS_BEARER
+            | {"parameters": [retry], "requestBody": _body(bodies.encounter_file(known))}
+            | _responses(created | _header("Location", "Where its state is."), _WRITE_ERRORS, 201)
+        },
+        "/v1/encounters/{id}": {
+            "get": _operation("getState", "The encounter as the caller's seat sees it, or a spectator.")
+            | reading
+            | _responses(_reply("The state.", bodies.state(known)), _READ_ERRORS)
+        },
+        "/v1/encounters/{id}/commands": {
+            "post": _operation("sendCommand", "Send one command. A refusal draws no die.")
+            | _BEARER
+            | {"parameters": [encounter, retry], "requestBody": _body(bodies.command(known))}
+            | _responses(_reply("It is in the ledger.", bodies.outcome(known)), (*_WRITE_ERRORS, 404))
+        },
+        "/v1/encounters/{id}/ledger": {
+            "get": _operation("exportLedger", "The whole ledger, for `rollkeeper verify`.")
+            | reading
+            | _responses(export | _header("Rollkeeper-Entries", "How many entries follow."), _READ_ERRORS)
+        },
+    }
+
+
+def _service(known: Definitions) -> Json:
+    sheets = known.input_shape(SheetTerms)
+    plain = {
+        "/v1/keys": ("getKeys", "The keys that sign ledgers.", known.output(Keys), ()),
+        "/examples.json": ("getExamples", "Example GraphQL operations.", list_of(known.output(Example)), ()),
+        "/openapi.json": ("getOpenApi", "This document.", {"type": "object"}, ()),
+        "/healthz": ("checkAlive", "Whether the process is alive.", _STATUS, ()),
+        "/readyz": ("checkReady", "Whether it can reach its store.", _STATUS, (503,)),
+    }
+    measures = _reply("In Prometheus's text format.", _TEXT, "text/plain")
+    return {
+        IMPORT_PATH: {
+            "post": _operation("importSheets", "Read a forum post, CSV, JSON, YAML or a Foundry VTT actor.")
+            | {"parameters": _query(sheets, sheets["properties"]), "requestBody": _body({}, "*/*")}
+            | _responses(
+                _reply("What was read.", bodies.imported_sheets(known)), (400, 409, 413, 422, 429, 503)
+            )
+        },
+        **{
+            path: {"get": _operation(name, summary) | _responses(_reply(summary, schema), errors)}
+            for path, (name, summary, schema, errors) in plain.items()
+        },
+        "/metrics": {"get": _operation("getMetrics", "This process's metrics.") | _responses(measures, ())},
+    }
+
+
+def _operation(name: str, summary: str) -> Json:
+    return {"operationId": name, "summary": summary}
+
+
+def _parameter(name: str, place: str, field: Json, required: bool = False) -> Json:
+    """A parameter is left out where a field would be null."""
+    schema = field["anyOf"][0] if "anyOf" in field else {k: v for k, v in field.items() if k != "description"}
+    about = field["description"]
+    return {"name": name, "in": place, "description": about, "required": required, "schema": schema}
+
+
+def _query(shape: Json, names: Iterable[str]) -> list[Json]:
+    required = shape.get("required", ())
+    return [_parameter(name, "query", shape["properties"][name], name in required) for name in names]
+
+
+def _body(schema: Json, kind: str = "application/json") -> Json:
+    return {"required": True, "content": {kind: {"schema": schema}}}
+
+
+def _reply(description: str, schema: Json, kind: str = "application/json") -> Json:
+    return {"description": description, "content": {kind: {"schema": schema}}}
+
+
+def _header(name: str, description: str) -> Json:
+    return {"headers": {name: {"description": description, "schema": _TEXT}}}
+
+
+def _responses(success: Json, errors: Iterable[int], status: int = 200) -> Json:
+    refusals = {str(error): {"$ref": f"#/components/responses/{error}"} for error in sorted({*errors, 500})}
+    return {"responses": {str(status): success} | refusals}
+
+
+def _codes_of(status: int) -> str:
+    codes = [code for code in Code if status_for(code) == status] or [Code.LIMIT_EXCEEDED]
+    return f"Refused with {', '.join(f'`{code}`' for code in codes)}."

@@ -1,0 +1,67 @@
+"""The JSON Schemas of what is put together from several models: files, commands and ledger lines."""
+
+from pydantic import TypeAdapter
+
+from rollkeeper import limits
+from rollkeeper.api.contract.definitions import Definitions
+from rollkeeper.ledger.entry import Closing, Entry
+from rollkeeper.model import Json
+from rollkeeper.table.catalogue import catalogue
+from rollkeeper.table.roster import Join
+from rollkeeper.table.ruleset import Ruleset
+from rollkeeper.table.setup import EncounterFile
+from rollkeeper.table.steps import Wait
+
+DIALECT = "https://json-schema.org/draft/2020-12/schema"
+
+
+def encounter_file_schema(ruleset: Ruleset) -> Json:
+    known = Definitions()
+    dice = {"description": "The faces, in the order drawn."} | list_of({"type": "integer"})
+    step = one_key(commands(known, ruleset) | {"wait": known.input(Wait)}, beside={"dice": dice})
+    steps = {"description": "What `rollkeeper resolve` plays. A server takes none."} | list_of(step)
+    return {"$schema": DIALECT} | encounter_file(known, ruleset, {"steps": steps}) | {"$defs": known.all}
+
+
+def ledger_line_schema() -> Json:
+    about = {"title": "LedgerLine", "description": "One line of an export: an entry, or the closing line."}
+    return {"$schema": DIALECT} | about | TypeAdapter(Entry | Closing).json_schema()
+
+
+def encounter_file(known: Definitions, ruleset: Ruleset, beside: Json) -> Json:
+    shape = known.input_shape(EncounterFile)
+    joins = list_of(known.input(catalogue(ruleset).commands[Join.key])) | {"maxItems": limits.COMBATANTS}
+    fitted = {
+        "ruleset": {"enum": [ruleset.name, ruleset.id]},
+        "options": known.input(ruleset.options),
+        "combatants": joins,
+    }
+    fields = {
+        name: {"description": field["description"]} | fitted.get(name, field)
+        for name, field in shape["properties"].items()
+    }
+    about = {"title": f"{ruleset.prefix}EncounterFile", "description": f"An encounter of {ruleset.title}."}
+    return shape | about | {"properties": fields | beside}
+
+
+def commands(known: Definitions, ruleset: Ruleset) -> Json:
+    return {key: known.input(command) for key, command in catalogue(ruleset).for_seats.items()}
+
+
+def one_key(choices: Json, beside: Json) -> Json:
+    """An object with exactly one of `choices`, and any of `beside`."""
+    return {
+        "type": "object",
+        "properties": choices | beside,
+        "additionalProperties": False,
+        "oneOf": [{"required": [key]} for key in choices],
+    }
+
+
+def extended(shape: Json, fields: Json) -> Json:
+    """With more fields, all of them required."""
+    return shape | {"properties": shape["properties"] | fields, "required": [*shape["required"], *fields]}
+
+
+def list_of(item: Json) -> Json:
+    return {"type": "array", "items": item}
