@@ -1,0 +1,31 @@
+import argparse
+import tempfile
+from pathlib import Path
+
+from tests.bench import dice, followers, scale, throughput
+from tests.bench.stage import Stage
+
+PARTS = {
+    "attacks": throughput.attacks,
+    "contention": throughput.contention,
+    "ledger": scale.long_ledger,
+    "crowd": scale.crowd,
+    "notation": dice.notation,
+    "odds": dice.odds,
+    "followers": followers.followers,
+}
+
+parser = argparse.ArgumentParser("python -m tests.bench")
+parser.add_argument("--only", action="append", choices=PARTS)
+parser.add_argument("--rounds", type=int, default=7)
+arguments = parser.parse_args()
+
+# Beside the project, because /tmp is often memory, where an fsync costs nothing.
+with (
+    tempfile.TemporaryDirectory(prefix=".bench-", dir=".") as folder,
+    Stage(Path(folder).resolve(), arguments.rounds) as stage,
+):
+    for name in arguments.only or PARTS:
+        print(f"Measuring: {name}", flush=True)
+        PARTS[name](stage)
+    stage.print()

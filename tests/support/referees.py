@@ -1,0 +1,28 @@
+"""The write path in this process, for writing long ledgers quickly."""
+
+import asyncio
+from itertools import islice
+from uuid import uuid4
+
+from rollkeeper.referee.desk import Desk
+from rollkeeper.referee.requests import Terms, Unread
+from rollkeeper.referee.writing import Writes
+from rollkeeper.settings import Settings
+from rollkeeper.store.connection import Connection
+from tests.support.servers import KEYRING
+
+
+def in_process(redis_url, table, commands):
+    """Send commands as the GM, in order."""
+
+    async def send():
+        desk = Desk(Settings(rate_limit=False), KEYRING, Connection(redis_url))
+        writes, rest = Writes(desk), iter(commands)
+        while some := list(islice(rest, 64)):
+            terms = (Terms(request_id=str(uuid4())) for _ in some)
+            await asyncio.gather(
+                *(writes.send(table.id, Unread(c), next(terms), table.tokens["GM"]) for c in some)
+            )
+        await desk.connection.close()
+
+    asyncio.run(send())
