@@ -17,7 +17,7 @@ export function offerKinds(commands) {
   offer(field("kind"), [...commands].sort(), spaced);
 }
 
-export function offerFilters({ seats, combatants, round }) {
+export function offerFilters({ seats, combatants }) {
   const named = {
     combatant: combatants.map(({ name }) => name),
     side: combatants.map(({ side }) => side),
@@ -25,18 +25,19 @@ export function offerFilters({ seats, combatants, round }) {
   };
   offer(field("seat"), named.seat);
   offer(field("combatant"), named.combatant);
-  offerRounds(round);
   for (const [kind, names] of Object.entries(named)) {
     const values = names.map((name) => JSON.stringify({ [kind]: name }));
     offer(byId("whose"), values, (value) => `${kind[0].toUpperCase()}${kind.slice(1)}: ${JSON.parse(value)[kind]}`);
   }
 }
 
-function offerRounds(last) {
-  offer(field("round"), Array.from({ length: last }, (_, before) => before + 1), (round) => `Round ${round}`);
+export function onFilters(show) {
+  const form = byId("filters");
+  form.addEventListener("change", () => form.reportValidity() && show(chosenFilters()));
+  form.addEventListener("submit", (event) => event.preventDefault());
 }
 
-export function chosenFilters() {
+function chosenFilters() {
   const chosen = [...new FormData(byId("filters"))].filter(([, value]) => value);
   return Object.fromEntries(chosen.map(([name, value]) => [name, name === "round" ? Number(value) : value]));
 }

@@ -4,7 +4,7 @@ import { address, fetchLedger } from "../shared/api.js";
 import { byId, el, fill, say, theirs } from "../shared/dom.js";
 import { askForToken, forgetToken, tokenFor, wireTokenForm } from "../shared/tokens.js";
 import { showFairness } from "./fairness.js";
-import { chosenDice, chosenFilters, offerFilters, offerKinds } from "./filters.js";
+import { chosenDice, offerFilters, offerKinds, onFilters } from "./filters.js";
 import { follow } from "./live.js";
 import { Log } from "./log.js";
 import { Source } from "./source.js";
@@ -95,7 +95,7 @@ function showHeading({ title, ruleset, viewerSeat, state, private: isPrivate }) 
 async function open() {
   stand(await source.standing());
   showHeading(standing);
-  byId("filters").addEventListener("change", () => log.show(chosenFilters()));
+  onFilters((filters) => log.show(filters));
   byId("whose").addEventListener("change", recount);
   byId("seat").addEventListener("click", changeSeat);
   byId("download").addEventListener("click", () => download().catch(trouble));

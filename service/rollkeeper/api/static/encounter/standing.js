@@ -5,8 +5,8 @@ import { badge, byId, el, fill, theirs } from "../shared/dom.js";
 import { entryAddress } from "../shared/events.js";
 import { counted, duration, listed } from "../shared/words.js";
 
-// The most that each band can mean, as a share of full health.
-const BANDS = { unhurt: 1, hurt: 0.75, wounded: 0.5, critical: 0.25, fallen: 0 };
+// The middle of each band, as a share of full health.
+const BANDS = { unhurt: 1, hurt: 3 / 4, wounded: 3 / 8, critical: 1 / 8, fallen: 0 };
 
 let ticking;
 

@@ -32,7 +32,7 @@ export function editor(area) {
   area.addEventListener("input", paint);
   return (text) => {
     area.value = text;
-    area.parentElement.scrollTop = 0;
+    area.parentElement.scrollTo(0, 0);
     paint();
   };
 }

@@ -42,7 +42,7 @@ export async function prove(open, origin, receipt = null) {
   }
   const keys = await hostKeys;
   if (mine !== latest) return null;
-  conclude(...verdictOf(report, receipt, keys));
+  conclude(...verdictOf(report, keys));
   if (report.problem?.check !== "file") byId("proof").append(findings(report, receipt, keys));
   return report;
 }
@@ -53,7 +53,7 @@ export function proveFile(file, receipt) {
   return proving;
 }
 
-function verdictOf({ can, problem, entries, unopened, keys }, receipt, hostKeys) {
+function verdictOf({ can, problem, entries, unopened, keys, held }, hostKeys) {
   if (!can.hashes) {
     const why = "This browser offers no WebCrypto on this page, as over plain HTTP. Open it over HTTPS, or run ";
     return ["warn", "Not checked here", [why, offline(), "."]];
@@ -76,7 +76,9 @@ function verdictOf({ can, problem, entries, unopened, keys }, receipt, hostKeys)
     const whose = hostKeys ? "under a key that is not this host's" : "under an unconfirmed key";
     return ["warn", `The ledger holds together, ${whose}`, words];
   }
-  return ["good", receipt ? "The receipt and its dice check out" : "The ledger and its dice check out", words];
+  if (!held) return ["good", "The ledger's chain and dice check out", words];
+  if (held.roll && !held.roll.deal) return ["warn", "The receipt checks out, but its dice are still sealed", words];
+  return ["good", held.roll ? "The receipt and its dice check out" : "The receipt checks out", words];
 }
 
 function findings(report, receipt, hostKeys) {

@@ -1,0 +1,50 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.nukaloha import ghoul, joe
+
+_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--no-proxy-server",
+    # Loopback under another name is no secure context, just as plain HTTP is not. No other name resolves.
+    "--host-resolver-rules=MAP plain.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """The Chromium on PATH, or else Playwright's own."""
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found, args=_FLAGS)
+
+
+@pytest.fixture
+def complaints():
+    """The console's errors, among which are all violations of the content security policy."""
+    return []
+
+
+@pytest.fixture
+def page(browser, api, complaints):
+    """A tab of its own. Whatever it does, it must leave no complaint."""
+    with browser.new_context(base_url=api.url) as context:
+        context.on("console", lambda said: said.type == "error" and complaints.append(said.text))
+        context.on("weberror", lambda thrown: complaints.append(str(thrown.error)))
+        yield context.new_page()
+    assert complaints == []
+
+
+@pytest.fixture
+def table(api):
+    """Joe, whom Mia plays, is about to shoot a ghoul. The next entry is number 6."""
+    table = api.open(joe, ghoul, title="The cannery")
+    table.seat("Mia", "Joe")
+    table.send("start Joe")
+    return table
