@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 
 from rollkeeper.ledger.entry import kind_of
 from rollkeeper.ledger.receipt import Receipt
-from rollkeeper.ledger.report import Flaw
 from rollkeeper.ledger.replay import Replay
+from rollkeeper.ledger.report import Flaw
 from rollkeeper.ledger.verifier import verify
 from rollkeeper.store.connection import Connection
 from rollkeeper.store.encounters import Encounters

@@ -27,14 +27,20 @@ def lasting_port():
 
 
 class RedisServer:
-    def __init__(self, folder, *options, tls=False):
+    def __init__(self, folder, *options, certificate=None):
+        """With the files of a certificate and its key it speaks only TLS, and asks clients for the same."""
         folder.mkdir(exist_ok=True)
         self.folder, self.port = folder, lasting_port()
-        self.url = f"redis://{HOST}:{self.port}"
-        self._listening = ("--port", 0, "--tls-port", self.port) if tls else ("--port", self.port)
-        self._options = options
-        self._client = redis.Redis(
-            HOST, self.port, protocol=2, socket_timeout=10, retry=Retry(NoBackoff(), 0)
+        self.url, self._options = f"redis://{HOST}:{self.port}", ("--port", self.port, *options)
+        if certificate:
+            cert, key = certificate
+            self.url = (
+                f"rediss://{HOST}:{self.port}?ssl_certfile={cert}&ssl_keyfile={key}&ssl_ca_certs={cert}"
+            )
+            self._options += ("--port", 0, "--tls-port", self.port, "--tls-cluster", "yes")
+            self._options += ("--tls-cert-file", cert, "--tls-key-file", key, "--tls-ca-cert-file", cert)
+        self._client = redis.Redis.from_url(
+            self.url, protocol=2, socket_timeout=10, retry=Retry(NoBackoff(), 0)
         )
         self._process = None
 
@@ -47,7 +53,7 @@ class RedisServer:
 
     def start(self):
         usual = ("--bind", HOST, "--dir", self.folder, "--save", "", "--repl-diskless-sync-delay", 0)
-        command = (find_server(), *usual, *self._listening, *self._options)
+        command = (find_server(), *usual, *self._options)
         log = self.folder / "redis.log"
         with log.open("wb") as output:
             self._process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output)
@@ -96,12 +102,20 @@ class RedisServer:
 class Cluster:
     """Three shards, each a list of servers with its primary first."""
 
-    def __init__(self, folder, *options, replicas=0):
+    def __init__(self, folder, *options, replicas=0, certificate=None):
         self._buses = [lasting_port() for _ in range(3 * (1 + replicas))]
         clustered = ("--cluster-enabled", "yes", "--cluster-node-timeout", 1500)
         eager = ("--cluster-replica-validity-factor", 0, "--cluster-allow-replica-migration", "no")
         self.servers = [
-            RedisServer(folder / f"node{bus}", *clustered, *eager, "--cluster-port", bus, *options)
+            RedisServer(
+                folder / f"node{bus}",
+                *clustered,
+                *eager,
+                "--cluster-port",
+                bus,
+                *options,
+                certificate=certificate,
+            )
             for bus in self._buses
         ]
         self.shards = [self.servers[first::3] for first in range(3)]

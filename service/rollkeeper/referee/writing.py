@@ -101,7 +101,13 @@ class Writes:
                 rest.append(waiting)
         if not drafted:
             return rest
-        if await self._append(draft, [waiting for waiting, _, _ in drafted]) is not Appended.YES:
+        try:
+            if await self._append(draft, [waiting for waiting, _, _ in drafted]) is not Appended.YES:
+                return batch
+        except Refusal as refusal:
+            if refusal.code is not Code.UNAVAILABLE:
+                raise
+            # A store that is only full can still give a retry its first reply.
             return batch
         for waiting, seat, answer in drafted:
             if not waiting.done.done():
@@ -195,12 +201,13 @@ def _is_the_stores(error: Exception) -> bool:
 
 
 def _fail(batch: list[_Waiting], error: Exception) -> None:
+    code = error.code if isinstance(error, Refusal) else None
     for waiting in batch:
         if waiting.done.done():
             continue
-        if waiting.in_doubt and _is_the_stores(error):
+        if waiting.in_doubt and code in (*_STORE_FAILED, Code.MISCONFIGURED):
             waiting.done.set_exception(outcome_unknown())
-        elif isinstance(error, Refusal) and error.code is Code.OUTCOME_UNKNOWN:
+        elif code is Code.OUTCOME_UNKNOWN:
             # The doubt is another command's. This one never left.
             waiting.done.set_exception(unavailable())
         else:

@@ -1,0 +1,132 @@
+"""What a sender is told when Redis fails, and that it is true."""
+
+import asyncio
+
+import pytest
+
+from rollkeeper.store import keys, node
+from tests.support.hosted import Rolls, hosted, in_a_loop, once_it_works, refused
+from tests.support.proxy import Proxy
+
+APPENDED = b"\r\nappended\r\n"
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(node, "TIMEOUT_SECONDS", 0.5)
+
+
+@pytest.fixture
+def proxy(server):
+    with Proxy(server.port) as running:
+        running.url = f"redis://127.0.0.1:{running.port}"
+        yield running
+
+
+async def codes(*attempts):
+    return [refusal.code for refusal in await asyncio.gather(*attempts, return_exceptions=True)]
+
+
+@in_a_loop
+async def test_a_write_to_a_dead_redis_is_unavailable_and_works_once_it_is_back(server):
+    async with hosted(server.url) as referee:
+        table = await Rolls.open(referee)
+        server.kill()
+        await asyncio.sleep(0.05)
+        with refused("UNAVAILABLE"):
+            await table.roll()
+        server.start()
+        assert await table.seq() == 1
+        assert (await table.roll())["seq"] == 3
+
+
+@in_a_loop
+async def test_only_the_first_write_to_a_silent_redis_is_in_doubt(server, impatient):
+    async with hosted(server.url) as referee:
+        table, other = await Rolls.open(referee), await Rolls.open(referee)
+        with server.paused():
+            with refused("OUTCOME_UNKNOWN"):
+                await table.roll("doubtful")
+            assert await codes(*(other.roll() for _ in range(100))) == ["UNAVAILABLE"] * 100
+        assert (await once_it_works(lambda: table.roll("doubtful")))["seq"] == 2
+        assert (await table.seq(), await other.seq()) == (2, 1)
+
+
+@in_a_loop
+async def test_commands_that_queued_behind_a_doubtful_write_are_not_in_doubt(server, impatient):
+    async with hosted(server.url) as referee:
+        table = await Rolls.open(referee)
+        with server.paused():
+            # The second must wait to see what became of the first, which has the same id.
+            assert await codes(table.roll("a"), table.roll("a")) == ["OUTCOME_UNKNOWN", "UNAVAILABLE"]
+
+
+@in_a_loop
+async def test_a_lost_reply_is_made_good_even_without_a_request_id(proxy):
+    async with hosted(proxy.url) as referee:
+        table = await Rolls.open(referee)
+        proxy.drop(APPENDED)
+        assert (await table.roll())["seq"] == 2
+        assert (proxy.to_drop, await table.seq()) == (0, 2)
+
+
+@in_a_loop
+async def test_a_write_is_in_doubt_if_redis_dies_before_replying(server, proxy):
+    async with hosted(proxy.url) as referee:
+        table = await Rolls.open(referee)
+        proxy.drop(APPENDED, then=server.kill)
+        with refused("OUTCOME_UNKNOWN"):
+            await table.roll("a")
+        server.start()
+        assert await table.seq() == 2
+        assert (await table.roll("a"))["seq"] == 2
+
+
+@in_a_loop
+async def test_a_write_is_in_doubt_if_it_landed_but_cannot_be_read_back(server, proxy):
+    async with hosted(proxy.url) as referee:
+        table = await Rolls.open(referee)
+        server.call("ACL", "SETUSER", "default", "-xrange")
+        proxy.drop(APPENDED)
+        with refused("OUTCOME_UNKNOWN"):
+            await table.roll()
+        assert await table.seq() == 2
+
+
+@in_a_loop
+async def test_a_full_redis_refuses_writes_whole_and_still_answers_reads_and_retries(server):
+    async with hosted(server.url) as referee:
+        table = await Rolls.open(referee)
+        first = await table.roll("first")
+        with server.full():
+            server.call("SCRIPT", "FLUSH")
+            with refused("UNAVAILABLE", "is full"):
+                await table.roll()
+            assert await table.seq() == 2
+            assert await referee.desk.encounters.entries_at(table.id, [2]) == [first]
+            assert await table.roll("first") == first
+        assert (await table.roll())["seq"] == 3
+
+
+@in_a_loop
+async def test_a_listener_gives_up_on_a_silent_redis(server, impatient):
+    async with hosted(server.url) as referee:
+        connection = referee.desk.connection
+        with refused("UNAVAILABLE"):
+            async with connection.subscribed(keys.APPENDED) as listener:
+                await listener.get_message(timeout=10)
+                with server.paused():
+                    await codes(connection.call("PING"))
+                    await listener.get_message(timeout=0.01)
+
+
+@in_a_loop
+async def test_an_outage_is_logged_once_and_its_address_only_there(server, caplog):
+    async with hosted(server.url) as referee:
+        server.kill()
+        for _ in range(5):
+            with refused("UNAVAILABLE") as caught:
+                await referee.desk.connection.call("PING")
+    (logged,) = caplog.messages
+    assert str(server.port) in logged
+    assert str(server.port) not in caught.value.message

@@ -1,0 +1,71 @@
+"""The referee in the test's own process, on a real Redis."""
+
+import asyncio
+import functools
+from contextlib import asynccontextmanager, contextmanager
+
+import pytest
+
+from rollkeeper.referee.creating import create
+from rollkeeper.referee.desk import Desk
+from rollkeeper.referee.requests import CreationTerms, Terms, Unread
+from rollkeeper.referee.service import Referee
+from rollkeeper.refusal import Refusal
+from rollkeeper.rules.registry import read_setup
+from rollkeeper.settings import Settings
+from rollkeeper.store.connection import Connection
+from tests.support.servers import KEYRING
+
+
+def in_a_loop(test):
+    @functools.wraps(test)
+    def run(*arguments, **fixtures):
+        asyncio.run(asyncio.wait_for(test(*arguments, **fixtures), 60))
+
+    return run
+
+
+@contextmanager
+def refused(code, saying=None):
+    with pytest.raises(Refusal, match=saying) as caught:
+        yield caught
+    assert caught.value.code == code, caught.value
+
+
+async def once_it_works(work):
+    while True:
+        try:
+            return await work()
+        except Refusal:
+            await asyncio.sleep(0.02)
+
+
+@asynccontextmanager
+async def hosted(url_or_connection, replicas=0):
+    is_url = isinstance(url_or_connection, str)
+    connection = Connection(url_or_connection, replicas) if is_url else url_or_connection
+    referee = Referee(Desk(Settings(rate_limit=False), KEYRING, connection))
+    try:
+        yield referee
+    finally:
+        await connection.close()
+
+
+class Rolls:
+    """An encounter that holds only free rolls."""
+
+    def __init__(self, referee, opened):
+        self._referee, self.id, self._token = referee, opened.reader.record.id, opened.token
+
+    @classmethod
+    async def open(cls, referee):
+        setup = read_setup({"ruleset": "nukaloha"})
+        return cls(referee, await create(referee.desk, setup, CreationTerms(), None, "127.0.0.1"))
+
+    async def roll(self, request_id=None):
+        """The entry."""
+        command, terms = Unread({"roll": {"notation": "1d20"}}), Terms(request_id=request_id)
+        return (await self._referee.writes.send(self.id, command, terms, self._token)).entries[-1]
+
+    async def seq(self):
+        return (await self._referee.desk.load(self.id)).head.seq
