@@ -2,7 +2,7 @@ PYTHON ?= python3
 DATA ?= .data
 BIN := .venv/bin
 
-.PHONY: check-deploy install redis run test test-browser faults faults-short lint schema release-schema audit-http
+.PHONY: bench check-install check-deploy install redis run test test-browser faults faults-short lint schema release-schema audit-http
 
 install: .venv/installed
 
@@ -30,6 +30,12 @@ faults: redis
 
 faults-short: redis
 	$(BIN)/pytest -m faults --numprocesses 4 tests/faults
+
+check-install: redis
+	@scripts/check-install
+
+bench: redis
+	$(BIN)/python -m tests.bench
 
 lint: install
 	$(BIN)/ruff check
