@@ -1,4 +1,4 @@
-"""What encounters take in Redis and in a backup: `python -m tests.bench.sizing`. It counts, and times nothing."""
+"""What encounters take in Redis and in a backup: `python -m tests.bench.sizing`."""
 
 import gzip
 import tempfile

@@ -1,0 +1,25 @@
+# HTTPS for a name that points at this host. Caddy gets and renews the certificate.
+#
+# DOMAIN=dice.example.org docker compose --file deploy/compose.yaml --file deploy/compose.https.yaml up --detach --build
+services:
+  rollkeeper:
+    environment:
+      ROLLKEEPER_PUBLIC_URL: https://${DOMAIN:?Set DOMAIN to this host's public name}
+      # Docker's own networks. From outside only Caddy can be reached, and it replaces X-Forwarded-For.
+      ROLLKEEPER_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+
+  caddy:
+    image: caddy:2
+    environment:
+      DOMAIN: ${DOMAIN}
+    ports:
+      - 80:80
+      - 443:443
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+    depends_on: [rollkeeper]
+    restart: unless-stopped
+
+volumes:
+  certificates:

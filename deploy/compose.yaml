@@ -1,0 +1,59 @@
+# docker compose --file deploy/compose.yaml up --detach --build
+#
+# The first start makes the server's keys, in the volume `keys`. Keep a copy of them: see docs/operations.md.
+name: rollkeeper
+
+services:
+  rollkeeper:
+    build:
+      context: ..
+      target: service
+    environment:
+      ROLLKEEPER_REDIS_URL: redis://redis:6379
+      # These pass through from the shell, or from deploy/.env, if they are set there.
+      ROLLKEEPER_CORS_ORIGINS:
+      ROLLKEEPER_LOG_LEVEL:
+      ROLLKEEPER_PUBLIC_URL:
+      ROLLKEEPER_REQUIRE_CLIENT_KEY:
+    ports:
+      - 127.0.0.1:8020:8020
+    networks: [default, store]
+    volumes:
+      - keys:/data
+    depends_on:
+      redis:
+        condition: service_healthy
+    restart: unless-stopped
+    stop_grace_period: 30s
+    init: true
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    security_opt: [no-new-privileges:true]
+    mem_limit: 1g
+    logging:
+      driver: local
+
+  redis:
+    image: redis:7.2
+    command: >-
+      redis-server --appendonly yes --appendfsync always --save ""
+      --maxmemory ${REDIS_MAXMEMORY:-1gb} --maxmemory-policy noeviction
+    # It has no password, so only the service may share its network.
+    networks: [store]
+    volumes:
+      - ledgers:/data
+    healthcheck:
+      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+      interval: 5s
+      start_period: 5m
+    restart: unless-stopped
+    stop_grace_period: 30s
+
+networks:
+  store:
+    internal: true
+
+volumes:
+  keys:
+  ledgers:
