@@ -1,9 +1,9 @@
 """Finding things by the name that a player typed."""
 
-import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Protocol, TypeVar
+from unicodedata import ucd_3_2_0
 
 from rollkeeper import limits
 from rollkeeper.refusal import Code, Refusal
@@ -21,7 +21,11 @@ N = TypeVar("N", bound=Named)
 
 def fold(name: str) -> str:
     """The form in which two names count as the same. A phone curls the apostrophe in O'Neil."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
+    if name.isascii():
+        return " ".join(name.lower().split())
+    # By the one version of Unicode that every Python carries, or a later one could replay a ledger otherwise.
+    letters = ucd_3_2_0.normalize("NFKC", name).replace("’", "'").replace("ẞ", "ß")
+    return " ".join("".join(c if ucd_3_2_0.category(c) == "Cn" else c.casefold() for c in letters).split())
 
 
 def hint(typed: str, known: Iterable[str]) -> str:

@@ -104,7 +104,7 @@ def test_an_entry_in_the_name_of_a_seat_that_may_not_send_it_is_caught(host, sea
 def test_a_cut_from_the_gms_seat_is_caught(host):
     lines = host.lines()
     lines[4]["seat"] = "GM"
-    assert caught(lines) == (5, "RULES_BROKEN")
+    assert caught(lines) == (5, "BAD_CARD")
 
 
 def test_a_turn_skipped_before_its_time_is_caught(host):

@@ -1,5 +1,5 @@
 from tests.support.fight import refused
-from tests.support.nukaloha import ghoul, in_round_two, joe, leilani
+from tests.support.nukaloha import ghoul, in_round_two, joe, leilani, nukaloha
 
 
 def three(**options):
@@ -115,3 +115,26 @@ def test_the_gm_can_change_the_length_of_a_turn():
 def test_no_seat_can_send_the_clocks_own_command():
     with refused("UNKNOWN_COMMAND"):
         three().lapse()
+
+
+def test_the_rest_get_a_whole_turn_when_the_initiator_they_waited_for_is_removed():
+    fight = nukaloha(joe, ghoul, leilani)
+    fight.start(initiator="Joe")
+    fight.wait(47)
+    fight.remove(name="Joe")
+    assert fight.wait(47) == []
+
+
+def test_an_overdue_turn_gets_a_new_deadline_when_the_table_goes_back_to_skipping():
+    fight = three(lapse="gm")
+    fight.wait(500)
+    fight.change_options(options={"lapse": "skip"}, reason="We have a bot now")
+    fight.wait(48)
+    assert fight.game.turn == "Ghoul"
+
+
+def test_a_dry_run_cannot_wait_past_the_end_of_the_calendar():
+    fight = three()
+    with refused("LIMIT_EXCEEDED", "years"):
+        for _ in range(80):
+            fight.wait(1_000_000)

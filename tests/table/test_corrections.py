@@ -84,3 +84,21 @@ def test_the_turn_and_the_round_can_be_moved():
 def test_an_order_must_name_everyone_once():
     with refused("INVALID_INPUT", "Joe, Ghoul"):
         in_round_two(joe, ghoul).reorder(order=["Joe", "Joe"], reason="Twice")
+
+
+def test_the_turn_cannot_be_given_to_someone_with_no_place():
+    fight = in_round_two(joe, ghoul)
+    fight.reorder(round=1, reason="Miscounted")
+    fight.join(**leilani)
+    with refused("INVALID_INPUT", "no place"):
+        fight.reorder(turn="Leilani", reason="She is next")
+
+
+def test_a_sheet_is_bounded_whether_it_joins_or_is_corrected():
+    perks = [{"stat": "toHit", "value": 1, "source": "Perk"}] * 100
+    arsenal = [{"name": f"Gun {n}", "kind": "ranged", "wpn": 1, "modifiers": perks} for n in range(20)]
+    fight = nukaloha(joe, ghoul)
+    with refused("LIMIT_EXCEEDED", "50,000 characters"):
+        fight.join(**but(leilani, weapons=arsenal), count=100)
+    with refused("LIMIT_EXCEEDED", "50,000 characters"):
+        fight.correct(name="Joe", sheet={"weapons": arsenal}, reason="Found a cache")

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.support.fight import refused
-from tests.support.nukaloha import ghoul, in_round_two, joe, leilani
+from tests.support.fight import but, refused
+from tests.support.nukaloha import ghoul, in_round_two, joe, leilani, modifier, nukaloha
 
 
 def turns_survived(fight):
@@ -62,3 +62,26 @@ def test_one_of_the_same_name_replaces_it_and_the_gm_can_end_it():
 def test_until_needs_exactly_one_moment():
     with refused("INVALID_INPUT", "either"):
         in_round_two(joe, ghoul).add_effect(target="Joe", name="Buzz", until={})
+
+
+@pytest.mark.parametrize("moment", ["turnEndOf", "turnStartOf"])
+def test_an_effect_counts_the_rounds_of_someone_who_fell_before_taking_a_place(moment):
+    fight = nukaloha(joe, ghoul, leilani)
+    fight.add_effect(target="Joe", name="Buzz", until={moment: "Leilani", "count": 2})
+    fight.remove(name="Leilani")
+    fight.start()
+    for name in ("Joe", "Ghoul"):
+        fight.pass_(actor=name)
+    assert turns_survived(fight) == 2
+    assert fight.game.order == ("Joe", "Ghoul")
+
+
+def test_the_effects_on_a_combatant_hold_a_bounded_number_of_modifiers():
+    many = [modifier("toHit", 1)] * 100
+    fight = nukaloha(but(joe, items=[{"name": "Jet", "modifiers": many[:1]}]), ghoul)
+    for name in ("One", "Two", "two"):
+        fight.add_effect(target="Joe", name=name, modifiers=many)
+    with refused("LIMIT_EXCEEDED", "200 modifiers"):
+        fight.add_effect(target="Joe", name="Three", modifiers=many[:1])
+    with refused("LIMIT_EXCEEDED", "200 modifiers"):
+        fight.use_item(actor="Joe", item="Jet")

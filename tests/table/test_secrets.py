@@ -1,6 +1,7 @@
 import pytest
 
 from rollkeeper import verify
+from rollkeeper.refusal import Refusal
 from rollkeeper.table.sight import Sight
 from tests.support.fight import but, refused
 from tests.support.host import Host
@@ -119,3 +120,33 @@ def test_a_reason_is_withheld_with_the_correction_that_it_explains():
 def test_one_secret_cannot_be_guessed_from_its_commitment():
     one, other = Host(boss, seed=1), Host(boss, seed=2)
     assert one.entries[1]["secret"]["commitment"] != other.entries[1]["secret"]["commitment"]
+
+
+def test_a_hidden_combatant_tells_nothing_by_sharing_a_word_with_a_hidden_sheet():
+    host = Host(joe, boss, lurker | {"side": "Ghoul"})
+    assert host.entries[-1]["events"] == [{"type": "secretKept", "secretKind": "combatant"}]
+
+
+def told(host, line):
+    """The refusal that a player gets."""
+    with pytest.raises(Refusal) as caught:
+        host.send(line)
+    return Sight(host.encounter, gm=False).refusal(caught.value)
+
+
+@pytest.mark.parametrize("name", ["Ed", "Pist", "Weapon", "Jo", "Joe"])
+def test_a_refusal_is_not_withheld_because_a_hidden_name_lies_inside_its_words(name):
+    host = Host(joe | {"name": "Joe 2"}, boss | {"name": name})
+    assert 'Did you mean "Pistol"?' in told(host, f'attack "Joe 2" {name} Pistl').message
+
+
+@pytest.mark.parametrize("name", ["Ed", "Joe 2", "(It)", "鬼"])
+def test_a_refusal_that_draws_on_a_hidden_sheet_is_withheld(name):
+    refusal = told(Host(joe, boss | {"name": name}), f'attack "{name}" Joe Claw')
+    assert (refusal.code, "Claws" in refusal.message) == ("HIDDEN", False)
+
+
+def test_that_someone_with_a_hidden_sheet_is_dead_is_said_plainly():
+    host = Host(joe, but(boss, hp=0), ghoul | {"name": "Other"})
+    assert told(host, "attack Joe Ghoul Pistol").message == "Ghoul is dead. Choose someone else."
+    assert told(host, "attack Ghoul Joe Claws").code == "CANNOT_ACT"

@@ -102,3 +102,17 @@ def test_an_unknown_name_gets_the_nearest():
 def test_a_malformed_sheet_is_refused_by_name(combatant, message):
     with refused("INVALID_INPUT", message):
         nukaloha(combatant)
+
+
+@pytest.mark.parametrize("side", ["O’Neil’s gang", "o'neil's  GANG"])
+def test_a_side_is_one_side_however_it_is_typed(side):
+    fight = nukaloha(joe | {"side": "O'Neil's gang"}, leilani | {"side": side}, but(ghoul, hp=1))
+    fight.attack("Joe", "Ghoul", dice=HIT_FOR_62)
+    assert (fight.game.phase, fight["Leilani"].sheet.xp_earned) == ("ended", 37)
+
+
+def test_which_names_count_as_one_does_not_follow_pythons_unicode_tables():
+    # Unicode 11 added the first as a capital of the second, and any later version may add such a pair.
+    fight = nukaloha(joe | {"name": "\u1c90"}, ghoul | {"name": "\u10d0"}, leilani | {"name": "Élan Groß"})
+    with refused("NAME_TAKEN"):
+        fight.join(**leilani | {"name": "E\u0301LAN GROẞ"})

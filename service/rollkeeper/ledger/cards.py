@@ -1,11 +1,13 @@
 """The second check, which needs no rules: cards are used in order, match their seals and deal those dice."""
 
+import re
 from collections import deque
 
+from rollkeeper import limits
 from rollkeeper.ledger import deck
 from rollkeeper.ledger.entry import NO_HASH, deal_of, kind_of
 from rollkeeper.ledger.report import Flaw, Flawed, Grade
-from rollkeeper.model import Json
+from rollkeeper.model import ONE_LINE, Json
 
 
 class Cards:
@@ -13,6 +15,8 @@ class Cards:
         self.rolls: dict[Grade, list[int]] = {grade: [] for grade in Grade}
         # For each seat that cut, how many seals had been published by the latest entry that it had seen.
         self.cutters: dict[str, int] = {}
+        # Whether each seat is a player's. The replay knows too, but a secret can stop it.
+        self._seats: dict[str, bool] = {}
         self._cut = NO_HASH
         self._index = 0
         self._sealed: deque[str] = deque()
@@ -22,8 +26,10 @@ class Cards:
     def add(self, entry: Json) -> tuple[Grade, tuple[str, ...]] | None:
         """The grade of the entry's dice and the seats that earned it, if it rolled."""
         if "entropy" in entry:
+            if not self._seats.get(entry["seat"]):
+                raise Flawed(Flaw.BAD_CARD, "It cuts the deck, but does not come from a player's seat.")
             self._cut = deck.cut_with(self._cut, entry["entropy"])
-            seen = self._published_by.get(entry.get("saw", ""), 0)
+            seen = self._published_by.get(entry["saw"], 0)
             self.cutters[entry["seat"]] = max(seen, self.cutters.get(entry["seat"], 0))
         reseals, rolls = kind_of(entry) in ("open", "reseal"), "card" in entry
         seals, due = entry.get("seals", []), deck.SEALED_AHEAD if reseals else int(rolls)
@@ -39,7 +45,15 @@ class Cards:
         self._sealed.extend(seals)
         self._published += len(seals)
         self._published_by[entry["hash"]] = self._published
+        for event in entry["events"]:
+            if event.get("type") == "seatAdded":
+                self._seat(event.get("seat"), player=event.get("gm") is False)
         return graded
+
+    def _seat(self, name: object, player: bool) -> None:
+        possible = isinstance(name, str) and len(name) <= limits.NAME and re.fullmatch(ONE_LINE, name)
+        if possible and len(self._seats) < limits.SEATS:
+            self._seats.setdefault(str(name), player)
 
     def _check_deal(self, entry: Json) -> None:
         if entry["card"] != self._index:
@@ -64,7 +78,7 @@ class Cards:
 
     def _graded(self, entry: Json) -> tuple[Grade, tuple[str, ...]]:
         seats: tuple[str, ...]
-        if "entropy" in entry and entry.get("saw") == entry["prev"]:
+        if "entropy" in entry and entry["saw"] == entry["prev"]:
             grade, seats = Grade.CUT_BY_SENDER, (entry["seat"],)
         else:
             sealed_before = self._published - len(self._sealed)

@@ -20,7 +20,7 @@ class Chain:
         self.seq = 0
         self.hash = NO_HASH
         # Only those that have signed something: an entry can name any key as the next.
-        self.signers: list[str] = []
+        self.signers: dict[str, None] = {}
         self._key = ""
         self._time = 0
 
@@ -28,6 +28,10 @@ class Chain:
         _require_shape(_ENTRY, entry)
         if ("command" in entry) == ("secret" in entry) or len(entry.get("command", "1")) != 1:
             raise Flawed(Flaw.MALFORMED, "It must hold one command, or else a secret.")
+        if ("entropy" in entry) != ("saw" in entry):
+            raise Flawed(Flaw.MALFORMED, "It must hold both `entropy` and `saw`, or neither.")
+        if "secret" in entry and kind_of(entry) in ("open", "reseal", "rotateKey"):
+            raise Flawed(Flaw.MALFORMED, "An opening, a reseal or a rotation cannot be secret.")
         self._require_next(entry)
         try:
             computed = hash_of(entry)
@@ -69,8 +73,7 @@ class Chain:
     def _require_signature(self, purpose: Purpose, line: Json, seq: int, key: str) -> None:
         if not is_signed(key, statement(purpose, line["encounter"], seq, line["hash"]), line["signature"]):
             raise Flawed(Flaw.BAD_SIGNATURE, f"The {purpose} line is not signed by the ledger's key.", seq)
-        if key not in self.signers:
-            self.signers.append(key)
+        self.signers.setdefault(key)
 
 
 def _require_shape(shape: TypeAdapter[Any], line: Json) -> None:

@@ -91,12 +91,21 @@ def _compare(outcome: Outcome, entry: Json) -> None:
     if "secret" in entry:
         found["secret"] = {key: value for key, value in entry["secret"].items() if key != "commitment"}
         found["body"] = {key: value for key, value in entry["body"].items() if key != "salt"}
-    # As bytes, because to Python true equals 1.
-    if canonical(found) != canonical(expected):
+    try:
+        # As bytes, because to Python true equals 1.
+        same = canonical(found) == canonical(expected)
+    except TypeError:
+        raise Flawed(Flaw.RULES_BROKEN, "The rules give a result that no ledger can hold.") from None
+    if not same:
         change = next(changes(found, expected), None)
         detail = (
-            f": {shown(change.field)} is {change.before[:80]}, and should be {change.after[:80]}"
+            f": {shown(change.field)} is {_quoted(change.before)}, and should be {_quoted(change.after)}"
             if change
             else ""
         )
         raise Flawed(Flaw.RULES_BROKEN, f"The rules give another result{detail}.")
+
+
+def _quoted(json: str) -> str:
+    """JSON escapes only some of the characters that a terminal obeys."""
+    return "".join(c if c.isprintable() else f"\\u{ord(c):04x}" for c in json[:80])

@@ -62,7 +62,7 @@ class Verifier:
             unopened=unopened,
             grades={grade: len(seqs) for grade, seqs in self._cards.rolls.items()},
             rolls={grade: tuple(seqs) for grade, seqs in self._cards.rolls.items()},
-            cut_by=tuple(map(str, self._cards.cutters)),
+            cut_by=tuple(self._cards.cutters),
             receipts=receipts,
         )
 
@@ -84,7 +84,7 @@ def verify(
         return verifier.report([Problem(seq=seq, code=flawed.flaw, message=flawed.message)], 0)
 
     chain, pinned = verifier.chain, [key.strip().lower()] if key else []
-    found = [check_receipt(r, str(chain.encounter), chain.signers + pinned, hashes[r.seq]) for r in held]
+    found = [check_receipt(r, str(chain.encounter), [*chain.signers, *pinned], hashes[r.seq]) for r in held]
     problems = [problem for problem in found if problem]
     if pinned and pinned[0] not in chain.signers:
         message = f"The ledger is signed by {', '.join(chain.signers)}, and not by the key that was given."

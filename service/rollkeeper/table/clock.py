@@ -172,7 +172,9 @@ def wind(play: Play[Any], before: Game[Any], command: Command) -> None:
         silent = tuple(dict.fromkeys((*clock.silent, *play.ruleset.awaited(before))))
         deserted = all(c.name in silent for c in game.combatants if c.active and not c.away)
         play.record(ClockSet(deadline=None if deserted else play.now + _full_turn(game), silent=silent))
-    elif play.rewound or _waiting_on(play, game) != _waiting_on(play, before):
+    elif (
+        play.rewound or _waits_anew(play, before) or (clock.overdue and game.options.lapse is LapseRule.SKIP)
+    ):
         _restart(play)
     elif isinstance(command, Action) and clock.silent:
         play.record(ClockSet(deadline=clock.deadline or play.now + _full_turn(game)))
@@ -186,10 +188,19 @@ def _restart(play: Play[Any]) -> None:
         play.record(ClockPaused(milliseconds_left=_full_turn(play.game)))
 
 
-def _waiting_on(play: Play[Any], game: Game[Any]) -> tuple[object, ...]:
+def _waits_anew(play: Play[Any], before: Game[Any]) -> bool:
+    game = play.game
+    if _stage(game) != _stage(before):
+        return True
+    awaited, earlier = play.ruleset.awaited(game), play.ruleset.awaited(before)
+    if game.turn:
+        return awaited != earlier
     # Where anyone may go next, each post is a new wait, and a newcomer is not.
-    whom = play.ruleset.awaited(game) if game.turn else len(game.acted)
-    return game.phase, game.fight, game.round, game.turn, whom, game.options.turn_seconds
+    return len(game.acted) != len(before.acted) or set(awaited).isdisjoint(earlier)
+
+
+def _stage(game: Game[Any]) -> tuple[object, ...]:
+    return game.phase, game.fight, game.round, game.turn, game.options.turn_seconds
 
 
 def _full_turn(game: Game[Any]) -> int:

@@ -16,7 +16,7 @@ from rollkeeper.table.game import Combatant, Game, Status
 from rollkeeper.table.health import StatusChanged
 from rollkeeper.table.patches import Change, changes, merged
 from rollkeeper.table.play import Play
-from rollkeeper.table.roster import require_within_maximum
+from rollkeeper.table.roster import require_short, require_within_maximum
 
 
 class Correction(Model):
@@ -122,6 +122,8 @@ class TurnMoved(OpenEvent):
 def correct(play: Play[Any], correction: Correction) -> None:
     old = play.game.find(correction.name, "name")
     new = old.but(side=correction.side or old.side, sheet=_corrected_sheet(play, old, correction)).readied()
+    if correction.sheet:
+        require_short(new.sheet)
     hp = min(old.hp, new.max_hp) if correction.hp is None else correction.hp
     require_within_maximum(new, hp, "hp")
     new = _with_status(play, new.but(hp=hp), correction)
@@ -187,6 +189,8 @@ def reorder(play: Play[Any], command: Reorder) -> None:
     if command.turn is not None:
         holder = game.find(command.turn, "turn")
         turns.require_active(holder, "turn")
+        if holder.name not in order:
+            raise Refusal(Code.INVALID_INPUT, f"{holder.name} has no place in the order yet.", "turn")
         acted = order[: order.index(holder.name)] if holder.name != game.turn else None
     if acted is not None or command.round is not None:
         play.record(TurnMoved(round=command.round or game.round, acted=acted))

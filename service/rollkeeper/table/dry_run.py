@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 
 from rollkeeper.dice.source import Dice, ScriptedDice
+from rollkeeper.refusal import Code, Refusal
 from rollkeeper.table import clock
 from rollkeeper.table.command import Command, Sender
 from rollkeeper.table.decide import Outcome, Past, decide, unopened
 from rollkeeper.table.event import Event
+from rollkeeper.table.game import YEAR_SECONDS
 from rollkeeper.table.hosting import FIRST_GM
 from rollkeeper.table.setup import Setup
+
+# A deadline is shown as a date, and dates end with the year 9999.
+_MOST_YEARS = 5_000
 
 
 class DryRun:
@@ -36,6 +41,8 @@ class DryRun:
     def wait(self, milliseconds: int, faces: Sequence[int] = ()) -> list[Event]:
         """Let time pass, with every deadline on the way falling due on time."""
         dice, until = ScriptedDice(faces), self.now + milliseconds
+        if until > _MOST_YEARS * YEAR_SECONDS * 1000:
+            raise Refusal(Code.LIMIT_EXCEEDED, f"A dry run is limited to {_MOST_YEARS:,} years.", "wait")
         encounter, outcomes = self.encounter, []
         while (due := clock.due_at(encounter.game)) is not None and due <= until:
             outcomes.append(decide(encounter, clock.Lapse(), None, dice, due))

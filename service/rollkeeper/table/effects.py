@@ -6,7 +6,7 @@ from pydantic import model_validator
 
 from rollkeeper import limits
 from rollkeeper.model import Model, Name, Positive
-from rollkeeper.names import find, fold, lookup
+from rollkeeper.names import find, fold
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.table.command import Command, Override
 from rollkeeper.table.event import Event
@@ -86,16 +86,19 @@ class EffectEnded(Event):
         return game.changing(self.target, effects=others)
 
 
-def require_room(game: Game[Any], target: str, name: str) -> None:
-    effects = game[target].effects
-    if len(effects) >= limits.EFFECTS and lookup(effects, name) is None:
+def require_room(game: Game[Any], target: str, name: str, modifiers: Modifiers = ()) -> None:
+    others = [effect for effect in game[target].effects if fold(effect.name) != fold(name)]
+    if len(others) >= limits.EFFECTS:
         message = f"{target} is at the limit of {limits.EFFECTS} effects. End one first."
+        raise Refusal(Code.LIMIT_EXCEEDED, message, "target")
+    if len(modifiers) + sum(len(effect.modifiers) for effect in others) > limits.EFFECT_MODIFIERS:
+        message = f"The effects on {target} are limited to {limits.EFFECT_MODIFIERS} modifiers. End one."
         raise Refusal(Code.LIMIT_EXCEEDED, message, "target")
 
 
 def add_effect(play: Play[Any], command: AddEffect) -> None:
     target = play.game.find(command.target, "target")
-    require_room(play.game, target.name, command.name)
+    require_room(play.game, target.name, command.name, command.modifiers)
     countdown = None
     if until := command.until:
         anchor = play.game.find(until.turn_end_of or until.turn_start_of, "until")
@@ -110,6 +113,12 @@ def end_effect(play: Play[Any], command: EndEffect) -> None:
     play.record(EffectEnded(target=target.name, effect_name=effect.name))
 
 
+def counted_by(game: Game[Any]) -> list[str]:
+    """Those whose turns some effect counts, in the order in which they joined."""
+    names = {e.countdown.turns_of for c in game.combatants for e in c.effects if e.countdown}
+    return [combatant.name for combatant in game.combatants if combatant.name in names]
+
+
 def counting_turn_of(game: Game[Any], name: str) -> Game[Any]:
     """The game once a turn of `name`'s has begun."""
 
@@ -120,7 +129,7 @@ def counting_turn_of(game: Game[Any], name: str) -> Game[Any]:
         return effect.but(countdown=countdown.but(left=max(0, countdown.left - 1)))
 
     for combatant in game.combatants:
-        if combatant.effects:
+        if combatant.effects and any(e.countdown and e.countdown.turns_of == name for e in combatant.effects):
             game = game.with_combatant(combatant.but(effects=tuple(map(counted, combatant.effects))))
     return game
 

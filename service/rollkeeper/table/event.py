@@ -4,6 +4,7 @@ from enum import Enum, auto
 from typing import Any, ClassVar, Literal
 
 from rollkeeper.model import Model
+from rollkeeper.refusal import Refusal
 
 
 class Exposure(Enum):
@@ -41,6 +42,10 @@ class Event(Model):
 
 class OpenEvent(Event):
     exposure = Exposure.OPEN
+
+
+class OpenRefusal(Refusal):
+    """It holds nothing from any sheet, so players get its words whomever it names."""
 
 
 class Glimpsed(OpenEvent):

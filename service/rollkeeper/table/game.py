@@ -9,7 +9,7 @@ from typing import Annotated, Generic, Literal, Self, TypeVar
 from pydantic import BeforeValidator, Field
 
 from rollkeeper.model import NOT_BOOL, Model, Points
-from rollkeeper.names import find
+from rollkeeper.names import find, fold
 from rollkeeper.table.modifiers import Modifier, Modifiers
 
 YEAR_SECONDS = 366 * 24 * 60 * 60
@@ -175,9 +175,9 @@ class Game(Model, Generic[C]):
         return self.changing(name, sheet=self[name].sheet.but(**changes))
 
     def is_decided(self) -> bool:
-        sides = {c.side.casefold() for c in self.combatants if c.status is Status.ACTIVE}
+        sides = set(map(fold, {c.side for c in self.combatants if c.status is Status.ACTIVE}))
         return len(sides) <= 1 and all(c.status is not Status.DYING for c in self.combatants)
 
 
 def allied(one: Combatant, other: Combatant) -> bool:
-    return one.side.casefold() == other.side.casefold()
+    return one.side == other.side or fold(one.side) == fold(other.side)

@@ -4,9 +4,9 @@ from enum import StrEnum
 from typing import Any, Literal
 
 from rollkeeper.model import Name, PositivePoints
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.refusal import Code
 from rollkeeper.table.command import Override
-from rollkeeper.table.event import Event, Glimpsed, OpenEvent
+from rollkeeper.table.event import Event, Glimpsed, OpenEvent, OpenRefusal
 from rollkeeper.table.game import Combatant, Game, Status
 from rollkeeper.table.play import Play
 
@@ -114,7 +114,8 @@ class HealthSeen(OpenEvent):
 def require_present(target: Combatant, field: str = "target") -> None:
     """The dead and the out can be neither hurt nor helped."""
     if target.status in (Status.DEAD, Status.OUT):
-        raise Refusal(Code.INVALID_TARGET, f"{target.name} is {target.status}. Choose someone else.", field)
+        message = f"{target.name} is {target.status}. Choose someone else."
+        raise OpenRefusal(Code.INVALID_TARGET, message, field)
 
 
 def hurt(play: Play[Any], name: str, amount: int, at_zero: Status | None = None) -> None:

@@ -79,7 +79,7 @@ def use_up(play: Play[Any], actor: str, item: Item, target: str) -> None:
     if item.heal:
         health.mend(play, target, item.heal)
     if item.modifiers:
-        effects.require_room(play.game, target, item.name)
+        effects.require_room(play.game, target, item.name, item.modifiers)
         countdown = Countdown(turns_of=target, at_start=False, left=item.turns) if item.turns else None
         effect = Effect(name=item.name, modifiers=item.modifiers, countdown=countdown)
         play.record(effects.EffectAdded(target=target, effect=effect))

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from rollkeeper import limits
-from rollkeeper.model import NOT_BOOL, Name
+from rollkeeper.model import NOT_BOOL, Model, Name
 from rollkeeper.names import fold
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.table.command import Command
@@ -20,6 +20,7 @@ class Join(Command):
     """Add a combatant. It never moves the current turn."""
 
     key = "join"
+    harmless = True
 
     name: Name
     """A name that nobody else in the encounter has."""
@@ -116,6 +117,7 @@ def join(play: Play[Any], command: Join) -> None:
         raise Refusal(Code.NAME_TAKEN, message, "name")
     if (command.hidden or command.hidden_sheet) and not command.npc:
         raise Refusal(Code.INVALID_INPUT, f"Only an NPC can be hidden. Give {command.name} npc: true.", "npc")
+    require_short(command.sheet)
     combatant = enlist(play, command, play.table.seq)
     if command.hidden:
         keep_secret(play, SecretKind.COMBATANT)
@@ -139,6 +141,15 @@ def enlist(play: Play[Any], command: Join, seq: int) -> Combatant:
     hp = combatant.max_hp if sheet.hp is None else sheet.hp
     require_within_maximum(combatant, hp, "sheet.hp")
     return combatant.but(hp=hp, status=Status.ACTIVE if hp else combatant.status_at_zero())
+
+
+def require_short(sheet: Model) -> None:
+    """Its lists nest, and `count` copies it, so their own limits do not bound the state."""
+    if len(sheet.model_dump_json(exclude_defaults=True)) > limits.SHEET_CHARACTERS:
+        message = (
+            f"A sheet is limited to {limits.SHEET_CHARACTERS:,} characters of JSON. Leave out some gear."
+        )
+        raise Refusal(Code.LIMIT_EXCEEDED, message, "sheet")
 
 
 def require_within_maximum(combatant: Combatant, hp: int, field: str) -> None:

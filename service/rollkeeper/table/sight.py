@@ -3,6 +3,7 @@
 It shows nothing of a hidden sheet unless told to. Events, commands and messages are judged by whom they name.
 """
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -13,7 +14,7 @@ from rollkeeper.model import Json, Model
 from rollkeeper.names import fold
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.table.decide import Outcome
-from rollkeeper.table.event import Event, Exposure
+from rollkeeper.table.event import Event, Exposure, OpenRefusal
 from rollkeeper.table.game import Combatant, Phase
 from rollkeeper.table.health import HealthSeen, health_of
 from rollkeeper.table.reveals import name_behind
@@ -101,10 +102,11 @@ class Sight:
                 raise Refusal(Code.HIDDEN, message)
 
     def refusal(self, refusal: Refusal) -> Refusal:
-        message = fold(refusal.message)
-        named = [combatant.name for name, combatant in self._hidden.items() if name in message]
+        if not self._hidden or refusal.code in _OPEN_CODES or isinstance(refusal, OpenRefusal):
+            return refusal
+        named = [name for name in self._mentioned(refusal.message) if not self.sees_sheet(name)]
         # The nearest combatant's name is no secret, though the nearest of its weapons is.
-        if not named or refusal.code in _OPEN_CODES or refusal.message.startswith("No combatant is called"):
+        if not named or refusal.message.startswith("No combatant is called"):
             return refusal
         vague = (
             f"That is not possible, for a reason that involves {named[0]}, whose sheet is hidden. Ask the GM."
@@ -137,6 +139,11 @@ class Sight:
             "undoable": tuple(move.seq for move in table.undoable),
         }
         return ruleset.state_view(**fields | details)
+
+    def _mentioned(self, message: str) -> list[str]:
+        """Whole names as the encounter spells them: no Ed in "called", and no Ghoul in "Ghoul 2"."""
+        names = sorted((c.name for c in self.encounter.game.combatants), key=len, reverse=True)
+        return re.findall(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", message)
 
     def _combatant(self, combatant: Combatant) -> CombatantView:
         view, game = self.encounter.ruleset.combatant_view, self.encounter.game

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeVar
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.table import effects
 from rollkeeper.table.command import Action
-from rollkeeper.table.event import OpenEvent
+from rollkeeper.table.event import OpenEvent, OpenRefusal
 from rollkeeper.table.game import Combatant, Game, Phase
 from rollkeeper.table.play import Play
 
@@ -138,7 +138,7 @@ def require_fighting(game: Game[Any]) -> None:
 
 def require_active(combatant: Combatant, field: str = "actor") -> None:
     if not combatant.active:
-        raise Refusal(Code.CANNOT_ACT, f"{combatant.name} is {combatant.status} and cannot act.", field)
+        raise OpenRefusal(Code.CANNOT_ACT, f"{combatant.name} is {combatant.status} and cannot act.", field)
 
 
 def require_turn(game: Game[Any], name: str) -> None:
@@ -175,6 +175,7 @@ def advance(play: Play[Any]) -> None:
     """Begin the next turn, in a new round if this one is used up."""
     if play.game.interrupted:
         play.record(TurnResumed(name=play.game.interrupted[-1]))
+        play.ruleset.turn_resumed(play, play.game.turn)
         return
     acted = set(play.game.acted)
     for name in play.game.order:
@@ -183,9 +184,18 @@ def advance(play: Play[Any]) -> None:
         if play.game[name].takes_turns:
             begin_turn(play, name)
             return
-        play.record(PassedOver(name=name))
-        effects.expire(play, name, at_start=False)
+        _pass_over(play, name)
+    if play.game.round:
+        # Someone who fell before taking a place would otherwise hold up these effects for the whole fight.
+        for name in effects.counted_by(play.game):
+            if name not in play.game.order and not play.game[name].takes_turns:
+                _pass_over(play, name)
     play.record(RoundStarted(round=play.game.round + 1))
+
+
+def _pass_over(play: Play[Any], name: str) -> None:
+    play.record(PassedOver(name=name))
+    effects.expire(play, name, at_start=False)
 
 
 def place_last(play: Play[Any], name: str) -> None:

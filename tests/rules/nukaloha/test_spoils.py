@@ -82,3 +82,22 @@ def test_only_a_beaten_enemy_is_looted_and_only_after_the_fight():
     for name in ("Other", "Leilani"):
         with refused("INVALID_TARGET"):
             fight.loot(actor="Joe", from_=name)
+
+
+def test_an_enemy_felled_before_the_first_blow_is_paid_for_once():
+    fight = nukaloha(joe, weak, but(ghoul, xp=1000) | {"name": "Sentry"})
+    fight.damage(target="Sentry", amount=200, reason="A mine")
+    fight.attack("Joe", "Ghoul", dice=HIT_FOR_62)
+    assert xp(fight) == {"Joe": 1075}
+    fight.join(**but(weak, xp=5) | {"name": "Other"})
+    fight.start()
+    fight.attack("Joe", "Other", dice=HIT_FOR_62)
+    assert xp(fight) == {"Joe": 1080}
+
+
+def test_an_enemy_who_gets_up_for_another_fight_is_paid_for_again():
+    fight = won(non_lethal=True)
+    fight.heal(target="Ghoul", amount=1, reason="It wakes")
+    fight.start()
+    fight.attack("Joe", "Ghoul", dice=HIT_FOR_62)
+    assert xp(fight) == {"Joe": 150}

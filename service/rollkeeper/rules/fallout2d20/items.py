@@ -89,7 +89,7 @@ def use_up(play: Play[Fight], actor: Fighter, typed: str, target: Fighter) -> It
                 Code.INVALID_TARGET, "The dying cannot eat or drink. Stabilise them first.", "target"
             )
     if item.modifiers:
-        effects.require_room(play.game, target.name, called(item))
+        effects.require_room(play.game, target.name, called(item), item.modifiers)
     play.record(
         ItemUsed(
             actor=actor.name, target=target.name, item=called(item), item_place=place, left=item.count - 1

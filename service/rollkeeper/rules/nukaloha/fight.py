@@ -19,7 +19,7 @@ class Fight(Game[Fighter]):
     options: Options
     # Who must post first, until they have.
     initiator: str | None = None
-    # Those beaten in an earlier fight are worth nothing in this one.
+    # Those whose defeat an earlier fight has paid for, and who have not got up since.
     already_beaten: tuple[str, ...] = ()
 
 

@@ -7,7 +7,6 @@ from rollkeeper.rules.nukaloha.fight import Fight, Fighter
 from rollkeeper.table import turns
 from rollkeeper.table.command import Action
 from rollkeeper.table.event import OpenEvent
-from rollkeeper.table.game import Status
 from rollkeeper.table.play import Play
 
 
@@ -27,7 +26,7 @@ class PostingOpened(OpenEvent):
 
     def apply(self, game: Fight) -> Fight:
         fresh = tuple(fighter.but(criticals=0) for fighter in game.combatants)
-        beaten = tuple(f.name for f in fresh if f.status in (Status.DEAD, Status.DOWN))
+        beaten = tuple(name for name in game.already_beaten if not game[name].active)
         return game.but(combatants=fresh, initiator=self.initiator, already_beaten=beaten)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from rollkeeper.model import SHORT_LIST, Count, Model, Name, Points, PositivePoints
+from rollkeeper.model import NOT_BOOL, SHORT_LIST, Count, Model, Name, Points, PositivePoints
 from rollkeeper.names import lookup, unique
 from rollkeeper.table import game, items
 from rollkeeper.table.modifiers import Modifiers
@@ -63,7 +63,7 @@ class Sheet(game.Sheet):
     """Hit points when unhurt."""
     xp: Points = 0
     """What defeating this combatant is worth."""
-    xp_earned: Annotated[int, Field(ge=0, le=2**31 - 1)] = 0
+    xp_earned: Annotated[int, Field(ge=0, le=2**31 - 1), NOT_BOOL] = 0
     """The experience that it has earned in this encounter."""
     weapons: Annotated[tuple[Weapon, ...], SHORT_LIST, AfterValidator(unique)] = ()
     """Its weapons. Everyone also has Unarmed."""

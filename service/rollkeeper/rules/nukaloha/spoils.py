@@ -64,7 +64,8 @@ class XpEarned(Event):
 
     def apply(self, game: Fight) -> Fight:
         earned = min(_MOST_XP, game[self.name].sheet.xp_earned + self.xp.total)
-        return game.changing_sheet(self.name, xp_earned=earned)
+        paid_for = tuple(dict.fromkeys((*game.already_beaten, *self.beaten)))
+        return game.changing_sheet(self.name, xp_earned=earned).but(already_beaten=paid_for)
 
     def veiled(self) -> Event:
         return Glimpsed(seen=self.type, subject=self.name)

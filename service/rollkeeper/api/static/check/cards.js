@@ -6,6 +6,8 @@ import { NO_HASH, dealOf, kindOf } from "./shape.js";
 
 const SEALED_AHEAD = 32;
 const WORDS = 2 ** 32;
+const SEATS = 200;
+const NAME = /^[^\p{Cc}\u2028-\u202e\u2066-\u2069]{0,80}$/u;
 
 const misplayed = (why) => new Flaw("cards", why);
 
@@ -34,6 +36,8 @@ export class Cards {
   dice = 0;
   // For each seat that cut, the latest entry that it had seen.
   cutters = new Map();
+  // Whether each seat is a player's.
+  #seats = new Map();
   #cut = NO_HASH;
   #sealed = [];
   #seqByHash = new Map();
@@ -53,10 +57,15 @@ export class Cards {
     if (reseals) this.#sealed = [];
     this.#sealed.push(...seals.map((seal) => ({ seal, sealedIn: entry.seq })));
     this.#seqByHash.set(entry.hash, entry.seq);
+    for (const { type, seat, gm } of entry.events) {
+      const isNew = type === "seatAdded" && typeof seat === "string" && !this.#seats.has(seat);
+      if (isNew && NAME.test(seat) && this.#seats.size < SEATS) this.#seats.set(seat, gm === false);
+    }
     return rolled;
   }
 
   async #cutWith({ entropy, saw, seat }) {
+    if (!this.#seats.get(seat)) throw misplayed("It cuts the deck, but does not come from a player's seat.");
     this.#cut = await sha256(utf8(`rollkeeper/1 cut ${this.#cut} ${entropy}`));
     this.cutters.set(seat, Math.max(this.#seqByHash.get(saw) ?? 0, this.cutters.get(seat) ?? 0));
     this.cuts++;
