@@ -34,10 +34,23 @@ class Line:
 
     async def ask(self, *command: Argument) -> Any:
         if self.asking:
-            await self.socket.send_command("ASKING")
+            await self.send("ASKING")
             await self.socket.read_response()
-        await self.socket.send_command(*command)
+        await self.send(*command)
         return await self._client.parse_response(self.socket, str(command[0]))
+
+    async def send(self, *command: Argument) -> None:
+        before = _cancellations()
+        await self.socket.send_command(*command)
+        if _cancellations() > before:
+            await self.socket.disconnect(nowait=True)
+            raise asyncio.CancelledError
+
+
+def _cancellations() -> int:
+    """redis-py sends under `asyncio.wait_for`, which in Python 3.11 can swallow a task's cancellation."""
+    task = asyncio.current_task()
+    return task.cancelling() if task else 0
 
 
 class Node:
@@ -83,12 +96,15 @@ class Node:
     @asynccontextmanager
     async def _borrowed(self) -> AsyncIterator[Line]:
         socket = self._idle.pop() if self._idle else self._pool.make_connection()  # type: ignore[no-untyped-call]
+        before = _cancellations()
         try:
             await self._pool.ensure_connection(socket)
         except (RedisError, OSError) as error:
             self.silent = isinstance(error, TimedOut)
             raise NotSent(str(error)) from error
         try:
+            if _cancellations() > before:
+                raise asyncio.CancelledError
             yield Line(self._client, socket)
         except TimedOut:
             self.silent = True
