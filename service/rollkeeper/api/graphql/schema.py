@@ -28,6 +28,7 @@ from rollkeeper.table.catalogue import catalogue
 
 log = logging.getLogger(__name__)
 
+_LONGEST_MESSAGE = 1_000
 _MISADDRESSED = (MissingQueryError, CannotGetOperationTypeError, InvalidOperationTypeError)
 
 
@@ -67,12 +68,17 @@ class _Schema(strawberry.Schema):
             if isinstance(cause, Refusal):
                 error.extensions = {key: value for key, value in cause.as_json().items() if key != "message"}
             elif cause is None or isinstance(cause, _MISADDRESSED) or (error.nodes and not error.path):
-                error.message = without_tokens(error.message)
+                error.message = _clipped(without_tokens(error.message))
                 error.extensions = {"code": Code.INVALID_INPUT} | (error.extensions or {})
             else:
                 log.error("A GraphQL request failed", exc_info=cause)
                 error.message, error.extensions = FAILED, {"code": Code.INTERNAL}
             note_refusal(error.extensions["code"])
+
+
+def _clipped(message: str) -> str:
+    """graphql-core quotes a literal whole, however long."""
+    return message if len(message) <= _LONGEST_MESSAGE else f"{message[:_LONGEST_MESSAGE]}..."
 
 
 schema = _Schema(

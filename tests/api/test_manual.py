@@ -1,0 +1,21 @@
+import re
+from pathlib import Path
+
+from rollkeeper.api.problems import status_for
+from rollkeeper.refusal import Code
+from tests.support.following import over_sse
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "api.md").read_text("utf-8")
+
+
+def test_the_manual_gives_every_error_code_with_its_status():
+    listed = {code: int(status) for code, status in re.findall(r"^\| `(\w+)` \| (\d{3}) \|", MANUAL, re.M)}
+    assert listed == {code: status_for(code) for code in Code}
+
+
+def test_its_operations_work(api):
+    mutation, subscription = re.findall(r"```graphql\n(.*?)```", MANUAL, re.S)
+    table = api.open()
+    sent = api.data(mutation, table.tokens["GM"], id=table.id)
+    with over_sse(api, subscription, id=table.id, after=1) as entries:
+        assert entries.next()["events"] == sent["events"]

@@ -1,0 +1,44 @@
+from types import SimpleNamespace
+
+import pytest
+
+from rollkeeper import limits
+from rollkeeper.referee.bookmark import Bookmark
+from rollkeeper.refusal import Code, Refusal
+
+
+def ledger(seq, head="a"):
+    return SimpleNamespace(head=SimpleNamespace(seq=seq, hash=head))
+
+
+def caught_up_at(seq):
+    bookmark = Bookmark("fight", seq)
+    assert bookmark.catch_up(ledger(seq))
+    return bookmark
+
+
+def code_of(check, *arguments):
+    with pytest.raises(Refusal) as refused:
+        check(*arguments)
+    return refused.value.code
+
+
+def test_a_follower_may_start_from_any_distance():
+    bookmark, long = Bookmark("fight", 0), ledger(50 * limits.ENTRIES_BEHIND)
+    bookmark.require_within(long)
+    assert not bookmark.catch_up(long)
+
+
+def test_one_that_has_caught_up_may_not_fall_far_behind():
+    bookmark = caught_up_at(5)
+    bookmark.require_within(ledger(5 + limits.ENTRIES_BEHIND))
+    assert code_of(bookmark.require_within, ledger(6 + limits.ENTRIES_BEHIND)) is Code.TOO_SLOW
+
+
+@pytest.mark.parametrize("rolled_back", [ledger(4), ledger(5, head="b")])
+def test_a_ledger_that_was_rolled_back_is_noticed(rolled_back):
+    assert code_of(caught_up_at(5).require_within, rolled_back) is Code.STATE_CHANGED
+
+
+def test_an_entry_from_another_history_is_never_passed_on():
+    assert code_of(caught_up_at(5).move_to, {"seq": 6, "prev": "b", "hash": "c"}) is Code.STATE_CHANGED

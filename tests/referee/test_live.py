@@ -1,0 +1,36 @@
+import asyncio
+from contextlib import suppress
+
+from rollkeeper.referee.access import Caller
+from rollkeeper.referee.desk import Desk
+from rollkeeper.referee.live import Live
+from rollkeeper.settings import Settings
+from rollkeeper.store.connection import Connection
+from tests.support.servers import KEYRING
+
+
+def test_a_follower_goes_at_whichever_moment_it_is_cancelled(api, redis_url):
+    encounter = api.open().id
+
+    async def survivors():
+        connection = Connection(redis_url)
+        live, left = Live(Desk(Settings(), KEYRING, connection)), []
+
+        async def follow():
+            async for _ in live.follow(encounter, Caller(), after=None):
+                pass
+
+        for turns in (*range(40), *range(40)):
+            task = asyncio.create_task(follow())
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            task.cancel()
+            with suppress(asyncio.CancelledError, TimeoutError):
+                await asyncio.wait_for(asyncio.shield(task), 2)
+            if live.followers:
+                left.append(turns)
+                break
+        await connection.close()
+        return left
+
+    assert asyncio.run(survivors()) == []
