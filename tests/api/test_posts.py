@@ -35,6 +35,12 @@ def test_a_payload_its_entry_and_the_encounter_give_the_same_post(table):
     assert str(Receipt.read(reply["post"])) == reply["receipt"]
 
 
+def test_a_free_roll_says_whose_seat_sent_it(table):
+    table.seat("Mia")
+    table.send("roll 1d1+4", "Mia")
+    assert table.query("post").startswith("#6 A roll of 5. Sent by Mia. 1d1 (1) + 4 = 5.\n")
+
+
 def test_a_refused_command_has_no_post(table):
     answer = send(table, "attack Joe Nobody Pistol")
     assert (answer["data"]["sendLine"]["post"], answer.get("errors")) == (None, None)
@@ -132,7 +138,8 @@ def test_a_page_of_ranges_costs_too_much(table):
 def test_a_server_with_a_public_address_links_to_its_audit_page(table, redis_url, tmp_path):
     with serving(tmp_path, redis_url, public_url="https://dice.example/") as (url, _):
         text = table.on(Api(url)).query("post(format: bbcode)")
+    receipt = table.query("entry(seq: 4) { receipt }")["receipt"]
     assert text.splitlines()[-2:] == [
         f"[b]Follow:[/b] [url]https://dice.example/e/{table.id}[/url]",
-        f"[b]Receipt:[/b] [url]https://dice.example/r/{table.query('entry(seq: 4) { receipt }')['receipt']}[/url]",
+        f"[b]Receipt:[/b] [url]https://dice.example/r/{receipt}[/url]",
     ]

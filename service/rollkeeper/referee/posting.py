@@ -53,8 +53,9 @@ async def story_of(entries: Sequence[Shown], own_view: bool) -> Story:
 
 async def _passage(shown: Shown, within: list[tuple[int, Event]], last: int) -> Passage:
     reader, seq, head = shown.reader, shown.entry["seq"], shown.reader.record.head.seq
+    points = points_of(shown.events, shown.entry["seat"])
     if last == head:
-        return Passage(seq, points_of(shown.events), sequels_of(within))
+        return Passage(seq, points, sequels_of(within))
     page = await reader.page([Facet.ABOUT.of(seq)], last + 1, head, limits.PAGE, backwards=False)
     beyond = [
         (entry["seq"], event)
@@ -63,4 +64,4 @@ async def _passage(shown: Shown, within: list[tuple[int, Event]], last: int) -> 
         if event.refers_to() == seq
     ]
     unread = [f"and more after #{page.entries[-1]['seq']}"] if page.more else []
-    return Passage(seq, points_of(shown.events), sequels_of(within + beyond) + unread)
+    return Passage(seq, points, sequels_of(within + beyond) + unread)

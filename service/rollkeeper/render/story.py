@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rollkeeper.render.sentence import Sentence, describe
-from rollkeeper.table import corrections, disputes, fights, hosting, roster, seats, turns, undo
+from rollkeeper.render.sentence import Sentence, describe, named
+from rollkeeper.table import corrections, disputes, fights, hosting, rolls, roster, seats, turns, undo
 from rollkeeper.table.event import Event
 from rollkeeper.table.views import StateView
 
@@ -50,11 +50,19 @@ class Story:
     has_secrets: bool = False
 
 
-def points_of(events: Sequence[Event]) -> list[Point]:
-    points = [Point(describe(event), isinstance(event, _SCENE_SETTING)) for event in events]
+def points_of(events: Sequence[Event], seat: str | None = None) -> list[Point]:
+    points = [Point(_sentence(event, seat), isinstance(event, _SCENE_SETTING)) for event in events]
     told = [point for point in points if not point.sentence.routine]
     # An entry of nothing but bookkeeping still gets a line, so that the numbers have no gap.
     return told or [Point(points[0].sentence if points else Sentence("Nothing is seen to happen."), True)]
+
+
+def _sentence(event: Event, seat: str | None) -> Sentence:
+    sentence = describe(event)
+    # A free roll that names no combatant would otherwise be anyone's to claim.
+    if isinstance(event, rolls.Rolled) and event.rolled_for is None and seat:
+        return sentence._replace(headline=f"{sentence.headline} Sent by {named(seat)}.")
+    return sentence
 
 
 def sequels_of(later: Iterable[tuple[int, Event]]) -> list[str]:

@@ -20,7 +20,6 @@ from rollkeeper.cli.table.sitting import (
     restyled,
     seated,
 )
-from rollkeeper.lines.words import rejoin
 from rollkeeper.model import Json
 from rollkeeper.refusal import Code, Refusal
 
@@ -61,6 +60,8 @@ def do(
 
 def _line(words: list[str]) -> str:
     """A lone word may be a whole line."""
+    from rollkeeper.lines.words import rejoin
+
     return notation_text(words if len(words) == 1 else list(map(rejoin, words)))
 
 
