@@ -1,6 +1,7 @@
 """The entry point, and the list of subcommands."""
 
 import importlib
+import io
 import sys
 
 import typer
@@ -18,6 +19,7 @@ SUBCOMMANDS = (
     "odds",
     "import",
     "simulate",
+    "table",
     "clients",
     "admin",
     "backup",
@@ -45,6 +47,9 @@ def application(names: tuple[str, ...] = SUBCOMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    # By the time that a terminal proves unable to show a name, its command has been played.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     arguments = sys.argv[1:]
     app = application((arguments[0],) if arguments and arguments[0] in SUBCOMMANDS else SUBCOMMANDS)
     if "--json" not in arguments:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import strawberry
 
 from rollkeeper.api.graphql.derive import output_type
+from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView, post_of
 from rollkeeper.api.graphql.scalars import DateTime
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.lines import write_line
@@ -13,6 +14,7 @@ from rollkeeper.model import Json
 from rollkeeper.referee.reader import Reader
 from rollkeeper.referee.shown import Shown
 from rollkeeper.refusal import Code, Refusal
+from rollkeeper.render.markup import PostFormat
 from rollkeeper.table.event import Event
 
 if TYPE_CHECKING:
@@ -95,9 +97,23 @@ class Entry:
     def receipt(self) -> str:
         return self.shown.receipt
 
+    @strawberry.field(description="It as text to paste, with HP, who is next and its receipt.")
+    async def post(
+        self,
+        format: Format = PostFormat.PLAIN,  # noqa: A002
+        max_length: MaxLength = None,
+        own_view: OwnView = False,
+    ) -> str | None:
+        return await post_of([self.shown], format, max_length, own_view)
+
     @strawberry.field(description="Its line of the export, for a verifier.")
     def json(self) -> str:
         return canonical(self.shown.entry).decode()
+
+    @strawberry.field(description="The later entries that undo, replace, correct, dispute or reveal it.")
+    async def later(self) -> list["Entry"]:
+        reader = self.shown.reader
+        return entries_of(reader, await reader.later(self.shown.entry["seq"]))
 
     @strawberry.field(description="The encounter as it stands, which may be later than this entry.")
     def encounter(self) -> Annotated["Encounter", strawberry.lazy(".encounters")]:
