@@ -7,6 +7,7 @@ from pathlib import Path
 
 import redis
 
+from rollkeeper.store.keys import keys_of
 from tests.bench.fights import SYSTEMS, Fight
 from tests.support.api import Api
 from tests.support.referees import in_process
@@ -39,6 +40,23 @@ def measure(api, redis_url, system):
     fixed = (held(store) - before - an_entry * sum(short)) / ENCOUNTERS
     export = long.table.export("GM")
     return an_entry, fixed, 2**30 / an_entry, len(export) / entries, len(gzip.compress(export, 3)) / entries
+
+
+def bytes_an_attack(api, redis_url, system, attacks=200):
+    """Its entry, its request id and its place in the index, without the `endTurn` that Fallout needs."""
+    store = redis.Redis.from_url(redis_url)
+
+    def growth(only_endings):
+        fight = Fight(api, system)
+        keys = keys_of(fight.table.id)
+        pairs = ((None if only_endings else attack, then) for attack, then in islice(fight.commands, attacks))
+        before = [store.memory_usage(key, samples=0) for key in (keys.ledger, keys.requests, keys.facets)]
+        in_process(redis_url, fight.table, filter(None, chain.from_iterable(pairs)))
+        return sum(
+            store.memory_usage(key, samples=0) for key in (keys.ledger, keys.requests, keys.facets)
+        ) - sum(before)
+
+    return (growth(only_endings=False) - growth(only_endings=True)) / attacks
 
 
 def main():

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from statistics import median, quantiles
 
-from rollkeeper.store.keys import keys_of
 from tests.bench.fights import SYSTEMS, Fight
 from tests.bench.load import Burst, burst, over_graphql, over_rest
+from tests.bench.sizing import bytes_an_attack
 
 CONNECTIONS = 32
 ENCOUNTERS = 256
@@ -20,7 +20,7 @@ def attacks(stage):
         # Until undo's history is full, which is when an encounter costs the most.
         for _ in range(21):
             attack_in_each(stage, fights[system], over_rest)
-        rates, spreads, stored = defaultdict(list), [], stored_bytes(stage, fights[system])
+        rates, spreads = defaultdict(list), []
         for _ in range(stage.rounds):
             bursts = _one_round(stage, fights[system], baselines)
             for kind, found in bursts.items():
@@ -34,10 +34,8 @@ def attacks(stage):
         )
         p99, p50 = ([spread[at] * 1000 for spread in spreads] for at in (98, 49))
         stage.compare(f"{system}: p99, against p50", p99, p50, "ms", at_most=4)
-        made = stage.rounds * BURSTS * 2 * ENCOUNTERS
-        grown = (stored_bytes(stage, fights[system]) - stored) / made
-        with_ending = " and its endTurn" if system == "fallout2d20" else ""
-        stage.report(f"{system}: Redis memory for an attack{with_ending}", grown, "B", at_most=4096)
+        stored = bytes_an_attack(stage.api, stage.redis_url, system)
+        stage.report(f"{system}: Redis memory for an attack", stored, "B", at_most=4096)
     stage.compare("stock Strawberry, against idle", rates["stock"], rates["idle"], "/s")
     stage.compare("Starlette echo, against idle", rates["echo"], rates["idle"], "/s")
 
@@ -75,10 +73,6 @@ def _typical_reply(fight):
             fight.table.send(then)
     length = median(len(reply["events"]) for reply in replies)
     return next(reply for reply in replies if len(reply["events"]) == length)
-
-
-def stored_bytes(stage, fights):
-    return sum(stage.redis.memory_usage(key, samples=0) or 0 for f in fights for key in keys_of(f.table.id))
 
 
 def contention(stage):
