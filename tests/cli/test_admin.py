@@ -89,6 +89,11 @@ def test_a_mistyped_data_folder_is_not_made(tmp_path, command):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_forgotten_redis_url_does_not_give_an_empty_backup(tmp_path):
+    (tmp_path / "keys.json").write_text(json.dumps({"secret": "5e" * 32, "signingKeys": ["51" * 32]}))
+    assert "--redis-url" in Operator(data_dir=tmp_path).refusal("backup", tmp_path / "backup")
+
+
 def test_fresh_keys_are_fit_for_the_environment():
     lines = Operator().type("admin", "keys", "--new").stdout.splitlines()
     fresh = dict(line.removeprefix("ROLLKEEPER_").split("=") for line in lines)

@@ -17,7 +17,6 @@ import orjson
 
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.model import Json
-from rollkeeper.reading import shown
 from rollkeeper.refusal import Code, Refusal
 
 FORMAT = 1
@@ -122,8 +121,7 @@ class ArchiveReader:
             if b"\0" in line and _KIND.encode() in line.replace(b"\0", b""):
                 raise self._refusal("has been saved again as UTF-16 or UTF-32. Convert it back to UTF-8")
             raise self._refusal("is not a Rollkeeper backup. `rollkeeper backup FILE` makes one")
-        if heading.get("format") != FORMAT:
-            found = shown(heading.get("format"))
+        if isinstance(found := heading.get("format"), int) and found > FORMAT:
             raise self._refusal(f"is in format {found}, and this Rollkeeper reads format {FORMAT}. Upgrade")
         if heading.get("owner") != self._checks.owner:
             raise self._refusal(
@@ -149,7 +147,7 @@ class ArchiveReader:
         raise self._torn()
 
     def _next_line(self) -> bytes | None:
-        """Blank lines and the kind of line break do not count, since copying may change them."""
+        """Blank lines and carriage returns do not count, since copying may add them."""
         try:
             while line := self._stream.readline(_LONGEST_LINE):
                 self._number += 1

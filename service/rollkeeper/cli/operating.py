@@ -75,10 +75,10 @@ def report(result: Json, said: str, failed: Mapping[str, str], as_json: bool) ->
 def _shared_store(settings: Settings, anew: bool) -> Iterator[str]:
     """A private Redis is the running server's if there is one, and is otherwise started for the moment."""
     folder = settings.data_dir
-    used = any(os.access(folder / name, os.R_OK) for name in (FILE_NAME, "redis.lock"))
-    if not (settings.redis_url or used or anew):
+    # Keys alone do not count: their server uses another Redis, and a backup of this one would be empty.
+    if not (settings.redis_url or anew or os.access(folder / "redis.lock", os.R_OK)):
         message = (
-            f"There is no Rollkeeper data that can be read in {folder}. "
+            f"There is no private Redis's data that can be read in {folder}. "
             "Check --data-dir, give --redis-url, or run `rollkeeper serve` there first."
         )
         raise Refusal(Code.MISCONFIGURED, message)

@@ -1,0 +1,40 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from rollkeeper import limits, metrics
+from rollkeeper.settings import Settings
+
+ROOT = Path(__file__).parents[1]
+VARIABLES = {f"ROLLKEEPER_{name.upper()}" for name in Settings.model_fields}
+
+
+def variables_in(*files):
+    return {name for file in files for name in re.findall(r"ROLLKEEPER_[A-Z_]+", file.read_text())}
+
+
+def test_the_manual_lists_every_setting_and_no_other():
+    assert variables_in(ROOT / "docs/operations.md") == VARIABLES
+
+
+def test_the_deployments_use_only_settings_that_exist():
+    assert variables_in(ROOT / "Dockerfile", *(ROOT / "deploy").rglob("*.yaml")) <= VARIABLES
+
+
+def test_the_manual_lists_every_metric():
+    names = {
+        family.name for name in dir(metrics) if name.isupper() for family in getattr(metrics, name).describe()
+    }
+    listed = re.findall(
+        r"^\| `(rollkeeper_\w+?)(?:_total)?`", (ROOT / "docs/operations.md").read_text(), re.M
+    )
+    assert set(listed) == names
+
+
+@pytest.mark.parametrize("name", [name for name in dir(limits) if name.isupper() and name != "SAFE_INTEGER"])
+def test_the_manual_gives_the_figure_of_every_limit(name):
+    value = getattr(limits, name)
+    sized = f"{value >> 20} MiB" if value >> 20 else f"{value >> 10} KiB"
+    figure = sized if name.endswith("_BYTES") else f"{value:,}"
+    assert re.search(rf"(?<![\d,]){figure}(?!,?\d)", (ROOT / "docs/limits.md").read_text())
