@@ -57,6 +57,8 @@ class Ruleset:
     is_over: Callable[[Any], bool] = Game.is_decided
 
     turn_started: Callable[[Play[Any], str], None] = _nothing
+    # For someone whose turn had started when another cut in.
+    turn_resumed: Callable[[Play[Any], str], None] = _nothing
     # Also called for someone who has dropped, died or left during their turn.
     turn_ending: Callable[[Play[Any], str], None] = _nothing
     fight_ended: Callable[[Play[Any]], None] = _nothing

@@ -40,9 +40,13 @@ def test_a_sheets_own_speed_wins_over_the_tables():
         fight.move(actor="Ash", to={"x": 4, "y": 0})
 
 
-def test_a_move_needs_somewhere_to_start_from():
-    with refused("AGAINST_THE_RULES", "`correct`"):
-        under_way(ash, drone).move(actor="Ash", to={"x": 1, "y": 1})
+def test_a_move_from_no_position_takes_an_action_and_gives_one():
+    fight = under_way(ash, drone)
+    fight.move(actor="Ash", to={"x": 30, "y": 0})
+    assert (fight.state.actions_left, fight.event("walked").metres) == (1, None)
+    assert "Ash moves to (30, 0)." in fight.text
+    with refused("OUT_OF_RANGE", "11 m away"):
+        fight.move(actor="Ash", to={"x": 41, "y": 0})
 
 
 @pytest.mark.parametrize("speed", [1, 2, 3, 10])

@@ -132,3 +132,14 @@ def test_nothing_waits_for_someone_who_has_left():
     fight = awaiting_a_split(wren)
     fight.remove(name="Ash")
     assert (fight.state.waiting_for, fight["Ash"].status) == (("Drone",), "out")
+
+
+def test_a_split_outlasts_its_attacker_and_undo_asks_for_it_again():
+    guard = drone | {"name": "Guard"}
+    fight = under_way(drone, wearing(ash, (2, 10)), guard, player_splits_damage=True)
+    fight.attack("Drone", "Ash", dice=HIT_FOR_14)
+    fight.remove(name="Drone")
+    fight.split_damage(actor="Ash", to_armor=4)
+    assert (fight["Ash"].hp, fight.game.turn, fight.state.actions_left) == (32, "Ash", 2)
+    fight.undo()
+    assert (fight["Ash"].hp, durability(fight, "Ash"), fight.state.split.amount) == (40, [10], 12)

@@ -239,6 +239,12 @@ def test_an_aimed_recon_weapon_gives_the_next_ally_a_reroll(aims):
     assert last_test(fight).rerolls == ()
 
 
+def test_ap_add_dice_to_a_thrown_explosive_too():
+    fight = started(armed(skill="explosives", qualities={"thrown": True}), brute, starting_ap=1)
+    shoot(fight, HIT, TORSO, THREE, 1, extra_damage=1)
+    assert (fight["Brute"].hp, ap(fight)[0]) == (26, 0)
+
+
 def test_a_thrown_weapon_attacks_at_range_with_throwing_ap_and_no_strength():
     spear = armed(but(ada, str=9), BAT, qualities={"thrown": True}, range="medium", ammo=2)
     fight = started(spear, but(brute, zone=1), thug, starting_ap=3)

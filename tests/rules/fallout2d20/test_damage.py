@@ -113,10 +113,22 @@ def test_piercing_counts_on_every_hit():
     assert fight["Brute"].hp == 30 - 4 - 2 - 2
 
 
-def test_spread_stops_at_the_dead():
-    fight = started(armed(effects={"spread": True}), but(brute, hp=5))
-    shoot(fight, HIT, TORSO, FOUR_WITH_TWO_EFFECTS, HEAD)
+def test_every_hit_of_a_spread_draws_its_dice_though_the_dead_suffer_no_more():
+    fight = started(armed(effects={"spread": True}), but(brute, hp=4, cover=1))
+    shoot(fight, HIT, TORSO, FOUR_WITH_TWO_EFFECTS, 3, HEAD, 3, HEAD, 3)
+    assert (fight["Brute"].status, fight.event("injured").injury.location) == ("dead", "torso")
+
+
+def test_spread_does_not_bring_a_little_player_character_back_to_dying():
+    fight = started(armed(effects={"spread": True}), but(brute, size="little") | {"npc": False})
+    shoot(fight, HIT, TORSO, 2, 2, 5, HEAD)
     assert fight["Brute"].status == "dead"
+
+
+def test_dr_with_an_empty_list_of_locations_is_everywhere():
+    fight = started(ada, but(brute, dr=[{"locations": [], "physical": 1}]))
+    shoot(fight, HIT, TORSO, THREE)
+    assert fight["Brute"].hp == 28
 
 
 def crowd(attacker):
@@ -273,7 +285,7 @@ def test_a_missed_blast_has_no_effects_of_any_kind():
         armed(but(ada, zone=1), damage=2, qualities={"blast": True}, effects={"stun": True}), brute
     )
     shoot(fight, MISS, TORSO, 5)
-    assert (fight["Brute"].hp, fight["Brute"].conditions.stunned) == (29, False)
+    assert (fight["Brute"].hp, fight["Brute"].stunned) == (29, False)
 
 
 def irradiate(target, dice=SIX, **options):

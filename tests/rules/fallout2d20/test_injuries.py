@@ -113,6 +113,27 @@ def test_a_head_or_optics_injury_takes_the_next_turn_and_adds_two_to_attacks(ana
     assert difficulty(fight) == 3
 
 
+@pytest.mark.parametrize(("effects", "stunned"), [({}, False), ({"stun": True}, True)])
+def test_treating_a_head_injury_gives_back_the_actions_that_it_took_but_not_those_of_stun(effects, stunned):
+    fight = started(armed(effects=effects), doc, brute)
+    shoot(fight, HIT, HEAD, 2, 2, 5)
+    pass_to(fight, "Doc")
+    fight.first_aid(actor="Doc", target="Brute", goal="treat", dice=HIT)
+    pass_to(fight, "Brute")
+    fight.aim(actor="Brute")
+    assert (fight.state.combatants[2].stunned, ap(fight)[1]) == (stunned, 2 - stunned)
+
+
+def test_a_head_injured_in_ones_own_turn_takes_the_next_and_only_the_next():
+    fight = started(ada, brute)
+    fight.add_injury(target="Ada", location="head", reason="A trap")
+    turns = [fight["Ada"].stunned]
+    for _ in range(2):
+        pass_to(fight, "Ada")
+        turns.append(fight["Ada"].stunned)
+    assert turns == [False, True, False]
+
+
 @pytest.mark.parametrize(("by_sight", "expected"), [(True, 3), (False, 1)])
 def test_a_head_injury_hinders_only_tests_by_sight(by_sight, expected):
     fight = fallout(injured(ada, "head"))
@@ -156,6 +177,12 @@ def test_damage_rolls_a_die_for_each_treated_injury_there_and_an_effect_reopens_
         ["(head)", "(leftLeg)", "leftLeg"],
         True,
     )
+
+
+def test_a_hit_that_kills_still_draws_the_die_for_a_treated_injury():
+    fight = started(ada, injured(but(brute, hp=3), "torso", treated=True))
+    shoot(fight, HIT, TORSO, THREE, 3)
+    assert (fight["Brute"].status, fight.event("injuryStrained").combat_die) == ("dead", 3)
 
 
 def test_a_hit_that_deals_nothing_reopens_nothing():
@@ -226,7 +253,20 @@ def test_a_creature_drops_nothing():
     assert (wounds(fight, "Hound"), fight["Hound"].sheet.weapons[0].stowed) == (["rightArm"], False)
 
 
-def test_neither_radioactive_damage_nor_bleeding_strains_a_treated_injury():
+def test_radioactive_damage_is_not_a_further_hit_on_whoever_the_hit_has_dropped():
+    fight = started(armed(effects={"radioactive": True}), but(brute, hp=3, linger=True))
+    shoot(fight, HIT, TORSO, 1, 1, 5)
+    assert (fight["Brute"].max_hp, wounds(fight, "Brute")) == (29, ["torso"])
+
+
+def test_a_hit_of_which_only_the_radiation_gets_through_strains_a_treated_injury():
+    target = injured(but(brute, dr=[{"physical": 9}]), "torso", treated=True)
+    fight = started(armed(effects={"radioactive": True}), target)
+    shoot(fight, HIT, TORSO, 1, 1, 5, 6)
+    assert wounds(fight, "Brute") == ["torso"]
+
+
+def test_a_radioactive_hit_strains_a_treated_injury_once_and_bleeding_never():
     fight = started(armed(effects={"radioactive": True}), injured(brute, "torso", treated=True))
     shoot(fight, HIT, TORSO, 2, 2, 5, 3)
     pass_to(fight, "Brute")

@@ -84,7 +84,7 @@ def test_a_second_fight_keeps_injuries_and_ammo_but_not_stun():
     shoot(fight, HIT, HEAD, SIX)
     fight.end(reason="Truce")
     fight.start()
-    assert (wounds(fight, "Brute"), ammo(fight), fight["Brute"].conditions.stunned) == (["head"], 9, False)
+    assert (wounds(fight, "Brute"), ammo(fight), fight["Brute"].stunned) == (["head"], 9, False)
 
 
 @pytest.mark.parametrize(

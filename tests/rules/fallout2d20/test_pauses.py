@@ -151,6 +151,32 @@ def test_a_paused_attack_is_dropped_with_its_attacker_its_target_or_the_fight(ke
     assert (fight.event("pauseEnded").abandoned, fight.state.paused_attack) == (True, None)
 
 
+def test_undo_steps_back_through_a_pause_one_stop_at_a_time():
+    fight = paused(HIT)
+    fight.resume(actor="Ada", dice=[TORSO, *THREE])
+    fight.resume(actor="Ada")
+    fight.undo()
+    assert (fight.state.paused_attack.after_damage, fight["Brute"].hp) == (True, 30)
+    fight.undo()
+    assert (fight.state.paused_attack.faces, ammo(fight)) == ((5, 15), 9)
+    fight.undo()
+    assert (fight.state.paused_attack, ammo(fight)) == (None, 10)
+
+
+def test_a_turn_that_the_gm_moves_begins_once_the_paused_attack_has_landed():
+    fight = paused(HIT)
+    fight.reorder(turn="Thug", reason="Skipped by mistake")
+    assert fight.state.waiting_for == ("Ada",)
+    fight.skip(dice=[TORSO, *THREE])
+    assert (fight["Brute"].hp, fight.game.turn) == (27, "Thug")
+
+
+def test_marking_the_attacker_away_finishes_their_paused_attack():
+    fight = paused(HIT)
+    fight.mark_away(name="Ada", dice=[TORSO, *THREE])
+    assert (fight["Brute"].hp, fight.game.turn) == (27, "Brute")
+
+
 def test_a_paused_attack_fires_only_the_ammo_that_the_gm_has_left_it():
     fight = started(ada, brute)
     shoot(fight, HIT, extra_ammo=2, pause=True)

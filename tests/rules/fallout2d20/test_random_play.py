@@ -87,7 +87,7 @@ def random_combatant(chance, combatant):
 def sensible_step(fighter, chance):
     """Without these, most commands would be refused for want of an action, and the rarer rules never met."""
     actor = {"actor": fighter.name}
-    if fighter.turn.majors or fighter.conditions.stunned:
+    if fighter.turn.majors or fighter.stunned:
         return {"endTurn": actor}
     if fighter.conditions.persistent:
         return {"stopPersistent": actor | {"buyDice": 2, "payGm": not fighter.npc}}

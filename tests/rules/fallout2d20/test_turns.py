@@ -236,6 +236,15 @@ def test_lucky_timing_takes_this_rounds_turn_now_and_the_interrupted_go_next():
     assert fight["Doc"].luck_points == 2
 
 
+@pytest.mark.parametrize(("dice", "status"), [(HIT, "dying"), (MISS, "dead")])
+def test_someone_dropped_by_whoever_cut_in_goes_next_and_so_tests_against_death(dice, status):
+    fight = started(but(ada, hp=3), doc, but(brute, luck_points=1))
+    fight.lucky_timing(actor="Brute")
+    fight.attack("Brute", "Ada", dice=[*HIT, TORSO, *THREE])
+    fight.end_turn(actor="Brute", dice=dice)
+    assert (fight["Ada"].status, fight.game.turn) == (status, "Doc")
+
+
 def test_lucky_timing_needs_luck_a_turn_to_come_and_a_current_combatant_who_has_done_nothing():
     fight = started(ada, doc, brute)
     with refused("NOT_ENOUGH"):

@@ -29,8 +29,8 @@ class Walked(OpenEvent):
     """Who."""
     position: Position
     """Where they stand now."""
-    metres: int
-    """How far they went."""
+    metres: int | None = None
+    """How far they went. Null if they had no position to start from."""
 
     def apply(self, game: Fight) -> Fight:
         return game.changing_sheet(self.actor, position=self.position)
@@ -39,8 +39,9 @@ class Walked(OpenEvent):
 def move(play: Play[Fight], command: Move) -> None:
     actor = actions.spend(play, command.actor)
     if actor.sheet.position is None:
-        message = f"{actor.name} has no position to move from. The GM gives one with `correct`."
-        raise Refusal(Code.AGAINST_THE_RULES, message, "to")
+        # As with any distance that is not known, it is taken to be near enough.
+        play.record(Walked(actor=actor.name, position=command.to))
+        return
     metres, speed = actor.sheet.position.metres_to(command.to), play.game.speed_of(actor)
     if not metres:
         raise Refusal(Code.NOTHING_TO_DO, f"{actor.name} is already there.", "to")

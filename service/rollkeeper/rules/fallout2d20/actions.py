@@ -128,17 +128,13 @@ def _take_readied(play: Play[Fight], actor: Fighter, kind: ActionKind) -> Taken:
 
 def _is_extra(actor: Fighter, taken: int, size: str) -> bool:
     """Being stunned uses up the normal action of each size."""
-    used = taken + actor.conditions.stunned
+    used = taken + actor.stunned
     if used >= 2:
-        rule = "being stunned, only the one that AP buy" if actor.conditions.stunned else "never a third"
+        rule = "being stunned, only the one that AP buy" if actor.stunned else "never a third"
         message = f"{actor.name} has no {size} action left this turn: {rule}. `endTurn` passes the turn."
         raise Refusal(Code.NO_ACTIONS_LEFT, message, "actor")
     return used == 1
 
 
 def _extra(actor: Fighter, size: str) -> str:
-    return (
-        f"{actor.name} is stunned, so a {size} action"
-        if actor.conditions.stunned
-        else f"A second {size} action"
-    )
+    return f"{actor.name} is stunned, so a {size} action" if actor.stunned else f"A second {size} action"

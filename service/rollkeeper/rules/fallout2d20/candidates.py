@@ -71,6 +71,6 @@ def _on_their_own(actor: Fighter) -> Iterator[Command]:
     yield tasks.Test(actor=name, skill=Skill.ATHLETICS)
     yield rounds.LuckyTiming(actor=name)
     yield points.LuckOfTheDraw(actor=name, detail="Something useful is at hand")
-    if not actor.turn.majors and not actor.conditions.stunned:
+    if not actor.turn.majors and not actor.stunned:
         yield tactics.Pass(actor=name)
     yield EndTurn(actor=name)

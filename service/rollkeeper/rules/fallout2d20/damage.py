@@ -53,6 +53,8 @@ class Blow:
     piercing: int = 0
     meets_cover: bool = False
     debilitating: bool = False
+    # It is the rest of a hit that has already done damage, and so is no further hit.
+    same_wound: bool = False
     modifiers: tuple[Modifier, ...] = ()
     kinds: tuple[str, ...] = ()
 
@@ -156,8 +158,10 @@ def strike(play: Play[Fight], blow: Blow) -> Struck:
         default=(blow.types[0] if immune else None, None),
     )
     dealt = 0 if immune else max(0, blow.amount - (dr.total if dr else 0))
-    injures = blow.location is not None and (
-        kind is not DamageType.RADIATION or play.game.options.radiation_criticals
+    injures = (
+        blow.location is not None
+        and target.status is not Status.DEAD
+        and (kind is not DamageType.RADIATION or play.game.options.radiation_criticals)
     )
     struck = Struck(
         target=target.name,
@@ -200,6 +204,10 @@ def _dr(target: Fighter, blow: Blow, kind: DamageType, cover: tuple[int, ...]) -
 
 def _suffer(play: Play[Fight], blow: Blow, struck: Struck, dealt: int) -> None:
     before, name = play.game[blow.target], blow.target
+    if before.status is Status.DEAD:
+        # The hits of a Spread land together, so which dice are drawn never depends on which of them kills.
+        _strain(play, blow)
+        return
     was_dying = before.status is Status.DYING
     at_zero = Status.DYING if was_dying else before.status_at_zero()
     radiation = struck.harm_type is DamageType.RADIATION
@@ -210,19 +218,20 @@ def _suffer(play: Play[Fight], blow: Blow, struck: Struck, dealt: int) -> None:
         if play.game[name].hp == 0 and not was_dying:
             play.record(health.StatusChanged(name=name, status=at_zero))
 
-    opens_wounds = (
-        blow.harm not in (Harm.RADIOACTIVE, Harm.BLEEDING) and play.game[name].status is not Status.DEAD
-    )
-    if blow.location and opens_wounds:
-        injuries.strain(play, name, blow.location)
+    _strain(play, blow)
     causes = [InjuryCause.CRITICAL] if struck.critical else []
-    if play.game[name].hp == 0:
+    if play.game[name].hp == 0 and not (was_dying and blow.same_wound):
         movement.fall(play, name)
         if blow.location or not radiation:
             causes.append(InjuryCause.DYING if was_dying else InjuryCause.DROPPED)
     for cause in causes:
         injury = Injury(location=blow.location or torso_of(before), debilitating=blow.debilitating)
         injuries.injure(play, name, injury, cause)
+
+
+def _strain(play: Play[Fight], blow: Blow) -> None:
+    if blow.location and blow.harm is not Harm.BLEEDING and not blow.same_wound:
+        injuries.strain(play, blow.target, blow.location)
 
 
 def torso_of(fighter: Fighter) -> Location:

@@ -1,5 +1,7 @@
 """A combatant: what its sheet works out to, and what sits on it for one fight."""
 
+from enum import StrEnum
+
 from rollkeeper.model import Model
 from rollkeeper.names import lookup
 from rollkeeper.rules.fallout2d20.anatomy import ARMS, LOCATIONS, Location, Part, part_of
@@ -55,12 +57,21 @@ class Persistent(Model):
     waits: bool = False
 
 
+class StunCause(StrEnum):
+    """What took a turn's normal actions away: a weapon's Stun, a head injury, or the GM."""
+
+    WEAPON = "weapon"
+    INJURY = "injury"
+    GM = "gm"
+
+
 class Conditions(Model):
     """What ends with the fight."""
 
     # For the turn under way, or else for the coming one.
-    stunned: bool = False
-    stunned_again: bool = False
+    stuns: tuple[StunCause, ...] = ()
+    # Those taken in the turn under way, for the one after it.
+    later_stuns: tuple[StunCause, ...] = ()
     in_reach_of: tuple[str, ...] = ()
     persistent: tuple[Persistent, ...] = ()
     marked_by: str | None = None
@@ -143,6 +154,19 @@ class Fighter(Combatant):
         return any(not i.treated and part_of(i.location) is part for i in self.sheet.injuries)
 
     @property
+    def stunned(self) -> bool:
+        """For the turn under way, or else for the coming one."""
+        return self._feels(self.conditions.stuns)
+
+    @property
+    def stunned_again(self) -> bool:
+        return self._feels(self.conditions.later_stuns)
+
+    def _feels(self, stuns: tuple[StunCause, ...]) -> bool:
+        """A head injury takes the actions away only until it is treated."""
+        return any(cause is not StunCause.INJURY or self.hurt_in(Part.HEAD) for cause in stuns)
+
+    @property
     def good_arms(self) -> tuple[Location, ...]:
         """The first holds its weapon."""
         useless = {injury.location for injury in self.sheet.injuries if not injury.treated}
@@ -165,4 +189,4 @@ class Fighter(Combatant):
 
 
 def _sum(rows: tuple[Resistance, ...], kind: DamageType, location: Location) -> int:
-    return sum(getattr(row, kind) for row in rows if row.locations is None or location in row.locations)
+    return sum(getattr(row, kind) for row in rows if not row.locations or location in row.locations)

@@ -8,7 +8,7 @@ from rollkeeper.rules.fallout2d20 import damage, injuries
 from rollkeeper.rules.fallout2d20.anatomy import Location, location_at
 from rollkeeper.rules.fallout2d20.damage import Blow, Harm, Struck
 from rollkeeper.rules.fallout2d20.fight import Attempt, Fight
-from rollkeeper.rules.fallout2d20.fighter import Fighter
+from rollkeeper.rules.fallout2d20.fighter import Fighter, StunCause
 from rollkeeper.rules.fallout2d20.persistent import PersistentBegan
 from rollkeeper.rules.fallout2d20.sheet import Resistance
 from rollkeeper.rules.fallout2d20.weapons import DamageType
@@ -114,8 +114,7 @@ def land(play: Play[Fight], attempt: Attempt) -> None:
     for victim in victims(play.game, attempt):
         _apply_effects(play, attempt, _hit(play, attempt, victim, harm, total, effects), effects)
         for _ in range(effects * attempt.weapon.effects.spread):
-            if present(play.game[victim.name]):
-                _hit(play, attempt, victim, Harm.SPREAD, total // 2, effects)
+            _hit(play, attempt, victim, Harm.SPREAD, total // 2, effects)
     for victim in burst[: fire(play, attempt, len(burst))]:
         _apply_effects(play, attempt, _hit(play, attempt, victim, Harm.BURST, total, effects), effects)
 
@@ -159,7 +158,7 @@ def _apply_effects(play: Play[Fight], attempt: Attempt, struck: Struck, effects:
     if weapon.effects.breaking:
         _break(play, struck, location, effects)
     if weapon.effects.stun:
-        injuries.stun(play, name)
+        injuries.stun(play, name, StunCause.WEAPON)
     if weapon.effects.persistent:
         play.record(
             PersistentBegan(
@@ -179,6 +178,7 @@ def _apply_effects(play: Play[Fight], attempt: Attempt, struck: Struck, effects:
             types=(DamageType.RADIATION,),
             location=location,
             attacker=attempt.actor,
+            same_wound=bool(struck.dealt),
             modifiers=attempt.modifiers,
             kinds=attempt.kinds,
         )

@@ -10,7 +10,7 @@ from rollkeeper.refusal import Code, Refusal
 from rollkeeper.rules.fallout2d20 import movement
 from rollkeeper.rules.fallout2d20.anatomy import LOCATIONS, Location, Part, part_of
 from rollkeeper.rules.fallout2d20.fight import Fight
-from rollkeeper.rules.fallout2d20.fighter import Fighter
+from rollkeeper.rules.fallout2d20.fighter import Fighter, StunCause
 from rollkeeper.rules.fallout2d20.sheet import Injury, Size
 from rollkeeper.table.event import Event, Glimpsed, OpenEvent
 from rollkeeper.table.game import Status
@@ -116,11 +116,13 @@ class Stunned(OpenEvent):
     type: Literal["stunTaken"] = "stunTaken"
     name: str
     """Who."""
+    stun_cause: StunCause
+    """Why. Treating a head injury gives back the actions that it took."""
 
     def apply(self, game: Fight) -> Fight:
-        if game.turn == self.name:
-            return game.changing_conditions(self.name, stunned_again=True)
-        return game.changing_conditions(self.name, stunned=True)
+        field = "later_stuns" if game.turn == self.name else "stuns"
+        causes = dict.fromkeys((*getattr(game[self.name].conditions, field), self.stun_cause))
+        return game.changing_conditions(self.name, **{field: tuple(causes)})
 
 
 def require_location(fighter: Fighter, location: Location, field: str = "location") -> None:
@@ -152,9 +154,9 @@ def untreated(fighter: Fighter) -> list[Injury]:
     return [injury for injury in fighter.sheet.injuries if not injury.treated]
 
 
-def stun(play: Play[Fight], name: str) -> None:
+def stun(play: Play[Fight], name: str, cause: StunCause) -> None:
     if play.game.fighting and play.game[name].status is not Status.DEAD:
-        play.record(Stunned(name=name))
+        play.record(Stunned(name=name, stun_cause=cause))
 
 
 def injure(play: Play[Fight], name: str, injury: Injury, cause: InjuryCause) -> None:
@@ -187,7 +189,7 @@ def _take_effect(play: Play[Fight], before: Fighter, location: Location) -> None
     """What happens at once. The lasting penalties are read from the sheet where each applies."""
     part = part_of(location)
     if part is Part.HEAD:
-        stun(play, before.name)
+        stun(play, before.name, StunCause.INJURY)
     elif part is Part.LEG:
         movement.fall(play, before.name)
     elif before.good_arms[:1] == (location,) and (weapon := before.in_hand):

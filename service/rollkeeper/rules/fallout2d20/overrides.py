@@ -12,6 +12,7 @@ from rollkeeper.rules.fallout2d20 import damage, injuries
 from rollkeeper.rules.fallout2d20.anatomy import Location
 from rollkeeper.rules.fallout2d20.damage import Blow, Harm
 from rollkeeper.rules.fallout2d20.fight import ActionPoints, Fight
+from rollkeeper.rules.fallout2d20.fighter import StunCause
 from rollkeeper.rules.fallout2d20.hits import AmmoChanged
 from rollkeeper.rules.fallout2d20.movement import ReachChanged
 from rollkeeper.rules.fallout2d20.persistent import PersistentStopped
@@ -136,7 +137,8 @@ class ConditionsSet(OpenEvent):
 
     def apply(self, game: Fight) -> Fight:
         if self.now_stunned is not None:
-            game = game.changing_conditions(self.name, stunned=self.now_stunned, stunned_again=False)
+            stuns = (StunCause.GM,) if self.now_stunned else ()
+            game = game.changing_conditions(self.name, stuns=stuns, later_stuns=())
         turn = {
             "defending": self.defending,
             "minors": self.minor_actions,

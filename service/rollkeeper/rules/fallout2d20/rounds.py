@@ -58,7 +58,8 @@ class StunWaned(OpenEvent):
     """Whether they were stunned during it, and so lose the next."""
 
     def apply(self, game: Fight) -> Fight:
-        return game.changing_conditions(self.name, stunned=self.still_stunned, stunned_again=False)
+        stuns = game[self.name].conditions.later_stuns if self.still_stunned else ()
+        return game.changing_conditions(self.name, stuns=stuns, later_stuns=())
 
 
 class ConditionsCleared(OpenEvent):
@@ -133,11 +134,14 @@ def lapse(play: Play[Fight], cause: turns.SkipCause) -> None:
 def turn_started(play: Play[Fight], name: str) -> None:
     if play.game[name].turn != _FRESH:
         play.record(ActionsRenewed(name=name))
-    if play.game[name].status is Status.DYING:
-        _cling_to_life(play, play.game[name])
+    cling_to_life(play, name)
 
 
-def _cling_to_life(play: Play[Fight], fighter: Fighter) -> None:
+def cling_to_life(play: Play[Fight], name: str) -> None:
+    """The test with which a dying character's turn starts, even if Lucky Timing has put it off."""
+    fighter = play.game[name]
+    if fighter.status is not Status.DYING:
+        return
     test = skill_tests.set_up(
         skill_tests.hand(fighter, Skill.SURVIVAL, Attribute.END),
         [Term(code="injuries", value=len(fighter.sheet.injuries))],
@@ -158,9 +162,9 @@ def turn_ending(play: Play[Fight], name: str) -> None:
     if not play.game.is_decided():
         persistent.bleed(play, name)
         persistent.persist(play, name)
-    conditions = play.game[name].conditions
-    if conditions.stunned or conditions.stunned_again:
-        play.record(StunWaned(name=name, still_stunned=conditions.stunned_again))
+    fighter = play.game[name]
+    if fighter.conditions.stuns or fighter.conditions.later_stuns:
+        play.record(StunWaned(name=name, still_stunned=fighter.stunned_again))
 
 
 def tidy(play: Play[Fight]) -> None:

@@ -97,6 +97,7 @@ FALLOUT_2D20 = Ruleset(
     lapse=rounds.lapse,
     place=rounds.place,
     turn_started=rounds.turn_started,
+    turn_resumed=rounds.cling_to_life,
     turn_ending=rounds.turn_ending,
     fight_ended=rounds.fight_ended,
     tidy=rounds.tidy,

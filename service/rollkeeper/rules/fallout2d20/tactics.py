@@ -137,7 +137,7 @@ class Readied(OpenEvent):
 
     def apply(self, game: Fight) -> Fight:
         actor = game[self.actor]
-        extra = actor.turn.majors + actor.conditions.stunned > 1
+        extra = actor.turn.majors + actor.stunned > 1
         return game.changing_turn(self.actor, trigger=self.trigger, readied_as_extra=extra)
 
 

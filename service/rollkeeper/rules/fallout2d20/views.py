@@ -89,7 +89,7 @@ class CombatantView(views.CombatantView):
             "zone": sheet.zone,
             "cover": sheet.cover,
             "prone": sheet.prone,
-            "stunned": conditions.stunned or conditions.stunned_again,
+            "stunned": combatant.stunned or combatant.stunned_again,
             "in_reach_of": game.enemies_in_reach(combatant),
             "persistent_turns": tuple(each.turns_left for each in conditions.persistent),
             "marked_by": conditions.marked_by,

@@ -25,7 +25,7 @@ TACTIC = (
 
 
 def attempts(game: Fight, actor: Fighter) -> Iterator[Command]:
-    if not actor.active or actor.turn.majors or actor.conditions.stunned:
+    if not actor.active or actor.turn.majors or actor.stunned:
         return
     name, buy_dice = actor.name, min(1, game.ap.of(pool_of(actor)))
     if target := quarry(game, actor, lambda enemy: abs(enemy.sheet.zone - actor.sheet.zone)):
