@@ -1,7 +1,7 @@
 """The d100 system's events, in words."""
 
 from rollkeeper.render import notation
-from rollkeeper.render.sentence import Sentence, describe, named, sum_of
+from rollkeeper.render.sentence import Sentence, describe, named, rule_of, sum_of
 from rollkeeper.rules.d100 import actions, armor, attack, care, initiative, movement, splits
 from rollkeeper.rules.d100.sheet import SplitPreference
 
@@ -19,7 +19,8 @@ def _(e: actions.ActionsCounted) -> Sentence:
 
 @describe.register
 def _(e: movement.Walked) -> Sentence:
-    return Sentence(f"{named(e.actor)} moves {e.metres} m, to ({e.position.x}, {e.position.y}).")
+    how_far = "" if e.metres is None else f" {e.metres} m,"
+    return Sentence(f"{named(e.actor)} moves{how_far} to ({e.position.x}, {e.position.y}).")
 
 
 @describe.register
@@ -80,3 +81,60 @@ def _(e: splits.DamageSplit) -> Sentence:
 def _(e: splits.SplitPreferred) -> Sentence:
     where = "on armor first" if e.preference is SplitPreference.ARMOR else "on HP alone"
     return Sentence(f"While away, {named(e.name)} will take damage {where}.")
+
+
+@rule_of.register
+def _(e: initiative.InitiativeRolled) -> str:
+    return (
+        "Initiative is d100 + the higher of DEX and WIS + bonuses, highest first. "
+        "Ties go to the higher DEX, then to the listed order."
+    )
+
+
+@rule_of.register
+def _(e: movement.Walked) -> str:
+    return "A move is one of a turn's two actions, and goes up to the mover's speed in a straight line."
+
+
+@rule_of.register
+def _(e: attack.Attacked) -> str:
+    codes = {term.code for term in e.to_hit.terms}
+    roll = "d100 + the weapon's stat + bonuses"
+    if "accuracy" in codes:
+        penalty = ", less the table's penalty for range," if "range" in codes else ""
+        roll = f"d100 + accuracy + DEX + bonuses{penalty}"
+    return (
+        f"An attack hits when {roll} meets the defense, which is 50 + DEX + bonuses. "
+        "Damage is the weapon's dice + its stat + bonuses."
+    )
+
+
+@rule_of.register
+def _(e: armor.ArmorStruck) -> str:
+    return (
+        "In listed order, each piece of armor that has durability left shrugs off its absorb, "
+        "wears by the rest, and passes on what it cannot hold."
+    )
+
+
+@rule_of.register
+def _(e: armor.ArmorRepaired) -> str:
+    return "Repairs go to worn pieces in listed order, and make none better than new."
+
+
+@rule_of.register
+def _(e: care.Recovered) -> str:
+    return "Recover takes both of a turn's actions, and heals the table's dice for it, up to the maximum."
+
+
+@rule_of.register
+def _(e: care.Treated) -> str:
+    return f"First aid heals, and wakes the down, when d100 + WIS is {e.aid_needs} or more."
+
+
+@rule_of.register
+def _(e: splits.SplitAwaited | splits.DamageSplit) -> str:
+    return (
+        "What a player character's armor does not shrug off, they share between its durability and their HP. "
+        "If they are away their standing preference answers, and with no answer it goes on the armor."
+    )

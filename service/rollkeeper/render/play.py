@@ -172,3 +172,8 @@ def _(e: fights.FightEnded) -> str:
 @rule_of.register
 def _(e: rolls.Rolled) -> str:
     return "A free roll follows its notation, and its label is fixed in the same entry as its dice."
+
+
+@rule_of.register
+def _(e: event.Glimpsed) -> str:
+    return "The usual rules apply to a hidden sheet. Its working is sealed until the GM reveals it."
