@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rollkeeper import verify
+from tests.support.casts import cast_of, each_system
 from tests.support.nukaloha import ghoul, joe
 from tests.support.servers import free_port, serving
 
@@ -44,12 +45,23 @@ def test_a_turn_arrives_live(page, table):
     assert page.url.endswith(f"/r/{reply['receipt']}")
 
 
+@each_system
+def test_every_system_shows_its_order_and_who_is_awaited(page, api, system):
+    table = api.open(*cast_of(system), ruleset=system)
+    table.send("start")
+    state = table.state()
+    watch(page, table)
+    expect_log(page, range(state["seq"], 0, -1))
+    expect(page.locator(".combatant[aria-current]")).to_have_count(len(state["waitingFor"]))
+    assert page.locator(".who strong").all_text_contents()[: len(state["order"])] == state["order"]
+
+
 def test_bookkeeping_is_folded_away(page, table):
     reply = table.send("attack Joe Ghoul Pistol")
     ended = next(event["text"] for event in reply["events"] if event["type"] == "turnEnded")
     watch(page, table)
     expect(page.locator("#entry-6").get_by_text(ended)).to_be_hidden()
-    page.locator("#entry-6 summary").press("Enter")
+    page.get_by_role("button", name="Details of entry 6").press("Enter")
     expect(page.locator("#entry-6").get_by_text(ended)).to_be_visible()
 
 

@@ -23,7 +23,8 @@ def run(explorer, document, variables="{}"):
 def test_every_example_runs_in_order(explorer, api):
     examples = api.http.get("/examples.json").json()
     for example in examples:
-        expect(explorer.get_by_label("Operation")).to_have_value(example["document"])
+        operation = re.sub(r"\A(#.*\n)*", "", example["document"])
+        expect(explorer.get_by_label("Operation")).to_have_value(operation)
         explorer.get_by_role("button", name="Run").press("Enter")
         expect(explorer.locator("#outcome")).to_have_text(re.compile("Done in|Listening: [1-9]"))
         answer = json.loads(explorer.locator("#answers pre").first.text_content())

@@ -85,6 +85,7 @@ def test_a_file_with_a_changed_value_fails_at_that_entry(page, receipt, lines):
     choose(page, saved(lines))
     expect_verdict(page, "The ledger fails at entry 3")
     expect(page.locator(".verdict")).to_contain_text("From the file fight.jsonl")
+    expect(page.locator(".verdict")).to_be_focused()
     expect(state_of(page, "Chain")).to_have_text("fails")
 
 

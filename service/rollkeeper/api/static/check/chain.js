@@ -21,6 +21,12 @@ export class Chain {
   async add(entry) {
     requireShape(ENTRY, entry, "chain");
     if ("command" in entry === "secret" in entry) throw broken("It must hold one command, or else a secret.");
+    if ("entropy" in entry !== "saw" in entry) {
+      throw broken("It must hold both `entropy` and `saw`, or neither.");
+    }
+    if (["open", "reseal", "rotateKey"].includes(entry.secret?.kind)) {
+      throw broken("An opening, a reseal or a rotation cannot be secret.");
+    }
     this.#requireNext(entry);
     const { hash, signature, body, ...hashed } = entry;
     if ((await digest(hashed)) !== hash) {
@@ -41,7 +47,10 @@ export class Chain {
     const { encounter, seq, hash } = this.head;
     requireShape(CLOSING, closing, "closing");
     if (closing.closes !== seq) {
-      throw new Flaw("closing", `The closing line is for ${closing.closes} entries, but ${seq} come before it.`);
+      throw new Flaw(
+        "closing",
+        `The closing line is for ${closing.closes} entries, but ${seq} come before it.`,
+      );
     }
     if (closing.encounter !== encounter || closing.hash !== hash) {
       throw new Flaw("closing", "The closing line belongs to another history.", seq);

@@ -40,13 +40,16 @@ export async function requireInHistory(receipt, chain, held, checksSignatures) {
     throw flaw("The receipt is not in this ledger. This browser cannot tell whether the host signed it.");
   }
   const signed = await Promise.all(Array.from(chain.signers, (key) => isSigned(key, "entry", receipt)));
-  if (!signed.includes(true)) throw flaw("The receipt is invented or altered: this ledger's key did not sign it.");
+  if (!signed.includes(true))
+    throw flaw("The receipt is invented or altered: this ledger's key did not sign it.");
   if (!held) {
     throw flaw(
       "The ledger's key signed this receipt, but the ledger ends before it: this copy is older, or history was lost.",
     );
   }
   if (held.hash !== receipt.hash) {
-    throw flaw("The ledger's key signed this receipt, but another entry stands there: there are two histories.");
+    throw flaw(
+      "The ledger's key signed this receipt, but another entry stands there: there are two histories.",
+    );
   }
 }

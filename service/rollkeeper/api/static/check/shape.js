@@ -63,7 +63,10 @@ export function requireShape(fields, line, check) {
   if (line.format !== FORMAT) throw new Flaw(check, `It is not in format ${FORMAT}, which this page reads.`);
   const field = misfit(fields, line);
   if (field !== undefined) {
-    throw new Flaw(check, `Its field ${JSON.stringify(field.slice(0, 40))} is malformed, missing or unknown.`);
+    throw new Flaw(
+      check,
+      `Its field ${JSON.stringify(field.slice(0, 40))} is malformed, missing or unknown.`,
+    );
   }
 }
 

@@ -58,9 +58,13 @@ class Verifier {
     }
     if (!this.recognised) throw new Flaw("chain", "It is empty.");
     if (!closed) {
-      throw new Flaw("closing", "The file ends here with no closing line, so entries may be missing. Export it again.");
+      throw new Flaw(
+        "closing",
+        "The file ends here with no closing line, so entries may be missing. Export it again.",
+      );
     }
-    if (this.#receipt) await requireInHistory(this.#receipt, this.#chain, this.held?.entry, this.#checksSignatures);
+    if (this.#receipt)
+      await requireInHistory(this.#receipt, this.#chain, this.held?.entry, this.#checksSignatures);
   }
 
   findings() {
@@ -84,7 +88,8 @@ class Verifier {
     await this.#chain.add(entry);
     await this.#bodies.add(entry);
     const roll = await this.#cards.add(entry);
-    if (entry.seq === 1 && typeof entry.command?.open?.title === "string") this.#title = entry.command.open.title;
+    if (entry.seq === 1 && typeof entry.command?.open?.title === "string")
+      this.#title = entry.command.open.title;
     if (entry.seq === this.#receipt?.seq) this.held = { entry, roll };
     this.passed++;
   }

@@ -26,6 +26,7 @@ export function entryRow(entry, { id, state }) {
   const { seq, seat, events } = entry;
   const byGm = state.seats.some(({ name, gm }) => gm && name === seat);
   const notable = Object.keys(NOTABLE).filter((type) => events.some((event) => event.type === type));
+  const details = folded(entry);
   return el(
     notable.length ? "li.entry.notable" : "li.entry",
     { id: `entry-${seq}`, tabindex: -1 },
@@ -34,24 +35,51 @@ export function entryRow(entry, { id, state }) {
       "div.meta",
       seat === null ? el("strong", "The host") : el(byGm ? "strong.badge.gm" : "strong", theirs(seat)),
       byGm && seat !== "GM" && el("span", "as GM"),
-      el("span", spaced(entry.kind), entry.round !== null && ` · round ${entry.round}`, " · ", moment(entry.time)),
+      el(
+        "span",
+        spaced(entry.kind),
+        entry.round !== null && ` · round ${entry.round}`,
+        " · ",
+        moment(entry.time),
+      ),
       notable.map((type) => badge(...NOTABLE[type])),
       entry.sealed && badge("secret", "Sealed"),
       marks(id, seq, entry.later),
     ),
-    el("a.receipt", { href: address(`r/${entry.receipt}`), "aria-label": `Receipt for entry ${seq}` }, "Receipt"),
     el("div.told", news(entry).map(told)),
     entry.draws.length > 0 && dice(entry.draws, { most: 12 }),
-    folded(entry),
+    el(
+      "div.links",
+      unfolder(details, seq),
+      el("a", { href: address(`r/${entry.receipt}`), "aria-label": `Receipt for entry ${seq}` }, "Receipt"),
+    ),
+    details,
+  );
+}
+
+function unfolder(details, seq) {
+  function click({ target }) {
+    details.hidden = !details.hidden;
+    target.setAttribute("aria-expanded", !details.hidden);
+  }
+  return el(
+    "button",
+    { type: "button", "aria-expanded": "false", "aria-label": `Details of entry ${seq}`, click },
+    "Details",
   );
 }
 
 function folded(entry) {
   const shown = new Set(news(entry));
   return el(
-    "details.fine",
-    el("summary", { "aria-label": `Details of entry ${entry.seq}` }, "Details"),
-    el("p", entry.line === null ? "Its command is sealed until the GM reveals a secret." : el("code", sentence(entry.line))),
+    "div.folded.fine",
+    { hidden: "" },
+    el(
+      "p",
+      entry.line === null
+        ? "Its command is sealed until the GM reveals a secret."
+        : el("code", sentence(entry.line)),
+    ),
     entry.byClient && el("p", "A client key sent it in the seat's name."),
     entry.events.filter((event) => !shown.has(event)).map((event) => el("p", sentence(event.text))),
   );

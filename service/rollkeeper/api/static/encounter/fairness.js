@@ -15,7 +15,13 @@ export function showFairness({ text, counts }) {
     byId("fairness"),
     el("p", badge(...LUCK[counts.luck])),
     counts.dice.map(chart),
-    counts.dice.length > 0 && el("p.legend.fine", { "aria-hidden": "true" }, el("span.rolled", "rolled"), el("span.expected", "expected")),
+    counts.dice.length > 0 &&
+      el(
+        "p.legend.fine",
+        { "aria-hidden": "true" },
+        el("span.rolled", "rolled"),
+        el("span.expected", "expected"),
+      ),
     el("p.fine", sentence(text)),
   );
 }
@@ -27,9 +33,15 @@ function chart({ sides, count, mean, expectedMean, faces }) {
     el(
       "figcaption",
       el("strong", `d${sides}`),
-      el("span.fine", `${counted(count, "die", "dice")}, mean ${number(mean, 1)} against ${number(expectedMean, 1)}`),
+      el(
+        "span.fine",
+        `${counted(count, "die", "dice")}, mean ${number(mean, 1)} against ${number(expectedMean, 1)}`,
+      ),
     ),
-    el("ol.chart", faces.map((face) => column(face, tallest))),
+    el(
+      "ol.chart",
+      faces.map((face) => column(face, tallest)),
+    ),
   );
 }
 

@@ -27,7 +27,11 @@ export function offerFilters({ seats, combatants }) {
   offer(field("combatant"), named.combatant);
   for (const [kind, names] of Object.entries(named)) {
     const values = names.map((name) => JSON.stringify({ [kind]: name }));
-    offer(byId("whose"), values, (value) => `${kind[0].toUpperCase()}${kind.slice(1)}: ${JSON.parse(value)[kind]}`);
+    offer(
+      byId("whose"),
+      values,
+      (value) => `${kind[0].toUpperCase()}${kind.slice(1)}: ${JSON.parse(value)[kind]}`,
+    );
   }
 }
 

@@ -22,7 +22,9 @@ export class Log {
   constructor(source, standing, onTrouble) {
     [this.#source, this.#standing, this.#onTrouble] = [source, standing, onTrouble];
     byId("older").addEventListener("click", () => this.#next(() => this.#older()));
-    byId("newest").addEventListener("click", () => this.show(this.#filters).then(() => this.#rows()[0]?.focus()));
+    byId("newest").addEventListener("click", () =>
+      this.show(this.#filters).then(() => this.#rows()[0]?.focus()),
+    );
   }
 
   show(filters) {
@@ -43,7 +45,14 @@ export class Log {
   }
 
   arrived(entry) {
-    fill(byId("announcer"), sentence(news(entry).map((event) => event.headline).join(" ")));
+    fill(
+      byId("announcer"),
+      sentence(
+        news(entry)
+          .map((event) => event.headline)
+          .join(" "),
+      ),
+    );
     return this.#next(async () => {
       this.#markThoseBefore(entry);
       if (this.#following && entry.seq > this.#head) await this.#extendTo(entry);

@@ -56,8 +56,8 @@ function connection(tone, words) {
 
 function onConnection(live) {
   if (!live) return connection("warn", "Reconnecting");
+  if (byId("connection").matches(".warn")) say(byId("trouble"), null);
   connection("good", "Live");
-  say(byId("trouble"), null);
 }
 
 function goToAnchor() {
@@ -88,7 +88,8 @@ function showHeading({ title, ruleset, viewerSeat, state, private: isPrivate }) 
   const seenBy = viewerSeat !== null && [" · seen by ", theirs(viewerSeat)];
   fill(byId("about"), isPrivate ? "Private encounter" : "Encounter", " · ", ruleset, seenBy);
   if (viewerSeat !== null) fill(byId("seat"), "Leave the seat");
-  if (state.seats.some(({ name, gm }) => gm && name === viewerSeat)) fill(byId("download"), "Download, with secrets");
+  if (state.seats.some(({ name, gm }) => gm && name === viewerSeat))
+    fill(byId("download"), "Download, with secrets");
   byId("tools").hidden = byId("encounter").hidden = false;
 }
 
@@ -110,6 +111,10 @@ async function open() {
 wireTokenForm(id);
 open().catch((error) => {
   if (standing) connection("bad", "Stopped");
-  else fill(byId("title"), error.code === "BAD_TOKEN" ? "This takes a seat's token" : "This encounter cannot be shown");
+  else
+    fill(
+      byId("title"),
+      error.code === "BAD_TOKEN" ? "This takes a seat's token" : "This encounter cannot be shown",
+    );
   trouble(error);
 });

@@ -52,7 +52,11 @@ export class Source {
 
   /** The newest entries between two seqs that pass the filters, and how long the ledger then was. */
   async page({ before, after, ...filters }) {
-    const { seq, ledger } = await this.#ask(PAGE, { before: before?.toString(), after: after?.toString(), ...filters });
+    const { seq, ledger } = await this.#ask(PAGE, {
+      before: before?.toString(),
+      after: after?.toString(),
+      ...filters,
+    });
     return { head: seq, entries: ledger.nodes, more: ledger.pageInfo.hasPreviousPage };
   }
 

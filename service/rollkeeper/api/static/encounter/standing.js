@@ -12,7 +12,10 @@ let ticking;
 
 export function showStanding({ id, state }) {
   fill(byId("round"), roundOf(state));
-  const awaited = el("span", state.waitingFor.length > 0 && ["Waiting for ", el("strong", listed(state.waitingFor))]);
+  const awaited = el(
+    "span",
+    state.waitingFor.length > 0 && ["Waiting for ", el("strong", listed(state.waitingFor))],
+  );
   // It is a live region, and would be read out again at every entry.
   if (awaited.textContent !== byId("awaited").textContent) fill(byId("awaited"), awaited);
   byId("turn").hidden = state.phase !== "fighting";
@@ -24,14 +27,24 @@ export function showStanding({ id, state }) {
 
   const place = ({ name }) => (state.order.includes(name) ? state.order.indexOf(name) : state.order.length);
   const ordered = [...state.combatants].sort((one, other) => place(one) - place(other));
-  fill(byId("order"), ordered.map((combatant) => row(combatant, state)));
+  fill(
+    byId("order"),
+    ordered.map((combatant) => row(combatant, state)),
+  );
   fill(
     byId("pending"),
     !ordered.length && el("li", "Nobody has joined."),
     state.disputes.map(({ entry, seat }) =>
-      el("li", theirs(seat), " disputes ", el("a", { href: entryAddress(id, entry) }, `entry ${entry}`), ", and awaits a ruling."),
+      el(
+        "li",
+        theirs(seat),
+        " disputes ",
+        el("a", { href: entryAddress(id, entry) }, `entry ${entry}`),
+        ", and awaits a ruling.",
+      ),
     ),
-    state.secrets.length > 0 && el("li", `The GM has ${counted(state.secrets.length, "secret")} yet to reveal.`),
+    state.secrets.length > 0 &&
+      el("li", `The GM has ${counted(state.secrets.length, "secret")} yet to reveal.`),
   );
 }
 

@@ -12,7 +12,12 @@ const KINDS = {
   keyword: /\b(?:query|mutation|subscription|fragment|on)\b(?=\s+[A-Z{(])/,
   literal: /-?\b\d[\d.]*\b|\b(?:true|false|null)\b/,
 };
-const TOKEN = new RegExp(Object.entries(KINDS).map(([kind, { source }]) => `(?<${kind}>${source})`).join("|"), "g");
+const TOKEN = new RegExp(
+  Object.entries(KINDS)
+    .map(([kind, { source }]) => `(?<${kind}>${source})`)
+    .join("|"),
+  "g",
+);
 
 export function highlighted(text) {
   if (text.length > LONGEST) return [text];
@@ -25,6 +30,9 @@ export function highlighted(text) {
   }
   return [...parts, text.slice(from)];
 }
+
+/** Prose, with what stands between backticks set as code. */
+export const withCode = (text) => text.split("`").map((part, place) => (place % 2 ? el("code", part) : part));
 
 /** A plain text area, with its own text in colour lying behind it. Returns a way to set that text. */
 export function editor(area) {

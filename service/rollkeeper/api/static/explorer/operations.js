@@ -5,6 +5,17 @@ const NOT_CODE = /"""[^]*?"""|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|#.*/g;
 /** The document without its comments and strings, and with everything else where it was. */
 const codeOf = (document) => document.replace(NOT_CODE, (text) => " ".repeat(text.length));
 
+/** An example's leading comments, as its title and what it is about, and the rest of its document. */
+export function described({ name, document }) {
+  const [comments] = /^(?:#.*\n)*/.exec(document);
+  const [title, ...about] = comments.split("\n").map((line) => line.slice(1).trim());
+  return {
+    title: title.replace(/\.$/, "") || name,
+    about: about.join(" "),
+    document: document.slice(comments.length),
+  };
+}
+
 export const takesEncounter = (document) => /\$encounterId\b/.test(codeOf(document));
 
 /** The kind and name of the operation that the caret is in, or else of the first. */

@@ -4,8 +4,8 @@ import { address, get, post } from "../shared/api.js";
 import { badge, byId, el, fill, say } from "../shared/dom.js";
 import { subscribe } from "../shared/socket.js";
 import { counted } from "../shared/words.js";
-import { editor, highlighted } from "./highlight.js";
-import { createdIn, isRefused, operationAt, takesEncounter } from "./operations.js";
+import { editor, highlighted, withCode } from "./highlight.js";
+import { createdIn, described, isRefused, operationAt, takesEncounter } from "./operations.js";
 import { browseSchema } from "./schema.js";
 
 const MOST_ANSWERS = 200;
@@ -22,10 +22,11 @@ let encounterId = "";
 let running = null;
 
 function choose(place) {
-  const { document } = examples[place];
+  const { about, document } = examples[place];
   stop();
   byId("example").selectedIndex = place;
   byId("next").disabled = place === examples.length - 1;
+  fill(byId("about"), withCode(about));
   setDocument(document);
   setVariables(JSON.stringify(takesEncounter(document) ? { encounterId } : {}, null, 2));
   fill(byId("outcome"));
@@ -40,7 +41,9 @@ function readVariables() {
 }
 
 function readToken() {
-  const token = byId("token").value.trim().replace(/^Bearer\s+/i, "");
+  const token = byId("token")
+    .value.trim()
+    .replace(/^Bearer\s+/i, "");
   if (/[^!-~]/.test(token)) throw new Error("The token holds a space or a character that no token has.");
   return token;
 }
@@ -58,7 +61,8 @@ async function run() {
     const query = byId("document").value;
     const { kind, name } = operationAt(query, byId("document").selectionStart);
     const operation = { query, variables: readVariables(), operationName: name || null };
-    if (operation.variables?.encounterId === "") throw new Error("Run the first example to get an encounterId, or give one.");
+    if (operation.variables?.encounterId === "")
+      throw new Error("Run the first example to get an encounterId, or give one.");
     encounterId = operation.variables?.encounterId ?? encounterId;
     outcome("plain", "Running");
     await (kind === "subscription" ? listen : send)(operation, readToken(), mine.signal);
@@ -107,9 +111,11 @@ function carryOver(created) {
 }
 
 async function offerExamples() {
-  examples = await (await get("examples.json")).json();
-  const titleOf = ({ name, document }) => /^#\s*(.*?)\.?$/m.exec(document)?.[1] ?? name;
-  fill(byId("example"), examples.map((example, place) => el("option", `${place + 1}. ${titleOf(example)}`)));
+  examples = (await (await get("examples.json")).json()).map(described);
+  fill(
+    byId("example"),
+    examples.map((example, place) => el("option", `${place + 1}. ${example.title}`)),
+  );
   byId("example").addEventListener("change", () => choose(byId("example").selectedIndex));
   byId("next").addEventListener("click", () => choose(byId("example").selectedIndex + 1));
   choose(0);

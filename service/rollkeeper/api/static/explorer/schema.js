@@ -3,6 +3,7 @@
 import { ask } from "../shared/api.js";
 import { byId, el, fill } from "../shared/dom.js";
 import { counted } from "../shared/words.js";
+import { withCode } from "./highlight.js";
 
 const MOST_FOUND = 60;
 const ROOTS = ["Query", "Mutation", "Subscription"];
@@ -26,8 +27,7 @@ const types = new Map();
 
 const membersOf = (type) => type.fields ?? type.inputFields ?? type.enumValues ?? [];
 
-const described = (text) =>
-  text && el("p.fine", text.split("`").map((part, place) => (place % 2 ? el("code", part) : part)));
+const described = (text) => text && el("p.fine", withCode(text));
 
 function reference({ kind, name, ofType }) {
   if (kind === "NON_NULL") return [reference(ofType), "!"];
@@ -39,41 +39,77 @@ function member({ name, description, type, args, defaultValue }, owner) {
   const byDefault = defaultValue && defaultValue !== "null" && ` = ${defaultValue}`;
   return el(
     "li",
-    el("code", owner && [reference(owner), "."], el("strong", name), type && [": ", reference(type)], byDefault),
+    el(
+      "code",
+      owner && [reference(owner), "."],
+      el("strong", name),
+      type && [": ", reference(type)],
+      byDefault,
+    ),
     described(description),
-    args?.length > 0 && el("ul.arguments", args.map((argument) => member(argument))),
+    args?.length > 0 &&
+      el(
+        "ul.arguments",
+        args.map((argument) => member(argument)),
+      ),
   );
 }
 
 const summary = (type) => el("li", el("code", reference(type)), described(type.description));
 
 function related(words, others) {
-  return others?.length > 0 && el("p.fine", words, others.map((other, place) => [place ? ", " : " ", reference(other)]));
+  return (
+    others?.length > 0 &&
+    el(
+      "p.fine",
+      words,
+      others.map((other, place) => [place ? ", " : " ", reference(other)]),
+    )
+  );
 }
 
 function typePage(type) {
   return [
-    el("nav.fine", { "aria-label": "Roots" }, ROOTS.map((name) => reference({ name }))),
+    el(
+      "nav.fine",
+      { "aria-label": "Roots" },
+      ROOTS.map((name) => reference({ name })),
+    ),
     el("h3", type.name, " ", el("span.badge", type.kind.toLowerCase().replace("_", " "))),
     described(type.description),
     related("Implements", type.interfaces),
-    el("ul", membersOf(type).map((each) => member(each))),
+    el(
+      "ul",
+      membersOf(type).map((each) => member(each)),
+    ),
     related("Its types:", type.possibleTypes),
   ];
 }
 
 function searchPage(sought) {
   const words = sought.split(/\s+/);
-  const everything = [...types.values()].flatMap((type) => [{ it: type }, ...membersOf(type).map((it) => ({ it, type }))]);
+  const everything = [...types.values()].flatMap((type) => [
+    { it: type },
+    ...membersOf(type).map((it) => ({ it, type })),
+  ]);
   const found = everything.filter(({ it, type }) => {
     const text = `${words.length > 1 ? (type?.name ?? "") : ""} ${it.name} ${it.description}`.toLowerCase();
     return words.every((word) => text.includes(word));
   });
-  const rank = ({ it }) => (it.name.toLowerCase() === sought ? 0 : it.name.toLowerCase().includes(sought) ? 1 : 2);
+  const rank = ({ it }) =>
+    it.name.toLowerCase() === sought ? 0 : it.name.toLowerCase().includes(sought) ? 1 : 2;
   const best = found.sort((one, other) => rank(one) - rank(other)).slice(0, MOST_FOUND);
   return [
-    el("p.fine", { role: "status" }, counted(found.length, "match", "matches"), best.length < found.length && `, the best ${MOST_FOUND} shown`),
-    el("ul", best.map(({ it, type }) => (type ? member({ ...it, args: null }, type) : summary(it)))),
+    el(
+      "p.fine",
+      { role: "status" },
+      counted(found.length, "match", "matches"),
+      best.length < found.length && `, the best ${MOST_FOUND} shown`,
+    ),
+    el(
+      "ul",
+      best.map(({ it, type }) => (type ? member({ ...it, args: null }, type) : summary(it))),
+    ),
   ];
 }
 
@@ -96,6 +132,9 @@ export async function browseSchema() {
   byId("search").addEventListener("input", show);
   addEventListener("hashchange", turnToType);
   // A link to the type that the address already names changes nothing in the address.
-  byId("schema").addEventListener("click", ({ target }) => target.hash === location.hash && setTimeout(turnToType));
+  byId("schema").addEventListener(
+    "click",
+    ({ target }) => target.hash === location.hash && setTimeout(turnToType),
+  );
   show();
 }

@@ -14,7 +14,9 @@ function pathFor(pasted) {
   if (/rk1-/i.test(pasted)) return `r/${readReceipt(pasted).text}`;
   const [, id, anchor = ""] = ENCOUNTER.exec(pasted.trim().toLowerCase()) ?? [];
   if (id) return `e/${id}${anchor}`;
-  throw new Error("That holds no receipt, which starts rk1-, and no encounter's id, which has 24 letters and digits.");
+  throw new Error(
+    "That holds no receipt, which starts rk1-, and no encounter's id, which has 24 letters and digits.",
+  );
 }
 
 byId("open").addEventListener("submit", (event) => {

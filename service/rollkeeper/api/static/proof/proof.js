@@ -10,6 +10,7 @@ import { rollCard } from "./roll.js";
 
 const offline = () => el("code", "rollkeeper verify");
 
+// The verdict of the check that was begun last.
 let latest = null;
 
 /**
@@ -17,7 +18,7 @@ let latest = null;
  * Returns the report, or null if the ledger could not be read or a later check has taken its place.
  */
 export async function prove(open, origin, receipt = null) {
-  const verdict = el("div.verdict", { role: "status" });
+  const verdict = el("div.verdict", { role: "status", tabindex: -1 });
   const progress = el("p.fine", { "aria-hidden": "true" });
   const mine = (latest = verdict);
   const conclude = (tone, headline, words) => {
@@ -49,18 +50,23 @@ export async function prove(open, origin, receipt = null) {
 
 export function proveFile(file, receipt) {
   const proving = prove(() => file.stream(), ["From the file ", theirs(file.name)], receipt);
-  byId("proof").focus();
+  latest.focus();
   return proving;
 }
 
 function verdictOf({ can, problem, entries, unopened, keys, held }, hostKeys) {
   if (!can.hashes) {
-    const why = "This browser offers no WebCrypto on this page, as over plain HTTP. Open it over HTTPS, or run ";
+    const why =
+      "This browser offers no WebCrypto on this page, as over plain HTTP. Open it over HTTPS, or run ";
     return ["warn", "Not checked here", [why, offline(), "."]];
   }
   if (problem) {
     const headlines = { file: "This is not a ledger", receipt: "The receipt does not match this ledger" };
-    return ["bad", headlines[problem.check] ?? `The ledger fails at entry ${problem.seq}`, sentence(problem.message)];
+    return [
+      "bad",
+      headlines[problem.check] ?? `The ledger fails at entry ${problem.seq}`,
+      sentence(problem.message),
+    ];
   }
   const all = counted(entries, "entry", "entries");
   if (!can.signatures) {
@@ -77,7 +83,8 @@ function verdictOf({ can, problem, entries, unopened, keys, held }, hostKeys) {
     return ["warn", `The ledger holds together, ${whose}`, words];
   }
   if (!held) return ["good", "The ledger's chain and dice check out", words];
-  if (held.roll && !held.roll.deal) return ["warn", "The receipt checks out, but its dice are still sealed", words];
+  if (held.roll && !held.roll.deal)
+    return ["warn", "The receipt checks out, but its dice are still sealed", words];
   return ["good", held.roll ? "The receipt and its dice check out" : "The receipt checks out", words];
 }
 
@@ -109,12 +116,16 @@ function gradesCard({ title, encounter, grades, cutBy }) {
 function keysCard({ keys }, hostKeys) {
   function whose(key) {
     if (!hostKeys) return badge("warn", "This host could not be asked");
-    return hostKeys.includes(key) ? badge("good", "This host lists it as its own") : badge("warn", "This host does not list it");
+    return hostKeys.includes(key)
+      ? badge("good", "This host lists it as its own")
+      : badge("warn", "This host does not list it");
   }
   return el(
     "div.card.keys",
     el("h2", "Whose key"),
-    keys.map((key, place) => el("p", place ? "Then by " : "Signed by ", el("code.hex", key), " ", whose(key))),
+    keys.map((key, place) =>
+      el("p", place ? "Then by " : "Signed by ", el("code.hex", key), " ", whose(key)),
+    ),
     el(
       "p.fine",
       "Anyone can sign a ledger with a key of their own, so compare this one with a key or receipt that you already had. ",

@@ -7,7 +7,8 @@ import { GRADES } from "./grades.js";
 
 const MOST_DICE = 1000;
 
-const step = (name, words, hex) => el("li", el("strong", name), el("span", words), hex && el("code.hex", hex));
+const step = (name, words, hex) =>
+  el("li", el("strong", name), el("span", words), hex && el("code.hex", hex));
 
 export function rollCard({ entry, roll }) {
   if (!roll) return el("div.card.roll", el("h2", "The dice"), el("p", `Entry ${entry.seq} rolled none.`));

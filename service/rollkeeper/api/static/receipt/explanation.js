@@ -25,8 +25,15 @@ export function showExplanation({ verdict, rules, problem, entry, later }, recei
   fill(
     byId("explained"),
     entry && account(entry, marks(receipt.encounter, entry.seq, later)),
-    rules.length > 0 && el("ul.rules", { "aria-label": "Rules applied" }, rules.map((rule) => el("li", sentence(rule)))),
-    problem ? el("p.error", sentence(`Entry ${problem.seq}: ${problem.message}`)) : el("p.fine", REPLAYS[verdict]),
+    rules.length > 0 &&
+      el(
+        "ul.rules",
+        { "aria-label": "Rules applied" },
+        rules.map((rule) => el("li", sentence(rule))),
+      ),
+    problem
+      ? el("p.error", sentence(`Entry ${problem.seq}: ${problem.message}`))
+      : el("p.fine", REPLAYS[verdict]),
   );
 }
 
@@ -47,8 +54,11 @@ function account({ seat, byClient, round, time, line, sealed, events }, later) {
 /** Say so if the server's account is not of the entry that this browser checked. */
 export function compare(said, { entry, roll }) {
   const faces = (draws) => draws.map(({ sides, face }) => `${sides}:${face}`).join();
-  const differs = said.hash !== entry.hash || (roll?.deal && said.draws.length > 0 && faces(said.draws) !== faces(roll.deal.draws));
+  const differs =
+    said.hash !== entry.hash ||
+    (roll?.deal && said.draws.length > 0 && faces(said.draws) !== faces(roll.deal.draws));
   if (!differs) return;
-  const warning = "The server's account differs from the ledger that this browser checked. Go by the dice above.";
+  const warning =
+    "The server's account differs from the ledger that this browser checked. Go by the dice above.";
   byId("explained").prepend(el("p.error", { role: "alert" }, warning));
 }

@@ -34,8 +34,13 @@ export function marks(encounter, seq, later) {
     entry.events
       .filter((event) => referredTo(event) === seq)
       .map(({ type, upheld }) => {
-        const [tone, words] = MARKS[type] ?? (upheld ? ["warn", "Dispute upheld in"] : ["plain", "Dispute rejected in"]);
-        return el(`a.badge.${tone}.${type}`, { href: entryAddress(encounter, entry.seq) }, `${words} #${entry.seq}`);
+        const [tone, words] =
+          MARKS[type] ?? (upheld ? ["warn", "Dispute upheld in"] : ["plain", "Dispute rejected in"]);
+        return el(
+          `a.badge.${tone}.${type}`,
+          { href: entryAddress(encounter, entry.seq) },
+          `${words} #${entry.seq}`,
+        );
       }),
   );
 }
