@@ -16,6 +16,7 @@ from rollkeeper.reading import read
 from rollkeeper.referee import owned, questions, scans
 from rollkeeper.referee.reader import Reader
 from rollkeeper.rules.registry import CURRENT
+from rollkeeper.table.catalogue import catalogue
 
 
 @strawberry.type(name="Ruleset", description="A system that this server referees.")
@@ -23,6 +24,7 @@ class RulesetInfo:
     id: str = strawberry.field(description="Its name and the version that new encounters get.")
     name: str = strawberry.field(description="What an encounter file calls it.")
     title: str = strawberry.field(description="What people call it.")
+    commands: list[str] = strawberry.field(description="The keys of its commands: an entry's `kind` is one.")
     stats: list[str] = strawberry.field(description="What a modifier's `stat` may be.")
     narrowings: list[str] = strawberry.field(description="What a modifier's `only` may be.")
 
@@ -108,7 +110,12 @@ class Query:
     def rulesets(self) -> list[RulesetInfo]:
         return [
             RulesetInfo(
-                id=r.id, name=r.name, title=r.title, stats=list(r.stats), narrowings=list(r.narrowings)
+                id=r.id,
+                name=r.name,
+                title=r.title,
+                commands=list(catalogue(r).commands),
+                stats=list(r.stats),
+                narrowings=list(r.narrowings),
             )
             for r in CURRENT
         ]
