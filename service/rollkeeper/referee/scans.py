@@ -48,21 +48,17 @@ async def _entries(workers: Workers, reader: Reader, last: int | None = None) ->
 async def explain(workers: Workers, reader: Reader, seq: int) -> Explanation:
     """Check the ledger again, now, from its start to this entry."""
     entry, verifier = await reader.entry(seq), Verifier()
-    later = await reader.page(
-        [Facet.ABOUT.of(seq)], seq, reader.record.head.seq, limits.PAGE, backwards=False
-    )
+    later = tuple(await reader.later(seq))
     async with aclosing(_entries(workers, reader, seq)) as entries:
         try:
             async for earlier in entries:
                 checked = verifier.add(earlier)
         except Flawed as flawed:
             problem = Problem(seq=verifier.passed + 1, code=flawed.flaw, message=flawed.message)
-            return Explanation(reader, Verdict.FAILED, problem, entry, later=tuple(later.entries))
+            return Explanation(reader, Verdict.FAILED, problem, entry, later=later)
     replayed = checked.outcome is not None
     verdict = Verdict.VERIFIED if replayed else Verdict.PENDING
-    return Explanation(
-        reader, verdict, None, entry, checked.grade, checked.cut_by, replayed, tuple(later.entries)
-    )
+    return Explanation(reader, verdict, None, entry, checked.grade, checked.cut_by, replayed, later)
 
 
 async def explain_receipt(workers: Workers, desk: Desk, text: str, caller: Caller) -> Explanation:
