@@ -152,9 +152,10 @@ class Connection:
             self._identities.add(identity)
 
     async def close(self) -> None:
-        if self._checking:
+        if self._checking and not self._checking.done():
             self._checking.cancel()
             await asyncio.gather(self._checking, return_exceptions=True)
+            self._checking = None
         await self._shards.close()
 
     async def _check_again(self) -> None:
