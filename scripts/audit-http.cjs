@@ -32,6 +32,7 @@ async function main() {
   const folder = mkdtempSync(join(tmpdir(), "rollkeeper-audit-"));
   // The caller's settings could name a real store.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^ROLLKEEPER_/i.test(name)));
+  env.ROLLKEEPER_LOG_LEVEL = "warning";
   const flags = ["--json", "--port", "0", "--data-dir", folder];
   const server = spawn("rollkeeper", ["serve", ...flags], { env, stdio: ["ignore", "pipe", "inherit"] });
   const stopped = once(server, "exit");

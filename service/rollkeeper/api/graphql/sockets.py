@@ -1,5 +1,6 @@
 """graphql-transport-ws. Strawberry's handler trusts each message's shape, and this one checks it first."""
 
+import logging
 from contextlib import aclosing, suppress
 from typing import Any
 
@@ -15,11 +16,14 @@ from strawberry.types.execution import PreExecutionError
 
 from rollkeeper import limits
 from rollkeeper.api.graphql.context import Context
-from rollkeeper.refusal import Code
+from rollkeeper.refusal import Code, without_tokens
 
 _TYPES = ("connection_init", "subscribe", "complete", "ping", "pong")
 # The protocol repeats an id in a close frame, which holds 123 bytes.
 _LONGEST_ID = 80
+
+# Uvicorn closes a socket whose text is not UTF-8, as it should, but logs the client's fault as its own.
+logging.getLogger("uvicorn.error").addFilter(lambda record: "Invalid UTF-8" not in str(record.msg))
 
 
 class Socket(ASGIWebSocketAdapter):
@@ -33,7 +37,7 @@ class Socket(ASGIWebSocketAdapter):
     async def close(self, code: int, reason: str) -> None:
         if self.ws.application_state is WebSocketState.CONNECTED:
             with suppress(WebSocketDisconnect):
-                await super().close(code, reason)
+                await super().close(code, without_tokens(reason))
 
 
 class Handler(BaseGraphQLTransportWSHandler[Context, None]):
