@@ -5,6 +5,7 @@ import random
 from rollkeeper import limits, verify
 from rollkeeper.ledger.entry import digest
 from rollkeeper.render.audit import report_lines
+from rollkeeper.table.catalogue import catalogue
 from tests.support.host import Host, signed_again
 from tests.support.nukaloha import ghoul, joe
 
@@ -53,3 +54,11 @@ def test_any_value_in_any_place_gets_a_report_that_is_safe_to_print():
         if "body" in entry and isinstance(entry["secret"], dict):
             entry["secret"]["commitment"] = digest(entry["body"])
         assert all(line.isprintable() for line in report_lines(verify(signed_again(lines)), pinned=False))
+
+
+def test_an_entry_on_which_the_rules_themselves_fail_is_a_flaw(monkeypatch):
+    host = fought()
+    monkeypatch.setitem(
+        catalogue(host.encounter.ruleset).handlers, "undo", lambda play, _: play.game["Nobody"]
+    )
+    assert [(p.seq, p.code) for p in verify(host.export()).problems] == [(7, "RULES_BROKEN")]

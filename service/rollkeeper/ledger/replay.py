@@ -39,6 +39,9 @@ class Replay:
             outcome = self._decide(self.encounter or _unopened(entry), entry)
         except Refusal as refusal:
             raise Flawed(Flaw.RULES_BROKEN, f"The rules refuse it. {refusal.message}") from None
+        except (ArithmeticError, AssertionError, LookupError, RuntimeError, TypeError, ValueError) as error:
+            # An honest host would have failed in the same way, and written nothing.
+            raise Flawed(Flaw.RULES_BROKEN, f"The rules cannot play it: {type(error).__name__}.") from error
         _compare(outcome, entry)
         self.past.keep(outcome)
         self.encounter = outcome.after
