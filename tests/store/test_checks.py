@@ -67,6 +67,17 @@ def test_one_careless_shard_is_enough_for_a_warning(cluster, caplog):
     assert "evicts" in caplog.text
 
 
+def test_a_server_that_wrote_nothing_still_hangs_up_cleanly(server):
+    connection = start(server.url)
+
+    async def idle():
+        await connection.call("PING")
+        await connection.close()
+
+    asyncio.run(idle())
+    eventually(lambda: server.call("INFO", "clients")["connected_clients"] == 1)
+
+
 def test_too_few_replicas_get_a_warning(server, caplog):
     start(server.url, replicas=1)
     assert "ROLLKEEPER_WAIT_REPLICAS is 1, but a primary has 0" in caplog.text

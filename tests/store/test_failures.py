@@ -4,9 +4,11 @@ import asyncio
 
 import pytest
 
+from rollkeeper.referee.access import Caller
 from rollkeeper.store import keys, node
 from tests.support.hosted import Rolls, hosted, in_a_loop, once_it_works, refused
 from tests.support.proxy import Proxy
+from tests.support.servers import eventually
 
 APPENDED = b"\r\nappended\r\n"
 
@@ -130,3 +132,20 @@ async def test_an_outage_is_logged_once_and_its_address_only_there(server, caplo
     (logged,) = caplog.messages
     assert str(server.port) in logged
     assert str(server.port) not in caught.value.message
+
+
+@in_a_loop
+async def test_a_follower_hears_of_entries_written_after_a_restart(server):
+    async with hosted(server.url) as referee:
+        table = await Rolls.open(referee)
+        listening = asyncio.create_task(referee.live.run())
+        updates = referee.live.follow(table.id, Caller(), after=0)
+        await anext(updates)
+        for _ in range(2):
+            await asyncio.to_thread(eventually, lambda: server.call("PUBSUB", "CHANNELS"))
+            server.kill()
+            server.start()
+        await once_it_works(lambda: table.roll("a"))
+        assert [(await anext(updates))[1]["seq"] for _ in range(2)] == [2, 3]
+        listening.cancel()
+        await updates.aclose()
