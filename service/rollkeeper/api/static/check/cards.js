@@ -6,8 +6,8 @@ import { NO_HASH, dealOf, kindOf } from "./shape.js";
 
 const SEALED_AHEAD = 32;
 const WORDS = 2 ** 32;
-const SEATS = 200;
-const NAME = /^[^\p{Cc}\u2028-\u202e\u2066-\u2069]{0,80}$/u;
+const MOST_SEATS = 200;
+const SEAT_NAME = /^[^\p{Cc}\u2028-\u202e\u2066-\u2069]{0,80}$/u;
 
 const misplayed = (why) => new Flaw("cards", why);
 
@@ -57,11 +57,13 @@ export class Cards {
     if (reseals) this.#sealed = [];
     this.#sealed.push(...seals.map((seal) => ({ seal, sealedIn: entry.seq })));
     this.#seqByHash.set(entry.hash, entry.seq);
-    for (const { type, seat, gm } of entry.events) {
-      const isNew = type === "seatAdded" && typeof seat === "string" && !this.#seats.has(seat);
-      if (isNew && NAME.test(seat) && this.#seats.size < SEATS) this.#seats.set(seat, gm === false);
-    }
+    entry.events.filter(({ type }) => type === "seatAdded").forEach((event) => this.#seat(event));
     return rolled;
+  }
+
+  #seat({ seat, gm }) {
+    const possible = typeof seat === "string" && SEAT_NAME.test(seat) && this.#seats.size < MOST_SEATS;
+    if (possible && !this.#seats.has(seat)) this.#seats.set(seat, gm === false);
   }
 
   async #cutWith({ entropy, saw, seat }) {

@@ -21,9 +21,7 @@ export class Chain {
   async add(entry) {
     requireShape(ENTRY, entry, "chain");
     if ("command" in entry === "secret" in entry) throw broken("It must hold one command, or else a secret.");
-    if ("entropy" in entry !== "saw" in entry) {
-      throw broken("It must hold both `entropy` and `saw`, or neither.");
-    }
+    if ("entropy" in entry !== "saw" in entry) throw broken("It must hold both entropy and saw, or neither.");
     if (["open", "reseal", "rotateKey"].includes(entry.secret?.kind)) {
       throw broken("An opening, a reseal or a rotation cannot be secret.");
     }
