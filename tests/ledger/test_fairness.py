@@ -79,5 +79,5 @@ def test_a_dodge_is_the_targets_luck_and_everything_else_that_bends_a_fight_is_c
         host.send(command)
     report = report_on(host.lines(gm=False)[:-1], Whose(None, {"Ghoul"}))
     assert [(die.sides, die.mean) for die in report.dice] == [(100, attack["deal"]["draws"][1]["face"])]
-    assert (report.undone_rolls, report.undone, report.overrides, report.reseals) == (1, 1, 1, 1)
+    assert (report.undone_rolls, report.undone_entries, report.overrides, report.reseals) == (1, 1, 1, 1)
     assert report.secret_rolls == 1

@@ -68,7 +68,7 @@ COMMANDS = [(ruleset, key) for ruleset in RULESETS for key in catalogue(ruleset)
 
 def random_fields(model, ruleset, chance):
     if model is Modifier:
-        only = chance.choice([None, *ruleset.narrowings])
+        only = chance.choice([None, *ruleset.attack_kinds])
         source, value = random_text(chance), chance.randint(-9, 9)
         return {"stat": chance.choice(ruleset.stats), "value": value, "source": source, "only": only}
     given = [slot for slot in slots(model).values() if slot.required or chance.random() < 0.35]

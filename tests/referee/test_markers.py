@@ -96,15 +96,14 @@ def test_nothing_that_a_player_or_a_spectator_can_fetch_holds_a_marker(api, syst
         told.append(table.attempt(line, "Mia"))
     told.append(table.attempt({"loot": {"actor": player, "from": "Boss", "items": ["Zyx claw"]}}, "Mia"))
     last = table.query("seq")
-    assert last <= 25
 
     def fetched_by(seat):
         yield from (table.export(seat).decode(), table.state(seat))
         yield [table.query(f"state {{ {member} }}", seat) for member in everything("State")]
         members = everything("Event")
-        for at in range(0, len(members), 8):
+        for at in range(0, len(members), 20):
             yield table.query(
-                f"ledger(first: 25) {{ nodes {{ events {{ {' '.join(members[at : at + 8])} }} }} }}", seat
+                f"ledger {{ nodes {{ events {{ {' '.join(members[at : at + 20])} }} }} }}", seat
             )
         yield table.query(f"ledger {{ nodes {{ {ENTRY} }} }}", seat)
         yield [table.query(f"explain(seq: {seq}) {{ text rules }}", seat) for seq in range(1, last + 1)]

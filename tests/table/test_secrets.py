@@ -27,10 +27,10 @@ def test_against_a_hidden_sheet_players_get_the_dice_who_whom_the_result_and_a_b
     public = host.lines(gm=False)[3]
     told = [e for e in public["events"] if e["type"] in ("glimpsed", "healthSeen")]
     assert told == [
-        {"type": "glimpsed", "seen": "attacked", "subject": "Joe", "against": "Ghoul", "landed": True},
+        {"type": "glimpsed", "standsFor": "attacked", "subject": "Joe", "against": "Ghoul", "landed": True},
         {
             "type": "glimpsed",
-            "seen": "hurt",
+            "standsFor": "hurt",
             "subject": "Ghoul",
             "dealt": next(e["dealt"] for e in dealt if "dealt" in e),
         },

@@ -69,7 +69,7 @@ class Fairness(Model):
     """How many of these rolls the GM undid."""
     secret_rolls: int
     """How many rolls in the encounter are not counted, because the reader may not see them."""
-    undone: int
+    undone_entries: int
     """How many entries the GM undid in the whole encounter."""
     overrides: int
     """How many times the GM stepped in, in the whole encounter."""
@@ -118,7 +118,7 @@ class Tally:
             chance=chance,
             undone_rolls=self._undone_rolls,
             secret_rolls=self._secret_rolls,
-            undone=self._events["undone"],
+            undone_entries=self._events["undone"],
             overrides=self._events["overridden"],
             reseals=self._events["resealed"],
         )

@@ -82,7 +82,7 @@ def fairness_text(report: Fairness) -> str:
         parts.append(f"Not counted: {counted(report.secret_rolls, 'secret roll')}.")
     parts.append(
         f"The GM undid {counted(report.undone_rolls, 'of these rolls', 'of these rolls')}. "
-        f"In the whole encounter: {counted(report.undone, 'entry', 'entries')} undone, "
+        f"In the whole encounter: {counted(report.undone_entries, 'entry', 'entries')} undone, "
         f"{counted(report.overrides, 'override')} by the GM, {counted(report.reseals, 'reseal')} by the host."
     )
     return " ".join(parts)

@@ -117,7 +117,7 @@ def _(e: health.HealthSeen) -> Sentence:
 def _(e: event.Glimpsed) -> Sentence:
     if e.dealt is not None and e.against is None:
         return Sentence(f"{named(e.subject)} takes {e.dealt} damage.")
-    parts = [f"{named(e.subject)}{f' on {named(e.against)}' if e.against else ''}: {words(e.seen)}"]
+    parts = [f"{named(e.subject)}{f' on {named(e.against)}' if e.against else ''}: {words(e.stands_for)}"]
     if e.landed is not None:
         hit, miss = ("a hit", "a miss") if e.against else ("a success", "a failure")
         parts.append(hit if e.landed else miss)

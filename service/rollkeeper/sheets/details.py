@@ -49,7 +49,7 @@ class DetailReader:
         self._learn(gear.inner, ())
         takes_modifiers = "modifiers" in gear.inner or gear.key == "modifiers"
         self._stats = {squash(stat): stat for stat in ruleset.stats if takes_modifiers}
-        self._narrowings = {squash(only): only for only in ruleset.narrowings}
+        self._attack_kinds = {squash(only): only for only in ruleset.attack_kinds}
         numbered = any_of(
             w for _, s in self.labels.values() if s.takes is Takes.NUMBER for w in spellings(s.key)
         )
@@ -99,7 +99,7 @@ class DetailReader:
         amount = tokens[0] if first else "".join(tokens[end - 1 : end])
         if not stat or amount[:1] not in ("+", "-") or not _NUMBER.fullmatch(amount):
             return 0
-        only, length = _longest(self._narrowings, words[end:])
+        only, length = _longest(self._attack_kinds, words[end:])
         end += length
         if end < len(tokens) and tokens[end] not in _MARKS:
             end = next((index for index in range(end, len(tokens)) if tokens[index] in _MARKS), len(tokens))

@@ -82,7 +82,7 @@ SHARED_EVENTS: tuple[type[Event], ...] = (
 class Catalogue:
     def __init__(self, ruleset: Ruleset) -> None:
         self._ruleset = ruleset
-        self._context = {"stat": ruleset.stats, "only": ruleset.narrowings}
+        self._context = {"stat": ruleset.stats, "only": ruleset.attack_kinds}
         handlers = {**ruleset.commands, **self._fitted_commands(), **SHARED_COMMANDS}
         handlers |= ruleset.commands
         own = {command.key: command for command in ruleset.commands}

@@ -93,7 +93,7 @@ class Corrected(Event):
     """What changed."""
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.name)
+        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 class OptionsChanged(OpenEvent):

@@ -52,7 +52,7 @@ class Glimpsed(OpenEvent):
     """All that players see of an event that involves a hidden sheet."""
 
     type: Literal["glimpsed"] = "glimpsed"
-    seen: str
+    stands_for: str
     """The type of the event that this stands for."""
     subject: str
     """Who acted, or whom it befell."""

@@ -67,7 +67,7 @@ class Hurt(Event):
         return game.changing(self.name, hp=self.hp)
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.name, dealt=self.amount)
+        return Glimpsed(stands_for=self.type, subject=self.name, dealt=self.amount)
 
 
 class Healed(Event):
@@ -85,7 +85,7 @@ class Healed(Event):
         return game.changing(self.name, hp=self.hp)
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.name)
+        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 class StatusChanged(OpenEvent):

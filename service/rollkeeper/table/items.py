@@ -62,7 +62,7 @@ class ItemUsed(Event):
         return game.changing_sheet(self.actor, items=items)
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.actor, against=self.target)
+        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target)
 
 
 def take_out(carried: tuple[Carried, ...], owner: str, typed: str) -> Carried:

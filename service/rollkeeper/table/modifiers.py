@@ -19,7 +19,7 @@ class Modifier(Model):
     source: Name
     """Where it comes from, as the working will show it."""
     only: Name | None = None
-    """The one kind of attack that it counts for: one of the ruleset's `narrowings`."""
+    """The one kind of attack that it counts for: one of the ruleset's `attackKinds`."""
 
     @field_validator("stat", "only")
     @classmethod

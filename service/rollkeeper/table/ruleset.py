@@ -37,7 +37,7 @@ class Ruleset:
 
     # What a modifier's `stat` and `only` may be.
     stats: tuple[str, ...]
-    narrowings: tuple[str, ...] = ()
+    attack_kinds: tuple[str, ...] = ()
     statuses: tuple[Status, ...] = (Status.ACTIVE, Status.DOWN, Status.DEAD, Status.OUT)
 
     # Its own commands. One with the key of a shared command replaces it.

@@ -73,7 +73,7 @@ def test_against_a_hidden_sheet_players_learn_the_hit_and_the_damage_but_no_defe
         weapon="Pistol",
     )
     shown = summarise(attack).events
-    glimpses = {event.seen: (event.landed, event.dealt) for event in shown if event.type == "glimpsed"}
+    glimpses = {event.stands_for: (event.landed, event.dealt) for event in shown if event.type == "glimpsed"}
     assert (glimpses["attackTested"], glimpses["struck"], glimpses["injured"]) == (
         (True, None),
         (None, 5),

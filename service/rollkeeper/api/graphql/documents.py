@@ -26,6 +26,8 @@ _Prepared = tuple[ast.DocumentNode, list[GraphQLError]]
 
 # How many items a list is taken to hold, where no argument says.
 _LIST = 10
+# Within an event they nest deeply, and are seldom long.
+_LIST_IN_AN_EVENT = 4
 # Fields that read a whole ledger or keep a worker busy, and the next dearest, which go to Redis.
 _SLOW = dict.fromkeys(("explain", "explainReceipt", "fairness", "odds", "choices", "importSheets"), 10_000)
 _PRICES = (
@@ -180,8 +182,12 @@ class _Measure:
         name = node.name.value
         field = self._schema.get_field(parent, name) if hasattr(parent, "fields") else None
         kind = graphql.get_named_type(field.type) if field else None
+        in_event = str(kind) == "Event" or (
+            page == _LIST_IN_AN_EVENT and not str(parent).endswith("Connection")
+        )
+        usual = _LIST_IN_AN_EVENT if in_event else _LIST
         inner = self._selections(
-            node.selection_set, kind, _page_size(node) if field and "first" in field.args else _LIST
+            node.selection_set, kind, _page_size(node) if field and "first" in field.args else usual
         )
         many = page if field and graphql.is_list_type(graphql.get_nullable_type(field.type)) else 1
         price = _PRICES.get(f"{parent}.{name}") or _PRICES.get(name, 1)

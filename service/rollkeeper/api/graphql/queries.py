@@ -26,7 +26,7 @@ class RulesetInfo:
     title: str = strawberry.field(description="What people call it.")
     commands: list[str] = strawberry.field(description="The keys of its commands: an entry's `kind` is one.")
     stats: list[str] = strawberry.field(description="What a modifier's `stat` may be.")
-    narrowings: list[str] = strawberry.field(description="What a modifier's `only` may be.")
+    attack_kinds: list[str] = strawberry.field(description="What a modifier's `only` may be.")
 
 
 @strawberry.type(description="Reading. A refusal is an error whose `extensions.code` is an `ErrorCode`.")
@@ -115,7 +115,7 @@ class Query:
                 title=r.title,
                 commands=list(catalogue(r).commands),
                 stats=list(r.stats),
-                narrowings=list(r.narrowings),
+                attack_kinds=list(r.attack_kinds),
             )
             for r in CURRENT
         ]

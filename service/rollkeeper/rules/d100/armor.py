@@ -52,7 +52,7 @@ class ArmorStruck(Event):
         return _with_durability(game, self.name, {dent.name: dent.durability for dent in self.dents})
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.name)
+        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 class ArmorRepaired(Event):
@@ -72,7 +72,7 @@ class ArmorRepaired(Event):
         return _with_durability(game, self.name, {self.piece: self.durability})
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.name)
+        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 def _with_durability(game: Fight, name: str, changed: dict[str, int]) -> Fight:

@@ -60,7 +60,7 @@ class Attacked(Event):
     """The damage dealt, before armor."""
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.actor, against=self.target, landed=self.hit)
+        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target, landed=self.hit)
 
 
 @dataclass(frozen=True)

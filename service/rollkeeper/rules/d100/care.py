@@ -43,7 +43,7 @@ class Recovered(Event):
     """The hit points that they regain."""
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.actor)
+        return Glimpsed(stands_for=self.type, subject=self.actor)
 
 
 class Treated(Event):
@@ -63,7 +63,7 @@ class Treated(Event):
 
     def veiled(self) -> Event:
         worked = self.healing_roll is not None
-        return Glimpsed(seen=self.type, subject=self.actor, against=self.target, landed=worked)
+        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target, landed=worked)
 
 
 def recover(play: Play[Fight], command: Recover) -> None:

@@ -23,7 +23,7 @@ class InitiativeRolled(Event):
         return game.changing(self.name, initiative=self.initiative_roll.total, rolled_in=game.fight)
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.name)
+        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 def start(play: Play[Fight], initiator: str | None) -> None:

@@ -59,7 +59,7 @@ D100 = Ruleset(
     combatant_view=CombatantView,
     state_view=StateView,
     stats=("initiative", "attack", "defense", "damage"),
-    narrowings=("melee", "ranged", "handgun", "shotgun", "rifle"),
+    attack_kinds=("melee", "ranged", "handgun", "shotgun", "rifle"),
     commands={
         attack.Attack: attack.attack,
         movement.Move: movement.move,

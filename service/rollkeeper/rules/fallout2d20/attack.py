@@ -38,7 +38,7 @@ class Attacked(TestEvent):
         return game
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.actor, against=self.target, landed=self.hit)
+        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target, landed=self.hit)
 
 
 class ReconChanged(Event):

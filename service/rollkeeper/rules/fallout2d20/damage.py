@@ -103,7 +103,7 @@ class Struck(Event):
     def veiled(self) -> Event:
         against = self.target if self.struck_by else None
         return Glimpsed(
-            seen=self.type, subject=self.struck_by or self.target, against=against, dealt=self.dealt
+            stands_for=self.type, subject=self.struck_by or self.target, against=against, dealt=self.dealt
         )
 
 
@@ -126,7 +126,7 @@ class RadiationChanged(Event):
         return game.changing_sheet(self.name, radiation=self.radiation).changing(self.name, hp=self.hp)
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.name)
+        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 def roll_dice(play: Play[Fight], name: str, harm: Harm, dice: Working, vicious: bool = False) -> DamageRoll:

@@ -111,5 +111,5 @@ def pool_of(fighter: Fighter) -> Pool:
 
 
 def kinds_of(melee: bool, sneak: bool) -> tuple[str, ...]:
-    """The narrowings of a modifier that count for such an attack."""
+    """The values of a modifier's `only` that count for such an attack."""
     return ("melee" if melee else "ranged", *(("sneak",) if sneak else ()))

@@ -68,7 +68,7 @@ class ArmorBroken(Event):
         return game.changing_sheet(self.name, dr_lost=rows[-limits.LIST_ITEMS :])
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.name)
+        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 def present(fighter: Fighter) -> bool:

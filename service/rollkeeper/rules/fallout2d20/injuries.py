@@ -34,7 +34,7 @@ class InjuryEvent(Event):
     """The injury, as it is now."""
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.name)
+        return Glimpsed(stands_for=self.type, subject=self.name)
 
     def _replacing(self, game: Fight, old: Injury, *new: Injury) -> Fight:
         injuries = game[self.name].sheet.injuries
@@ -107,7 +107,7 @@ class WeaponDropped(Event):
         )
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.name)
+        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 class Stunned(OpenEvent):

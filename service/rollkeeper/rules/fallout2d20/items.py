@@ -63,7 +63,7 @@ class ItemUsed(Event):
         return game.changing_sheet(self.actor, items=counted)
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.actor, against=self.target)
+        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target)
 
 
 def called(item: Item) -> str:

@@ -70,7 +70,7 @@ class PersistentBegan(Event):
         return game.changing_conditions(self.target, persistent=suffered)
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.actor, against=self.target)
+        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target)
 
 
 class PersistentWaned(OpenEvent):

@@ -125,7 +125,7 @@ class LuckSpent(Event):
         return game.changing_sheet(self.name, luck_points=self.left)
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.name)
+        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 def spend_ap(

@@ -42,7 +42,7 @@ FALLOUT_2D20 = Ruleset(
     combatant_view=CombatantView,
     state_view=StateView,
     stats=("defense", "initiative", "difficulty", "damageDice", "dr", "complicationRange"),
-    narrowings=("melee", "ranged", "sneak", *(kind.value for kind in DamageType)),
+    attack_kinds=("melee", "ranged", "sneak", *(kind.value for kind in DamageType)),
     statuses=tuple(Status),
     commands={
         targeting.Attack: attack.attack,

@@ -85,7 +85,7 @@ class Tested(TestEvent):
 
     def veiled(self) -> Event:
         landed = None if self.test_purpose is Purpose.OPPOSE else self.skill_test.passed
-        return Glimpsed(seen=self.type, subject=self.actor, landed=landed)
+        return Glimpsed(stands_for=self.type, subject=self.actor, landed=landed)
 
 
 class Complicated(Event):
@@ -108,7 +108,7 @@ class Complicated(Event):
         return game if fighter.npc else game.but(complications=game.complications + self.complications)
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.name)
+        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 def hand(fighter: Fighter, skill: Skill, attribute: Attribute | None = None, attack: bool = False) -> Hand:

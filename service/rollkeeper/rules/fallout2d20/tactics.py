@@ -100,7 +100,7 @@ class WeaponDrawn(Event):
         return drawn.changing_sheet(self.actor, in_hand=self.weapon)
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.actor)
+        return Glimpsed(stands_for=self.type, subject=self.actor)
 
 
 class Interacted(OpenEvent):

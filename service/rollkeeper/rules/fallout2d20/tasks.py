@@ -107,7 +107,7 @@ class AssistOffered(Event):
         return game.changing_turn(self.actor, pledge=pledge)
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.actor, against=self.target)
+        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target)
 
 
 def assist(play: Play[Fight], command: Assist) -> None:

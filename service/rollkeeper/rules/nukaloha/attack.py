@@ -93,7 +93,7 @@ class Attacked(Event):
         return game.changing(actor.name, criticals=actor.criticals + self.critical, sneak_approved=approved)
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.actor, against=self.target, landed=self.hit)
+        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target, landed=self.hit)
 
 
 @dataclass(frozen=True)

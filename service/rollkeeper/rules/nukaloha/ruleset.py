@@ -37,7 +37,7 @@ NUKALOHA = Ruleset(
     combatant_view=CombatantView,
     state_view=StateView,
     stats=("toHit", "damage", "critThreshold", "critDamage", "toDodge", "detection"),
-    narrowings=("melee", "ranged", "sneak"),
+    attack_kinds=("melee", "ranged", "sneak"),
     commands={
         attack.Attack: attack.attack,
         attack.ApproveSneak: attack.approve_sneak,

@@ -68,7 +68,7 @@ class XpEarned(Event):
         return game.changing_sheet(self.name, xp_earned=earned).but(already_beaten=paid_for)
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.name)
+        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 class Looted(Event):
@@ -98,7 +98,7 @@ class Looted(Event):
         )
 
     def veiled(self) -> Event:
-        return Glimpsed(seen=self.type, subject=self.actor, against=self.target)
+        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target)
 
 
 def _renamed(gear: Gear, held: tuple[Gear, ...]) -> Gear:
