@@ -33,7 +33,8 @@ _LEDGER = f"""ledger(
 _FILTERS = "$after: String, $last: Int, $seat: String, $combatant: String, $round: Int, $kind: String"
 _EXPLANATION = "{ verdict grade cutBy text problem { seq code message } entry { seq receipt } }"
 _FAIRNESS = """fairness(seat: $seat, side: $side, combatant: $combatant) { text counts {
-    luck chance secretRolls undoneRolls undone overrides reseals dice { sides count mean expectedMean } } }"""
+    luck chance secretRolls undoneRolls undoneEntries overrides reseals
+    dice { sides count mean expectedMean } } }"""
 
 
 @dataclass(frozen=True)
