@@ -131,6 +131,15 @@ def test_whatever_a_host_signs_again_is_caught_as_in_python_unless_only_the_rule
     assert seen == {"chain", "cards", "dice", "secrets"}
 
 
+def test_a_cut_from_the_gms_seat_and_a_secret_reseal_are_refused(check, host):
+    gm_cuts, secret_reseal = host.lines(gm=False), host.lines(gm=False)
+    gm_cuts[4]["seat"] = "GM"
+    secret_reseal[5]["secret"]["kind"] = "reseal"
+    cut, reseal = (report["problem"] for report in check(*map(signed_again, (gm_cuts, secret_reseal))))
+    assert (cut["seq"], cut["message"]) == (5, "It cuts the deck, but does not come from a player's seat.")
+    assert (reseal["seq"], reseal["message"]) == (6, "An opening, a reseal or a rotation cannot be secret.")
+
+
 def test_it_follows_a_change_of_key_and_refuses_the_old_key_after_it(check, host):
     keyring = Keyring(KEYRING.secret, [bytes(32), bytes.fromhex(SIGNING_KEY)])
     host.writer = Writer(keyring, host.writer.random_bytes)
