@@ -4,7 +4,7 @@ GraphQL, OpenAPI and JSON Schema are derived from these models. A class's docstr
 each field become their descriptions.
 """
 
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 from pydantic.alias_generators import to_camel
@@ -28,6 +28,10 @@ class Model(BaseModel):
         defer_build=True,
     )
 
+    if not TYPE_CHECKING:
+        # Pydantic's own looks for private and extra fields, which no model has, at every `hasattr`.
+        __getattr__ = object.__getattribute__
+
     def but(self, **changes: object) -> Self:
         """A copy with some fields changed, unchecked. It is `model_copy`, at a third of the cost."""
         copy = object.__new__(type(self))
@@ -39,7 +43,8 @@ class Model(BaseModel):
 
     def as_json(self) -> Json:
         """The form that a ledger holds. Nulls are left out, so a new optional field changes no old entry."""
-        return self.model_dump(mode="json", exclude_none=True)
+        dumped: Json = self.__pydantic_serializer__.to_python(self, mode="json", exclude_none=True)
+        return dumped
 
 
 def _no_truth_value(value: object) -> object:

@@ -120,7 +120,9 @@ def test_no_request_can_invent_a_label(watched):
     assert [value for value in values if "invented" in value or value == "PURGE"] == []
 
 
-def test_a_failure_is_one_line_with_its_secrets_taken_out(capfd):
+def test_a_failure_is_one_line_with_its_secrets_taken_out(capfd, monkeypatch):
+    # pytest's own copy of a lone surrogate could not be passed between its workers.
+    monkeypatch.setattr(logging.getLogger(), "handlers", [])
     with Log("info").kept():
         try:
             raise ValueError(f"rks_{ID}_1_{'0' * 40} rk:{{{ID}}}:state redis://me:p@ss@store \ud800")

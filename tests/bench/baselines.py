@@ -1,8 +1,9 @@
-"""What Rollkeeper is measured against, served as it is served. Run with a file of one real reply a system."""
+"""What Rollkeeper is measured against, served as it is served. Run with a file of real replies by system."""
 
 import gc
 import json
 import sys
+from itertools import cycle
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,9 +17,13 @@ from strawberry.extensions import ParserCache, ValidationCache
 from strawberry.schema.config import StrawberryConfig
 from strawberry.tools import create_type
 
+from rollkeeper.api.graphql.derive import output_type
 from rollkeeper.api.graphql.mutations import Mutation
 from rollkeeper.api.graphql.scalars import SCALARS
-from rollkeeper.rules.registry import find_ruleset
+from rollkeeper.model import Model
+from rollkeeper.rules.registry import CURRENT, find_ruleset
+from rollkeeper.table.catalogue import catalogue
+from rollkeeper.table.event import Event
 
 
 @strawberry.type
@@ -27,18 +32,10 @@ class UserError:
     message: str
 
 
-@strawberry.type
-class Event:
+@strawberry.type(name="Event")
+class EventAsText:
     type: str
     text: str
-
-
-@strawberry.type
-class Payload:
-    user_errors: list[UserError]
-    seq: int
-    receipt: str
-    events: list[Event]
 
 
 @strawberry.type
@@ -46,20 +43,57 @@ class Query:
     idle: bool = True
 
 
-def constant(system, reply):
-    """The real mutation's name and input type, with a resolver that does nothing."""
-    name = f"send{find_ruleset(system).prefix}Command"
+def typed(value):
+    """An event as instances of the real GraphQL types, made once."""
+    if isinstance(value, Model):
+        return output_type(type(value))(**{name: typed(inner) for name, inner in vars(value).items()})
+    return list(map(typed, value)) if isinstance(value, tuple) else value
+
+
+def constant(system, replies, payload_type, event_of):
+    """The real mutation's name and input type, with a resolver that only hands out real replies in turn."""
+    ruleset = find_ruleset(system)
+    name = f"send{ruleset.prefix}Command"
     (real,) = (field for field in Mutation.__strawberry_definition__.fields if field.graphql_name == name)
-    events = [Event(**event) for event in reply["events"]]
-    payload = Payload(user_errors=[], seq=reply["seq"], receipt=reply["receipt"], events=events)
+    payloads = cycle(
+        [
+            payload_type(
+                user_errors=[],
+                seq=r["seq"],
+                receipt=r["receipt"],
+                events=[event_of(ruleset, e) for e in r["events"]],
+            )
+            for r in replies
+        ]
+    )
 
     async def resolve(
         given: Annotated[Any, strawberry.argument(name="input", graphql_type=real.arguments[0].type)],
-    ) -> Payload:
-        return payload
+    ) -> payload_type:
+        return next(payloads)
 
     resolve.__name__ = name
     return strawberry.mutation(resolve, name=name)
+
+
+def schema_of(replies, as_text, extensions):
+    @strawberry.type
+    class Payload:
+        user_errors: list[UserError]
+        seq: int
+        receipt: str
+        events: list[EventAsText if as_text else output_type(Event)]
+
+    def event_of(ruleset, event):
+        if as_text:
+            return EventAsText(type=event["type"], text=event["text"])
+        return typed(catalogue(ruleset).read_event({key: event[key] for key in event.keys() - {"text"}}))
+
+    output_type(Event).__strawberry_definition__.resolve_type = lambda value, *_: type(value).__name__
+    events = [] if as_text else {output_type(kind) for r in CURRENT for kind in catalogue(r).events.values()}
+    mutation = create_type("Mutation", [constant(*pair, Payload, event_of) for pair in replies.items()])
+    config = StrawberryConfig(scalar_map=SCALARS)
+    return strawberry.Schema(Query, mutation, types=events, extensions=extensions, config=config)
 
 
 async def echo(request):
@@ -69,10 +103,8 @@ async def echo(request):
 def application(kind, replies):
     if kind == "echo":
         return Starlette(routes=[Route("/graphql", echo, methods=["POST"])])
-    mutation = create_type("Mutation", [constant(system, reply) for system, reply in replies.items()])
-    extensions = [ParserCache, ValidationCache] if kind == "idle" else []
-    schema = strawberry.Schema(
-        Query, mutation, extensions=extensions, config=StrawberryConfig(scalar_map=SCALARS)
+    schema = schema_of(
+        replies, kind != "idle typed", [] if kind == "stock" else [ParserCache, ValidationCache]
     )
     return Starlette(routes=[Route("/graphql", GraphQL(schema))])
 

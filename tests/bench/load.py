@@ -11,7 +11,7 @@ import uvloop
 from rollkeeper.rules.registry import find_ruleset
 from tests.bench.fights import request_id
 
-SELECTION = "userErrors { code message } seq receipt events { type text }"
+AS_TEXT = "type text"
 _LONGEST_BURST_SECONDS = 120
 
 
@@ -24,9 +24,10 @@ def http(path, body=None, token=None):
     )
 
 
-def over_graphql(system, table, command, seat="GM"):
+def over_graphql(system, table, command, seat="GM", events=AS_TEXT):
+    selection = f"userErrors {{ code message }} seq receipt events {{ {events} }}"
     name = f"{find_ruleset(system).prefix}Command"
-    query = f"mutation($input: Send{name}Input!) {{ send{name}(input: $input) {{ {SELECTION} }} }}"
+    query = f"mutation($input: Send{name}Input!) {{ send{name}(input: $input) {{ {selection} }} }}"
     given = {"encounterId": table.id, "command": command, "requestId": request_id()}
     return http("/graphql", {"query": query, "variables": {"input": given}}, table.tokens[seat])
 

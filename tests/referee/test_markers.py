@@ -4,7 +4,6 @@ import json
 import random
 
 import pytest
-from graphql import get_named_type, is_abstract_type, is_leaf_type
 
 from rollkeeper.api.graphql.schema import schema
 from rollkeeper.refusal import Refusal
@@ -15,6 +14,7 @@ from tests.support.casts import each_system
 from tests.support.host import Host
 from tests.support.markers import STAT, WORD, marked_cast, markers_in
 from tests.support.random_play import random_command
+from tests.support.selections import members_of
 
 # Looting moves a hidden sheet's gear onto a player's own, and the clock's figures could pass for markers.
 LEFT_OUT = {"reveal", "loot", "join", "changeOptions"}
@@ -51,19 +51,8 @@ def test_no_state_summary_or_refusal_holds_a_marker_whatever_is_played(system, s
     assert markers_in(host.lines(gm=True))
 
 
-def everything(type_name):
-    """A selection of every field of a type and of its members, and of all that they hold."""
-    kind = schema._schema.get_type(type_name)
-    if is_abstract_type(kind):
-        return [
-            f"... on {m.name} {{ {' '.join(everything(m.name))} }}"
-            for m in schema._schema.get_possible_types(kind)
-        ]
-    inner = {name: get_named_type(field.type) for name, field in kind.fields.items()}
-    return [
-        name if is_leaf_type(t) else f"{name} {{ {' '.join(everything(t.name))} }}"
-        for name, t in inner.items()
-    ]
+def everything(interface):
+    return list(members_of(schema._schema, interface).values())
 
 
 ENTRY = "seq seat kind line sealed json draws { face by } post(format: plain)"

@@ -22,7 +22,7 @@ class Facet(StrEnum):
     ABOUT = "a"
 
     def of(self, value: object) -> str:
-        return f"{self}{fold(str(value))}"
+        return self + fold(str(value))
 
 
 def facets(entry: Json, outcome: Outcome) -> set[str]:

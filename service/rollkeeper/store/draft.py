@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from rollkeeper.ledger.facets import facets
 from rollkeeper.ledger.writer import Written
 from rollkeeper.model import Json
-from rollkeeper.store.record import Access, Record, unpack_game
+from rollkeeper.store.games import unpack_game
+from rollkeeper.store.record import Access, Record
 from rollkeeper.table.game import Game
 
 
@@ -48,7 +49,7 @@ class Draft:
             versions = (*versions, seq)
         undoable = [move.seq for move in outcome.after.table.undoable]
         cover = record.cover.but(head=written.head, games=_needed(versions, undoable))
-        self.record = Record(cover, record.access, outcome.after, record.size)
+        self.record = Record(cover, record.access, outcome.after, record.packed)
         self.entries.append(written.entry)
         self.facets += [(facet, seq) for facet in facets(written.entry, outcome)]
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import replace
 from enum import StrEnum
 
 import orjson
@@ -14,7 +13,8 @@ from rollkeeper.store import keys
 from rollkeeper.store.cache import Cache
 from rollkeeper.store.connection import Argument, Connection, Script
 from rollkeeper.store.draft import Answer, Draft
-from rollkeeper.store.record import Record, as_bytes, pack_game, read_record
+from rollkeeper.store.games import pack_game
+from rollkeeper.store.record import Record, as_bytes, read_record
 from rollkeeper.table.clock import due_at
 
 _APPEND, _LOAD, _SEARCH, _ENTRIES = map(Script, ("append", "load", "search", "entries"))
@@ -53,7 +53,7 @@ class Encounters:
             return None, None
         if len(found) > 1:
             record = read_record(*found[1:])
-            self.cache.put(record)
+            self.cache.put(record, len(found[2]))
         return record, Answer.read(found[0]) if found[0] else None
 
     async def append(
@@ -61,21 +61,21 @@ class Encounters:
     ) -> Appended:
         """Store a draft, whole or not at all. Sending the same one again changes nothing."""
         base, record = draft.base, draft.record
+        table = as_bytes(record.encounter.table)
         fields: dict[str, Argument] = {
             "hash": record.head.hash,
             "seq": record.head.seq,
             "due": due_at(record.encounter.game) or "",
             "game": record.cover.games[-1],
             "record": as_bytes(record.cover),
-            "table": as_bytes(record.encounter.table),
+            "table": table,
         }
         if record.access is not base.access:
             fields["access"] = as_bytes(record.access)
-        games = {
-            version: pack_game(draft.games[version])
-            for version in record.cover.games
-            if version in draft.games
-        }
+        games, packed = {}, record.packed
+        for version in filter(draft.games.__contains__, record.cover.games):
+            packed = pack_game(draft.games[version], packed)
+            games[version] = packed.data
         rates = draft.commands if rate_limit else {}
         plan = {
             "after": base.head.hash if base.head.seq else "",
@@ -99,7 +99,7 @@ class Encounters:
             (
                 orjson.dumps(plan),
                 *fields.values(),
-                *(g[0] for g in games.values()),
+                *games.values(),
                 *map(canonical, draft.entries),
             ),
         )
@@ -111,7 +111,7 @@ class Encounters:
         elif appended is Appended.YES:
             for entry in draft.entries:
                 metrics.ENTRIES.labels(kind_of(entry)).inc()
-            self.cache.put(replace(record, size=games[max(games)][1]) if games else record)
+            self.cache.put(Record(record.cover, record.access, record.encounter, packed), len(table))
         return appended
 
     async def stored_games(self, encounter: str) -> dict[int, bytes]:

@@ -1,5 +1,6 @@
 """Where things lie in Redis. An encounter's keys share a `{tag}`, and so a Cluster slot."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 # What spans encounters lies outside any tag.
@@ -21,6 +22,7 @@ class EncounterKeys(NamedTuple):
     facets: str
 
 
+@lru_cache(maxsize=4096)
 def keys_of(encounter: str) -> EncounterKeys:
     return EncounterKeys(*(f"rk:{{{encounter}}}:{part}" for part in EncounterKeys._fields))
 

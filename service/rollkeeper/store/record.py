@@ -1,15 +1,13 @@
 """An encounter as it is stored. The ledger is the truth, and all here but `Access` can be rebuilt from it."""
 
-import zlib
 from dataclasses import dataclass
-from typing import Any
 
 from rollkeeper.ledger.writer import Head
 from rollkeeper.model import Model
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.rules.registry import find_ruleset
-from rollkeeper.table.game import Game
-from rollkeeper.table.ruleset import Encounter, Ruleset
+from rollkeeper.store.games import NOTHING_PACKED, Packed, unpack_game
+from rollkeeper.table.ruleset import Encounter
 from rollkeeper.table.table import Table
 
 STORAGE_FORMAT = 1
@@ -47,8 +45,8 @@ class Record:
     cover: Cover
     access: Access
     encounter: Encounter
-    # The length of its game as JSON, by which a cache weighs it.
-    size: int = 0
+    # Its game as it was last stored, which for a draft's record may be an earlier one.
+    packed: Packed = NOTHING_PACKED
 
     @property
     def id(self) -> str:
@@ -63,17 +61,6 @@ def as_bytes(model: Model) -> bytes:
     return model.__pydantic_serializer__.to_json(model)
 
 
-def pack_game(game: Game[Any]) -> tuple[bytes, int]:
-    """Compressed, because twenty are kept for undo. Also its size before that."""
-    plain = as_bytes(game)
-    return zlib.compress(plain, 1), len(plain)
-
-
-def unpack_game(ruleset: Ruleset, packed: bytes) -> tuple[Game[Any], int]:
-    plain = zlib.decompress(packed)
-    return ruleset.game.model_validate_json(plain), len(plain)
-
-
 def read_record(cover_json: bytes, table: bytes, access: bytes, packed_game: bytes) -> Record:
     cover = Cover.model_validate_json(cover_json)
     if cover.format != STORAGE_FORMAT:
@@ -82,6 +69,6 @@ def read_record(cover_json: bytes, table: bytes, access: bytes, packed_game: byt
         )
         raise Refusal(Code.MISCONFIGURED, message)
     ruleset = find_ruleset(cover.ruleset)
-    game, size = unpack_game(ruleset, packed_game)
+    game, packed = unpack_game(ruleset, packed_game)
     encounter = Encounter(ruleset, Table.model_validate_json(table), game)
-    return Record(cover, Access.model_validate_json(access), encounter, size)
+    return Record(cover, Access.model_validate_json(access), encounter, packed)

@@ -9,6 +9,7 @@ from rollkeeper.api.contract.compatibility import breaking_changes
 from rollkeeper.api.graphql.schema import schema
 from rollkeeper.api.naming import name_of
 from rollkeeper.table.views import SeatView
+from tests.support.selections import every_field
 
 FOLDER = Path(__file__).parents[3] / "schema"
 
@@ -66,17 +67,6 @@ def test_every_type_field_and_argument_has_a_description(sdl):
                 parts |= {f"{name}.{field_name}({a})": arg for a, arg in getattr(field, "args", {}).items()}
     assert {"Query.encounter(id)", "RollInput.notation", "ErrorCode"} <= parts.keys()
     assert [name for name, part in parts.items() if not part.description] == []
-
-
-def every_field(sdl, kind):
-    kind = graphql.get_named_type(kind)
-    if graphql.is_leaf_type(kind):
-        return ""
-    if graphql.is_interface_type(kind):
-        parts = (f"... on {member} {every_field(sdl, member)}" for member in sdl.get_possible_types(kind))
-    else:
-        parts = (f"{name} {every_field(sdl, field.type)}" for name, field in kind.fields.items())
-    return f"{{ {' '.join(parts)} }}"
 
 
 def test_every_field_of_every_event_state_and_combatant_can_be_selected_without_an_alias(sdl):

@@ -64,8 +64,6 @@ def output_type(model: type[BaseModel]) -> Any:
         fields["resolve_type"] = classmethod(lambda _, value, *__: _type_name(value.__class__))
         return strawberry.interface(type(name_of(model), (), fields), description=description_of(model))
     interfaces = tuple(output_type(base) for base in _INTERFACES if issubclass(model, base))
-    if interfaces:
-        fields["is_type_of"] = classmethod(lambda _, value, __: type(value) is model)
     return strawberry.type(type(name_of(model), interfaces, fields), description=description_of(model))
 
 

@@ -19,6 +19,7 @@ from rollkeeper.api.graphql.documents import PreparedDocuments
 from rollkeeper.api.graphql.mutations import Mutation
 from rollkeeper.api.graphql.queries import Query
 from rollkeeper.api.graphql.scalars import SCALARS
+from rollkeeper.api.graphql.shortcuts import take_shortcuts
 from rollkeeper.api.graphql.subscriptions import Subscription
 from rollkeeper.api.observing import note_refusal
 from rollkeeper.api.problems import FAILED
@@ -92,3 +93,4 @@ schema = _Schema(
     extensions=[PreparedDocuments],
     config=StrawberryConfig(scalar_map=SCALARS),
 )
+take_shortcuts(schema._schema)
