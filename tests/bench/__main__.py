@@ -17,7 +17,7 @@ PARTS = {
 
 parser = argparse.ArgumentParser("python -m tests.bench")
 parser.add_argument("--only", action="append", choices=PARTS)
-parser.add_argument("--rounds", type=int, default=7)
+parser.add_argument("--rounds", type=int, default=5)
 arguments = parser.parse_args()
 
 # Beside the project, because /tmp is often memory, where an fsync costs nothing.

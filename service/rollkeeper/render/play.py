@@ -6,6 +6,8 @@ from rollkeeper.table import clock, effects, event, fights, health, items, rolls
 from rollkeeper.table.game import Status
 from rollkeeper.table.sight import moment
 
+_GLIMPSED_VERBS = {"attacked": "attacks", "struck": "strikes", "looted": "loots", "treated": "treats"}
+
 
 @describe.register
 def _(e: roster.Joined) -> Sentence:
@@ -117,13 +119,16 @@ def _(e: health.HealthSeen) -> Sentence:
 def _(e: event.Glimpsed) -> Sentence:
     if e.dealt is not None and e.against is None:
         return Sentence(f"{named(e.subject)} takes {e.dealt} damage.")
-    parts = [f"{named(e.subject)}{f' on {named(e.against)}' if e.against else ''}: {words(e.stands_for)}"]
+    verb = _GLIMPSED_VERBS.get(e.stands_for) if e.against else None
+    whom = f" {verb or 'on'} {named(e.against)}" if e.against else ""
+    facts = [] if verb else [words(e.stands_for)]
     if e.landed is not None:
-        hit, miss = ("a hit", "a miss") if e.against else ("a success", "a failure")
-        parts.append(hit if e.landed else miss)
+        hit, miss = ("a hit", "a miss") if e.stands_for == "attacked" else ("a success", "a failure")
+        facts.append(hit if e.landed else miss)
     if e.dealt is not None:
-        parts.append(f"{e.dealt} damage")
-    return Sentence(f"{', '.join(parts)}.", "The working is hidden.")
+        facts.append(f"{e.dealt} damage")
+    told = f": {', '.join(facts)}" if facts else ""
+    return Sentence(f"{named(e.subject)}{whom}{told}.", "The working is hidden.")
 
 
 @describe.register

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import singledispatch
+from functools import lru_cache, singledispatch
 from typing import NamedTuple
 
 from rollkeeper.table.event import Event
@@ -46,6 +46,7 @@ def quoted(text: str) -> str:
     return f'"{" ".join(text.translate(_QUOTE_MARKS).split())}"'
 
 
+@lru_cache(maxsize=4096)
 def named(name: str) -> str:
     """A user's name: bare if it is plainly a name, else quoted so that it cannot pass for a roll."""
     return name if _PLAIN_NAME.fullmatch(name) and not _DEED.search(name) else quoted(name)
@@ -55,6 +56,7 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(map(named, names))
 
 
+@lru_cache(maxsize=1024)
 def words(code: str) -> str:
     """`leftArm` as "left arm", and `per` as "PER"."""
     return code.upper() if code in _STATS else re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", code).lower()

@@ -1,0 +1,49 @@
+"""The manual's links lead somewhere, and what it shows is what happens."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from rollkeeper.rules.registry import CURRENT
+from rollkeeper.table.catalogue import catalogue
+from tests.support.cli import rollkeeper
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def text_of(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def anchors_in(page):
+    return {
+        re.sub(r"[^\w -]", "", title).lower().replace(" ", "-")
+        for title in re.findall(r"(?m)^#+ (.*)", text_of(page))
+    }
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", text_of(page))
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors_in(target), (file, anchor)
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text_of("README.md")] == []
+
+
+@pytest.mark.parametrize("ruleset", CURRENT, ids=lambda ruleset: ruleset.name)
+def test_every_command_is_in_the_manual(ruleset):
+    manual = text_of("docs/commands.md") + text_of(f"docs/{ruleset.name}.md")
+    assert [key for key in catalogue(ruleset).for_seats if f"`{key}" not in manual] == []
+
+
+def test_the_nukaloha_example_tells_what_its_page_says():
+    status, said = rollkeeper("resolve", ROOT / "docs/examples/nukaloha.yaml")
+    shown = re.search(r"(?s)```text\n(.*?)```", text_of("docs/nukaloha.md"))[1].splitlines()
+    assert (status, [line for line in shown if line not in said]) == (0, [])
