@@ -1,8 +1,18 @@
 """Seeded commands, legal and illegal, for an encounter of any system."""
 
+from rollkeeper.refusal import Refusal
 from rollkeeper.table.catalogue import catalogue
-from rollkeeper.table.choices import allowed
+from rollkeeper.table.choices import check
 from rollkeeper.table.game import Phase
+
+
+def allowed(encounter, name, seat):
+    for command in encounter.ruleset.candidates(encounter.game, encounter.game.find(name, "actor")):
+        try:
+            check(encounter, command, seat)
+        except Refusal:
+            continue
+        yield command
 
 
 def random_command(encounter, chance, sheets):

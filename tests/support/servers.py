@@ -70,7 +70,7 @@ def any_redis(folder):
         with local_redis(folder) as url:
             yield url
         return
-    from testcontainers.redis import RedisContainer
+    from testcontainers.community.redis import RedisContainer
 
     with RedisContainer("redis:7.0") as container:
         yield f"redis://{container.get_container_host_ip()}:{container.get_exposed_port(6379)}"

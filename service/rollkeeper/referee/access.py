@@ -48,11 +48,6 @@ async def identify(caller: Caller, known: clients.Clients) -> Identity:
     return Identity(caller)
 
 
-def encounter_of(token: str) -> str | None:
-    found = _TOKEN.fullmatch(token)
-    return found[1] if found else None
-
-
 def token_for(secret: bytes, record: Record, seat: Seat) -> str:
     nonce = next(grant.nonce for grant in record.access.grants if grant.seat == seat.id)
     mac = hmac.digest(secret, f"rollkeeper/1 token {record.id} {seat.id} {nonce}".encode(), "sha256")

@@ -1,8 +1,5 @@
-"""What a combatant may do right now, found by trying each candidate up to its first die."""
+"""Whether a command is allowed right now, found by trying it up to its first die."""
 
-from collections.abc import Iterator
-
-from rollkeeper.refusal import Refusal
 from rollkeeper.table.command import Command
 from rollkeeper.table.decide import decide
 from rollkeeper.table.ruleset import Encounter
@@ -24,12 +21,3 @@ def check(encounter: Encounter, command: Command, seat: Seat | None) -> None:
         decide(encounter, command, seat, _NoDice(), now=0)
     except _Allowed:
         return
-
-
-def allowed(encounter: Encounter, name: str, seat: Seat | None) -> Iterator[Command]:
-    for command in encounter.ruleset.candidates(encounter.game, encounter.game.find(name, "actor")):
-        try:
-            check(encounter, command, seat)
-        except Refusal:
-            continue
-        yield command

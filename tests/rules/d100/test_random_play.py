@@ -5,10 +5,9 @@ from rollkeeper.refusal import Refusal
 from rollkeeper.render.events import text_of
 from rollkeeper.rules.d100.ruleset import D100
 from rollkeeper.table.catalogue import catalogue
-from rollkeeper.table.choices import allowed
 from rollkeeper.table.game import Phase
 from tests.support.d100 import ash, at, d100, drone, wearing, wren
-from tests.support.random_play import random_command
+from tests.support.random_play import allowed, random_command
 
 CAST = (at(wearing(ash, (2, 9), (1, 30)), 0), wearing(wren, (1, 25)), at(wearing(drone, (1, 8)), 9, 9))
 

@@ -26,7 +26,7 @@ from tests.support.fallout2d20 import (
     thug,
 )
 from tests.support.fallout2d20_play import own_command, random_combatant
-from tests.support.random_play import random_command
+from tests.support.random_play import allowed, random_command
 
 SEEDS = range(12)
 STEPS = 300
@@ -110,6 +110,6 @@ def test_the_demo_fight_is_soon_won_by_attacking_whenever_that_is_allowed(seed):
     run, dice = DryRun(read_setup(demo)), CountedDice(random.Random(seed))
     run.play(KNOWN.read_command({"start": {}}), dice)
     while run.encounter.game.fighting and run.encounter.game.round < 20:
-        legal = {c.key: c for c in choices.allowed(run.encounter, run.encounter.game.turn, None)}
+        legal = {c.key: c for c in allowed(run.encounter, run.encounter.game.turn, None)}
         run.play(legal.get("attack") or legal["endTurn"], dice)
     assert run.encounter.game.phase is Phase.ENDED

@@ -1,10 +1,10 @@
 // One entry of the log.
 
-import { address } from "../shared/api.js";
-import { dice } from "../shared/dice.js";
-import { badge, el, sentence, theirs } from "../shared/dom.js";
-import { marks, told } from "../shared/events.js";
-import { moment, spaced } from "../shared/words.js";
+import { address } from "../common/api.js";
+import { dice } from "../common/dice.js";
+import { badge, el, sentence, theirs } from "../common/dom.js";
+import { marks, told } from "../common/events.js";
+import { moment, spaced } from "../common/words.js";
 
 // Events that a reader who is looking for a thumb on the scale must not miss.
 const NOTABLE = {

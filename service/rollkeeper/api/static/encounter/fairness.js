@@ -1,7 +1,7 @@
 // How the dice have fallen, against how fair dice fall on average.
 
-import { badge, byId, el, fill, sentence } from "../shared/dom.js";
-import { counted, number } from "../shared/words.js";
+import { badge, byId, el, fill, sentence } from "../common/dom.js";
+import { counted, number } from "../common/words.js";
 
 const LUCK = {
   tooFew: ["plain", "Too few dice to say"],

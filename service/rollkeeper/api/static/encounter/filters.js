@@ -1,7 +1,7 @@
 // What the log and the fairness report can be narrowed to.
 
-import { byId, el } from "../shared/dom.js";
-import { spaced } from "../shared/words.js";
+import { byId, el } from "../common/dom.js";
+import { spaced } from "../common/words.js";
 
 const field = (name) => byId("filters").elements[name];
 

@@ -1,6 +1,6 @@
 // Every entry as it is written, once and in order, across dropped connections.
 
-import { Refused } from "../shared/api.js";
+import { Refused } from "../common/api.js";
 
 const PASSING = new Set(["UNAVAILABLE", "TOO_SLOW", "RATE_LIMITED", "INTERNAL"]);
 const FIRST_PAUSE_MS = 500;

@@ -1,7 +1,7 @@
 // The log: a run of entries with no gaps, newest first, which grows at the top and on demand at the bottom.
 
-import { byId, fill, sentence } from "../shared/dom.js";
-import { referredTo } from "../shared/events.js";
+import { byId, fill, sentence } from "../common/dom.js";
+import { referredTo } from "../common/events.js";
 import { entryRow, news } from "./entry.js";
 
 // How many later entries to show above one that was linked to.

@@ -1,8 +1,8 @@
 // An encounter's page.
 
-import { address, fetchLedger } from "../shared/api.js";
-import { byId, el, fill, say, theirs } from "../shared/dom.js";
-import { askForToken, forgetToken, tokenFor, wireTokenForm } from "../shared/tokens.js";
+import { address, fetchLedger } from "../common/api.js";
+import { byId, el, fill, say, theirs } from "../common/dom.js";
+import { askForToken, forgetToken, tokenFor, wireTokenForm } from "../common/tokens.js";
 import { showFairness } from "./fairness.js";
 import { chosenDice, offerFilters, offerKinds, onFilters } from "./filters.js";
 import { follow } from "./live.js";

@@ -1,8 +1,8 @@
 // One encounter, as the API shows it to one reader.
 
-import { Refused, ask } from "../shared/api.js";
-import { EVENTS, REFERENCES } from "../shared/events.js";
-import { subscribe } from "../shared/socket.js";
+import { Refused, ask } from "../common/api.js";
+import { EVENTS, REFERENCES } from "../common/events.js";
+import { subscribe } from "../common/socket.js";
 
 const STANDING = `id title ruleset private viewerSeat seq hash state {
   phase fight round waitingFor order deadline overdue clockPaused

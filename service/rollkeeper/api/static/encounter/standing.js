@@ -1,9 +1,9 @@
 // Where the fight stands: the round, who is awaited, the time left and everyone's health.
 
-import { now } from "../shared/api.js";
-import { badge, byId, el, fill, theirs } from "../shared/dom.js";
-import { entryAddress } from "../shared/events.js";
-import { counted, duration, listed } from "../shared/words.js";
+import { now } from "../common/api.js";
+import { badge, byId, el, fill, theirs } from "../common/dom.js";
+import { entryAddress } from "../common/events.js";
+import { counted, duration, listed } from "../common/words.js";
 
 // The middle of each band, as a share of full health.
 const BANDS = { unhurt: 1, hurt: 3 / 4, wounded: 3 / 8, critical: 1 / 8, fallen: 0 };

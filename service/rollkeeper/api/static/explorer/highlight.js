@@ -1,6 +1,6 @@
 // Colouring GraphQL and JSON.
 
-import { el, fill } from "../shared/dom.js";
+import { el, fill } from "../common/dom.js";
 
 // Beyond this, colour would cost more than it helps.
 const LONGEST = 200_000;

@@ -1,9 +1,9 @@
 // The GraphQL explorer.
 
-import { address, get, post } from "../shared/api.js";
-import { badge, byId, el, fill, say } from "../shared/dom.js";
-import { subscribe } from "../shared/socket.js";
-import { counted } from "../shared/words.js";
+import { address, get, post } from "../common/api.js";
+import { badge, byId, el, fill, say } from "../common/dom.js";
+import { subscribe } from "../common/socket.js";
+import { counted } from "../common/words.js";
 import { editor, highlighted, withCode } from "./highlight.js";
 import { createdIn, described, isRefused, operationAt, takesEncounter } from "./operations.js";
 import { browseSchema } from "./schema.js";

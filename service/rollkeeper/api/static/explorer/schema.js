@@ -1,8 +1,8 @@
 // Browsing and searching the schema's descriptions.
 
-import { ask } from "../shared/api.js";
-import { byId, el, fill } from "../shared/dom.js";
-import { counted } from "../shared/words.js";
+import { ask } from "../common/api.js";
+import { byId, el, fill } from "../common/dom.js";
+import { counted } from "../common/words.js";
 import { withCode } from "./highlight.js";
 
 const MOST_FOUND = 60;

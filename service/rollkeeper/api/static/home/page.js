@@ -3,9 +3,9 @@
 import { readReceipt } from "../check/receipt.js";
 import { takeFiles } from "../proof/drop.js";
 import { proveFile } from "../proof/proof.js";
-import { address } from "../shared/api.js";
-import { byId, say } from "../shared/dom.js";
-import { keepToken } from "../shared/tokens.js";
+import { address } from "../common/api.js";
+import { byId, say } from "../common/dom.js";
+import { keepToken } from "../common/tokens.js";
 
 const ENCOUNTER = /(?:^|\/e\/|\/encounters\/)([a-z2-7]{24})(?![a-z0-9])(#entry-[0-9]+)?/;
 

@@ -1,7 +1,7 @@
 // Each check, and how far it got.
 
-import { el } from "../shared/dom.js";
-import { counted, number } from "../shared/words.js";
+import { el } from "../common/dom.js";
+import { counted, number } from "../common/words.js";
 
 const NOT_HERE = "not checked here";
 // These are made only once every entry has passed.

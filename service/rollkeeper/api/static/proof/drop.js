@@ -1,6 +1,6 @@
 // Taking a ledger file, dropped anywhere on the page or chosen.
 
-import { el, fill } from "../shared/dom.js";
+import { el, fill } from "../common/dom.js";
 
 export function takeFiles(place, invitation, onFile) {
   const input = el("input.unseen", { type: "file", change: chosen });

@@ -1,9 +1,9 @@
 // Checking a ledger in this browser, and saying what that does and does not show.
 
 import { verify } from "../check/verifier.js";
-import { ask } from "../shared/api.js";
-import { badge, byId, el, fill, sentence, theirs } from "../shared/dom.js";
-import { counted, listed, number } from "../shared/words.js";
+import { ask } from "../common/api.js";
+import { badge, byId, el, fill, sentence, theirs } from "../common/dom.js";
+import { counted, listed, number } from "../common/words.js";
 import { checklist } from "./checklist.js";
 import { GRADES } from "./grades.js";
 import { rollCard } from "./roll.js";

@@ -1,8 +1,8 @@
 // The receipt's own dice, and how they came about, from the ledger that was checked.
 
-import { dice } from "../shared/dice.js";
-import { badge, el } from "../shared/dom.js";
-import { listed } from "../shared/words.js";
+import { dice } from "../common/dice.js";
+import { badge, el } from "../common/dom.js";
+import { listed } from "../common/words.js";
 import { GRADES } from "./grades.js";
 
 const MOST_DICE = 1000;

@@ -1,9 +1,9 @@
 // What the server says of a receipt's entry.
 
-import { ask } from "../shared/api.js";
-import { badge, byId, el, fill, sentence, theirs } from "../shared/dom.js";
-import { EVENTS, REFERENCES, marks, told } from "../shared/events.js";
-import { moment } from "../shared/words.js";
+import { ask } from "../common/api.js";
+import { badge, byId, el, fill, sentence, theirs } from "../common/dom.js";
+import { EVENTS, REFERENCES, marks, told } from "../common/events.js";
+import { moment } from "../common/words.js";
 
 const EXPLAIN = `query Explain($receipt: String!) {
   explainReceipt(receipt: $receipt) {

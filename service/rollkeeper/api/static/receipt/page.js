@@ -3,10 +3,10 @@
 import { readReceipt } from "../check/receipt.js";
 import { takeFiles } from "../proof/drop.js";
 import { prove, proveFile } from "../proof/proof.js";
-import { fetchLedger } from "../shared/api.js";
-import { byId, copyButton, el, fill, say, theirs } from "../shared/dom.js";
-import { entryAddress } from "../shared/events.js";
-import { askForToken, tokenFor, wireTokenForm } from "../shared/tokens.js";
+import { fetchLedger } from "../common/api.js";
+import { byId, copyButton, el, fill, say, theirs } from "../common/dom.js";
+import { entryAddress } from "../common/events.js";
+import { askForToken, tokenFor, wireTokenForm } from "../common/tokens.js";
 import { compare, explain, showExplanation } from "./explanation.js";
 
 // With these the server has no ledger to give, or none for this reader.
