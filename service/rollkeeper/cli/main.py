@@ -3,6 +3,7 @@
 import importlib
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -27,11 +28,23 @@ SUBCOMMANDS = (
 )
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("rollkeeper"))
+        raise typer.Exit
+
+
 def application(names: tuple[str, ...] = SUBCOMMANDS) -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
     @app.callback()
-    def rollkeeper() -> None:
+    def rollkeeper(
+        _: Annotated[
+            bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+        ] = False,
+    ) -> None:
         """An authoritative referee for tabletop combat, with a dice ledger that verifies offline."""
 
     for name in names:
