@@ -17,7 +17,6 @@ from rollkeeper.referee.questions import SheetTerms, read_sheets
 from rollkeeper.referee.reader import Reader
 from rollkeeper.referee.requests import CreationTerms, Terms, Unread
 from rollkeeper.referee.service import Referee
-from rollkeeper.referee.shown import Shown
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.render.events import event_json
 from rollkeeper.rules.registry import read_setup
@@ -46,7 +45,7 @@ def routes(referee: Referee) -> list[Route]:
         command, terms = await _body_and_terms(request, _TERMS)
         encounter = request.path_params["id"]
         reply = await referee.writes.send(encounter, Unread(command), read(Terms, terms), _bearer(request))
-        events = [event_json(event) for entry in reply.entries for event in Shown(reply.reader, entry).events]
+        events = [event_json(event) for shown in reply.shown() for event in shown.events]
         return json_response(Written.of(reply).as_json() | {"events": events})
 
     async def open_reader(request: Request) -> Reader:

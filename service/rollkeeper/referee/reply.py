@@ -1,12 +1,15 @@
 """The answer to a write, made only once its entries are safely stored."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rollkeeper.model import Json
 from rollkeeper.referee.access import Identity, seat_issued_by, token_for
 from rollkeeper.referee.desk import Desk
 from rollkeeper.referee.reader import Reader
+from rollkeeper.referee.shown import Shown
 from rollkeeper.store.record import Record
+from rollkeeper.table.event import Event
 from rollkeeper.table.table import Seat
 
 
@@ -16,13 +19,22 @@ class Reply:
     entries: list[Json]
     # Of the seat that the command added or reissued.
     token: str | None
+    decided: Mapping[int, list[Event]]
+
+    def shown(self) -> list[Shown]:
+        return [Shown(self.reader, entry, self.decided.get(entry["seq"])) for entry in self.entries]
 
 
 async def reply(
-    desk: Desk, record: Record, identity: Identity, seat: Seat | None, entries: list[Json]
+    desk: Desk,
+    record: Record,
+    identity: Identity,
+    seat: Seat | None,
+    entries: list[Json],
+    decided: Mapping[int, list[Event]] | None = None,
 ) -> Reply:
     await desk.connection.confirm(record.id, entries[-1]["seq"], entries[-1]["hash"])
     reader = Reader(desk, record, identity, seat)
     issued = seat_issued_by(entries[0], record)
     token = token_for(desk.keyring.secret, record, issued) if issued else None
-    return Reply(reader, [reader.sight.entry(entry) for entry in entries], token)
+    return Reply(reader, [reader.sight.entry(entry) for entry in entries], token, decided or {})

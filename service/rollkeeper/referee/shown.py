@@ -16,6 +16,8 @@ from rollkeeper.table.event import Event
 class Shown:
     reader: Reader
     entry: Json
+    # Its events as they were decided, if it has just been written. They have passed no filter.
+    _decided: list[Event] | None = None
 
     @property
     def sealed(self) -> bool:
@@ -44,6 +46,8 @@ class Shown:
 
     @cached_property
     def events(self) -> list[Event]:
+        if self._decided is not None and "secret" not in self.entry:
+            return self._decided
         known = catalogue(self.reader.record.encounter.ruleset)
         return [known.read_event(event) for event in self.entry.get("body", self.entry)["events"]]
 

@@ -6,6 +6,7 @@ only a saving: across processes, it is the append's check of the head that keeps
 
 import asyncio
 import random
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rollkeeper import limits
@@ -25,6 +26,7 @@ from rollkeeper.store.hints import Deadline
 from rollkeeper.store.record import Record
 from rollkeeper.table.clock import due_at
 from rollkeeper.table.command import Command
+from rollkeeper.table.event import Event
 from rollkeeper.table.table import Seat
 
 _ATTEMPTS = 60
@@ -32,7 +34,7 @@ _LARGEST_BATCH = 32
 _NOBODY = Identity(Caller())
 _STORE_FAILED = (Code.UNAVAILABLE, Code.OUTCOME_UNKNOWN)
 
-_Stored = tuple[Record, Seat | None, list[Json]]
+_Stored = tuple[Record, Seat | None, list[Json], Mapping[int, list[Event]]]
 
 
 @dataclass(slots=True)
@@ -68,8 +70,8 @@ class Writes:
             self._working.add(task)
             task.add_done_callback(self._working.discard)
         self._queues[encounter].append(waiting)
-        record, seat, entries = await waiting.done
-        return await reply(self._desk, record, errand.identity or _NOBODY, seat, entries)
+        record, seat, entries, decided = await waiting.done
+        return await reply(self._desk, record, errand.identity or _NOBODY, seat, entries, decided)
 
     async def _work_through(self, encounter: str) -> None:
         queue = self._queues[encounter]
@@ -111,7 +113,9 @@ class Writes:
             return batch
         for waiting, seat, answer in drafted:
             if not waiting.done.done():
-                waiting.done.set_result((draft.record, seat, draft.between(answer.first, answer.last)))
+                waiting.done.set_result(
+                    (draft.record, seat, draft.between(answer.first, answer.last), draft.events)
+                )
         return rest
 
     def _try(self, errand: Errand, draft: Draft, now: int) -> tuple[Seat | None, Answer] | None:
@@ -143,7 +147,7 @@ class Writes:
             if answer:
                 errand.require_same(understood, answer)
                 reader = Reader(desk, record, errand.identity or _NOBODY, understood.seat)
-                return record, understood.seat, await reader.entries(answer.first, answer.last)
+                return record, understood.seat, await reader.entries(answer.first, answer.last), {}
             games = await desk.encounters.stored_games(encounter) if understood.command.may_undo else None
             if games is not None and not games.keys() >= set(record.cover.games):
                 continue
@@ -152,7 +156,12 @@ class Writes:
             answer = errand.write(desk, draft, understood, now)
             match await self._append(draft, [waiting]):
                 case Appended.YES:
-                    return draft.record, understood.seat, draft.between(answer.first, answer.last)
+                    return (
+                        draft.record,
+                        understood.seat,
+                        draft.between(answer.first, answer.last),
+                        draft.events,
+                    )
                 case Appended.STRANGER:
                     identity = desk.encounters.identity
                 case Appended.HURRIED:

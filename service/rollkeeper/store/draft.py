@@ -10,6 +10,7 @@ from rollkeeper.ledger.writer import Written
 from rollkeeper.model import Json
 from rollkeeper.store.games import unpack_game
 from rollkeeper.store.record import Access, Record
+from rollkeeper.table.event import Event
 from rollkeeper.table.game import Game
 
 
@@ -34,6 +35,8 @@ class Draft:
         self.base = base
         self.record = replace(base, cover=base.cover.but(identity=identity))
         self.entries: list[Json] = []
+        # Each entry's events as they were decided, by its seq, which saves the reply reading them back.
+        self.events: dict[int, list[Event]] = {}
         self.facets: list[tuple[str, int]] = []
         self.games: dict[int, Game[Any]] = {}
         self.requests: dict[str, Answer] = {}
@@ -51,6 +54,7 @@ class Draft:
         cover = record.cover.but(head=written.head, games=_needed(versions, undoable))
         self.record = Record(cover, record.access, outcome.after, record.packed)
         self.entries.append(written.entry)
+        self.events[seq] = outcome.events
         self.facets += [(facet, seq) for facet in facets(written.entry, outcome)]
 
     def between(self, first: int, last: int) -> list[Json]:

@@ -7,7 +7,7 @@ import strawberry
 
 from rollkeeper.api.graphql.derive import enum_type
 from rollkeeper.api.graphql.encounters import Encounter
-from rollkeeper.api.graphql.entries import EVENTS, Entry, entries_of
+from rollkeeper.api.graphql.entries import EVENTS, Entry
 from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView, post_of
 from rollkeeper.api.observing import note_refusal, note_write
 from rollkeeper.referee.reply import Reply
@@ -68,7 +68,7 @@ async def payload_of(request: Awaitable[Reply]) -> Payload:
     note_write(reply.reader.record.id, reply.entries[-1]["seq"])
     return Payload(
         user_errors=[],
-        entries=entries_of(reply.reader, reply.entries),
+        entries=[Entry(shown=shown) for shown in reply.shown()],
         seq=reply.entries[-1]["seq"],
         hash=reply.entries[-1]["hash"],
         encounter=Encounter(reader=reply.reader),
