@@ -21,7 +21,7 @@ class AttackOdds(Model):
     hit: Chance
     """The chance that it hits."""
     critical: Chance
-    """The chance of a critical hit, out of all attempts. The d100 system has none."""
+    """The chance of a critical hit, out of all attempts."""
     drop: Chance
     """The chance that the target, if active now, is left down, dying or dead."""
     damage: Distribution

@@ -1,4 +1,4 @@
-"""What a Fallout 2d20 rule may say. docs/game-masters/perks.md explains each word."""
+"""What a Fallout 2d20 rule may say. docs/systems/fallout2d20-perks.md explains each word."""
 
 from pydantic.alias_generators import to_camel
 
