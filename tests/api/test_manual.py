@@ -9,7 +9,8 @@ MANUAL = (Path(__file__).parents[2] / "docs/bot-authors/api.md").read_text("utf-
 
 
 def test_the_manual_gives_every_error_code_with_its_status():
-    listed = {code: int(status) for code, status in re.findall(r"^\| `(\w+)` \| (\d{3}) \|", MANUAL, re.M)}
+    rows = re.findall(r"^\| (\d{3}) \| (.*?) \|", MANUAL, re.M)
+    listed = {code: int(status) for status, codes in rows for code in re.findall(r"`(\w+)`", codes)}
     assert listed == {code: status_for(code) for code in Code}
 
 

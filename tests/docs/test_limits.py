@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from rollkeeper.core import limits
+from rollkeeper.dice.notation.modifiers import _LARGEST_NUMBER
 from rollkeeper.dice.notation.pool import REPEATS
 from rollkeeper.inputs.documents import _MOST_YAML_VALUES
 from rollkeeper.lines.words import _MOST_WORDS
@@ -67,6 +68,7 @@ ROWS = {
     "a name; a label; a note": ["NAME", "LABEL", "NOTE"],
     "[notation]": ["NOTATION_CHARACTERS", "NOTATION_NESTING"],
     "dice in one roll": ["DICE"],
+    "a number in a modifier": [_LARGEST_NUMBER],
     "sides": ["SIDES"],
     "dice that one roll could draw": ["DRAWS"],
     "explosions": [REPEATS],

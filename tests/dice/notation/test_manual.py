@@ -36,7 +36,7 @@ def test_each_refused_spelling_is_refused_and_its_replacement_is_not():
 
 
 def test_the_odds_caps_fall_between_their_examples():
-    for _, _, answered, refused, *_ in examples("What | Cap"):
+    for _, answered, refused, *_ in examples("Limit on"):
         for within, past in zip(answered, refused, strict=True):
             check_cost(parse(within))
             with pytest.raises(Refusal, match="exact odds"):
