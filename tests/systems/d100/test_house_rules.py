@@ -13,6 +13,14 @@ from tests.support.fight import Fight, but, refused
 
 DOCS = Path(__file__).parents[3] / "docs"
 TRIALS = re.findall(r"\| `(--vary .*)` \|", (DOCS / "systems/d100.md").read_text())
+OTHER_TRIALS = [
+    "--vary options.actionsATurn=2,3",
+    "--vary options.ranged=perMetre --vary options.penaltyPerMetre=1 --vary options.penaltyEvery=1,2",
+    "--vary options.criticalAt=null,71",
+    "--vary combatants.Gunner.sheet.weapons.Gun.kind=handgun,bow --vary combatants.Blade.sheet.position.x=60",
+    "--vary combatants.Gunner.sheet.weapons.Gun.stat=dex,wis --vary combatants.Gunner.sheet.wis=20",
+    "--vary options.ammo=null,6",
+]
 BANDS = [{"upToMetres": 10, "penalty": 0}, {"upToMetres": 80, "penalty": 35}]
 FAR_TABLE = [{"upToPercent": 100, "penalty": 0}, {"upToPercent": 200, "penalty": 40}]
 BOW = {"name": "Bow", "kind": "bow", "stat": "wis", "damage": "1d8"}
@@ -149,8 +157,8 @@ def test_version_1_refuses_what_was_added(added):
             Fight("d100/1", ash).change_options(options=sent, reason="To try it.")
 
 
-@pytest.mark.parametrize("flags", TRIALS)
-def test_each_trial_in_the_manual_changes_the_simulation(flags):
+@pytest.mark.parametrize("flags", TRIALS + OTHER_TRIALS)
+def test_each_trial_in_the_manual_or_beyond_it_changes_the_simulation(flags):
     playtest = parse_document((DOCS / "examples/d100-playtest.yaml").read_text())
     trials = simulate(variants(playtest, shlex.split(flags)[1::2]), fights=4, seed=1, round_cap=12).variants
     assert trials[0].but(varied=()) != trials[1].but(varied=())
