@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from math import prod
+from threading import Lock
 from typing import Any, NamedTuple
+
+from cachetools import LRUCache, cached
 
 from rollkeeper.core import limits
 from rollkeeper.table.perks.perk import Perk
 from rollkeeper.table.perks.rule import Comparison, Rule
 from rollkeeper.table.perks.vocabulary import plain
-from rollkeeper.table.state.game import Combatant, Effect, Game, Options
+from rollkeeper.table.state.game import Combatant, Game, Options
 from rollkeeper.table.state.modifiers import Term, Working, at_least_zero, working
 
 
@@ -27,13 +31,16 @@ class Trigger(NamedTuple):
     amount: int
 
 
+# By their stat or, for triggers, under None.
+_Rules = Mapping[str | None, list[Ranked]]
+
+
 @dataclass(frozen=True, slots=True)
 class Situation:
     """One combatant's rules, and what is true as they apply."""
 
     holder: Combatant
-    # By their stat or, for triggers, under None.
-    rules: Mapping[str | None, list[Ranked]]
+    rules: _Rules
     table: Options | None = None
     foe: Combatant | None = None
     words: frozenset[str] = frozenset()
@@ -42,7 +49,8 @@ class Situation:
     def given(self, *words: str, **numbers: int) -> "Situation":
         if not self.rules:
             return self
-        return replace(self, words=self.words.union(words), numbers={**self.numbers, **numbers})
+        known = self.words.union(words), {**self.numbers, **numbers}
+        return Situation(self.holder, self.rules, self.table, self.foe, *known)
 
     def only(self, source: str) -> "Situation":
         return replace(
@@ -155,30 +163,37 @@ def situation(
 
     `use` holds the exact names of the optional perks that count. With no game, there are no house rules.
     """
-    rules: dict[str | None, list[Ranked]] = {}
-    for ranked in _ranked(holder, (*gear, *(game.options.house_rules if game else ())), use):
-        rules.setdefault(None if ranked.rule.at else ranked.rule.stat, []).append(ranked)
+    rules = _of_sheet(holder.sheet.perks, use)[1] if holder.sheet.perks else {}
+    others = (*gear, *(game.options.house_rules if game else ()))
+    if others or holder.effects:
+        of_effects = (Ranked(effect.name, 1, rule) for effect in holder.effects for rule in effect.rules)
+        rules = _by_stat(*rules.values(), _ranked(others, use), of_effects)
     return Situation(holder, rules, game.options if game else None, foe, frozenset(words if rules else ()))
 
 
-def _ranked(holder: Combatant, others: tuple[Perk, ...], use: tuple[str, ...]) -> Iterator[Ranked]:
-    for perk in (*holder.sheet.perks, *others):
+@cached(LRUCache(32), key=lambda perks, use: (id(perks), use), lock=Lock())
+def _of_sheet(perks: tuple[Perk, ...], use: tuple[str, ...]) -> tuple[tuple[Perk, ...], _Rules]:
+    """One attack asks a dozen times. The perks are kept beside their rules, so that their id stays theirs."""
+    return perks, _by_stat(_ranked(perks, use))
+
+
+def _ranked(perks: tuple[Perk, ...], use: tuple[str, ...]) -> Iterator[Ranked]:
+    for perk in perks:
         if not perk.optional or perk.name in use:
             for rule in perk.rules:
                 yield Ranked(perk.name, perk.rank, rule)
-    for effect in holder.effects:
-        for rule in effect.rules:
-            yield Ranked(effect.name, 1, rule)
+
+
+def _by_stat(*groups: Iterable[Ranked]) -> _Rules:
+    rules: dict[str | None, list[Ranked]] = {}
+    for ranked in chain(*groups):
+        rules.setdefault(None if ranked.rule.at else ranked.rule.stat, []).append(ranked)
+    return rules
 
 
 def sheet_total(holder: Combatant, stat: str, base: int) -> int:
-    """A number that the sheet and the effects on it settle alone. It is asked often, and seldom changed."""
-    sources: tuple[Perk | Effect, ...] = (*holder.sheet.perks, *holder.effects)
-    for source in sources:
-        for rule in source.rules:
-            if rule.stat == stat:
-                return situation(None, holder).total(stat, base)
-    return base
+    """A number that the sheet and the effects on it settle alone."""
+    return situation(None, holder).total(stat, base) if holder.sheet.perks or holder.effects else base
 
 
 def weapon_words(name: str, keywords: Iterable[str]) -> Iterator[str]:
