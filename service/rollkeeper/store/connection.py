@@ -13,8 +13,9 @@ from rollkeeper.refusal import Code, Refusal
 from rollkeeper.store.failures import Failures, may_have_run, outcome_unknown
 from rollkeeper.store.keys import DEADLINES, keys_of
 from rollkeeper.store.listener import Listener
-from rollkeeper.store.node import CONNECTIONS, TIMEOUT_SECONDS, NodeConnection
-from rollkeeper.store.node import Argument as Argument
+from rollkeeper.store.node import CONNECTIONS, TIMEOUT_SECONDS
+from rollkeeper.store.node_connection import Argument as Argument
+from rollkeeper.store.node_connection import Executor
 from rollkeeper.store.shards import Shards
 
 T = TypeVar("T")
@@ -32,9 +33,7 @@ class Script:
             self.source = self.source.replace(b"#!lua\n", b"#!lua flags=allow-oom\n", 1)
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
 
-    async def run(
-        self, connection: NodeConnection, keys: Sequence[str], arguments: Sequence[Argument]
-    ) -> Any:
+    async def run(self, connection: Executor, keys: Sequence[str], arguments: Sequence[Argument]) -> Any:
         try:
             return await connection.execute("EVALSHA", self.sha, len(keys), *keys, *arguments)
         except NoScriptError:
@@ -73,7 +72,7 @@ class Connection:
         """
         in_doubt = False
 
-        async def send(connection: NodeConnection) -> Any:
+        async def send(connection: Executor) -> Any:
             nonlocal in_doubt
             try:
                 return await script.run(connection, keys, arguments)
@@ -82,7 +81,7 @@ class Connection:
                 raise
 
         try:
-            return await self._run(keys, send)
+            return await self._run(keys, send, pipelined=True)
         except Refusal as refusal:
             if in_doubt:
                 raise outcome_unknown() from refusal
@@ -94,7 +93,7 @@ class Connection:
             return
         place = keys_of(encounter)
 
-        async def copies(connection: NodeConnection) -> int:
+        async def copies(connection: Executor) -> int:
             if not await _CONFIRM.run(connection, (place.state, place.ledger), (seq, entry_hash)):
                 return 0
             return int(await connection.execute("WAIT", self.replicas, REPLICA_WAIT_MS))
@@ -182,10 +181,12 @@ class Connection:
             raise
         self._checked = True
 
-    async def _run(self, words: Sequence[Argument], work: Callable[[NodeConnection], Awaitable[T]]) -> T:
+    async def _run(
+        self, words: Sequence[Argument], work: Callable[[Executor], Awaitable[T]], pipelined: bool = False
+    ) -> T:
         await self.ready()
         with self._failures.as_refusals():
-            return await self._shards.run(_key_among(words), work)
+            return await self._shards.run(_key_among(words), work, pipelined)
 
 
 def _key_among(words: Sequence[Argument]) -> bytes:

@@ -19,7 +19,7 @@ from redis.exceptions import (
 
 from rollkeeper.hosting import metrics
 from rollkeeper.refusal import Code, Refusal
-from rollkeeper.store.node import NotSent
+from rollkeeper.store.node_connection import NotSent
 
 _QUIET_SECONDS = 10
 # Error codes with which a Redis refuses for a while what it otherwise allows.
@@ -81,7 +81,9 @@ def report_damage(encounter: str) -> DamagedLedger:
 
 
 def may_have_run(error: Exception) -> bool:
-    """Of a script that was sent. Redis names the script's line in an error that came after it had begun."""
+    """Of a script. Redis names the script's line in an error that came after it had begun."""
+    if isinstance(error, NotSent):
+        return False
     turned_down = isinstance(error, ResponseError | BusyLoadingError | AuthenticationError)
     return not turned_down or "@user_script" in str(error)
 

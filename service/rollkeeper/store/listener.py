@@ -5,7 +5,8 @@ from typing import Any
 
 from redis.exceptions import TimeoutError as TimedOut
 
-from rollkeeper.store.node import TIMEOUT_SECONDS, Node, NodeConnection
+from rollkeeper.store.node import TIMEOUT_SECONDS, Node
+from rollkeeper.store.node_connection import NodeConnection
 
 
 class Listener:

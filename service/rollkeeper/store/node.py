@@ -12,45 +12,12 @@ from redis.backoff import NoBackoff
 from redis.exceptions import ReadOnlyError, RedisError
 from redis.exceptions import TimeoutError as TimedOut
 
+from rollkeeper.store.node_connection import NodeConnection, NotSent, cancellations
+from rollkeeper.store.pipeline import Pipeline
+
 CONNECTIONS = 32
 TIMEOUT_SECONDS = 2.0
 _PROBE_SECONDS = 0.2
-
-Argument = bytes | str | int
-
-
-class NotSent(RedisError):
-    """No connection could be had, so the command certainly did not run. Its cause says why."""
-
-
-class NodeConnection:
-    """One connection to one server, borrowed from its pool."""
-
-    def __init__(self, client: Redis, socket: Socket) -> None:
-        self._client = client
-        self.socket = socket
-        # Set for a slot that is on its way to this server, which then wants a word before each command.
-        self.asking = False
-
-    async def execute(self, *command: Argument) -> Any:
-        if self.asking:
-            await self.send("ASKING")
-            await self.socket.read_response()
-        await self.send(*command)
-        return await self._client.parse_response(self.socket, str(command[0]))
-
-    async def send(self, *command: Argument) -> None:
-        before = _cancellations()
-        await self.socket.send_command(*command)
-        if _cancellations() > before:
-            await self.socket.disconnect(nowait=True)
-            raise asyncio.CancelledError
-
-
-def _cancellations() -> int:
-    """redis-py sends under `asyncio.wait_for`, which in Python 3.11 can swallow a task's cancellation."""
-    task = asyncio.current_task()
-    return task.cancelling() if task else 0
 
 
 class Node:
@@ -69,6 +36,7 @@ class Node:
         self._turns = asyncio.Semaphore(CONNECTIONS)
         self._probe: asyncio.Task[None] | None = None
         self._retired = False
+        self.pipeline = Pipeline(self.borrow)
         # It let a command time out, and has not answered since.
         self.silent = False
 
@@ -96,14 +64,14 @@ class Node:
     @asynccontextmanager
     async def _connected(self) -> AsyncIterator[NodeConnection]:
         socket = self._idle.pop() if self._idle else self._pool.make_connection()  # type: ignore[no-untyped-call]
-        before = _cancellations()
+        before = cancellations()
         try:
             await self._pool.ensure_connection(socket)
         except (RedisError, OSError) as error:
             self.silent = isinstance(error, TimedOut)
             raise NotSent(str(error)) from error
         try:
-            if _cancellations() > before:
+            if cancellations() > before:
                 raise asyncio.CancelledError
             yield NodeConnection(self._client, socket)
         except TimedOut:

@@ -16,7 +16,8 @@ from redis.exceptions import ConnectionError as LostConnection
 from redis.exceptions import TimeoutError as TimedOut
 
 from rollkeeper.store.address import read_url
-from rollkeeper.store.node import Node, NodeConnection, NotSent
+from rollkeeper.store.node import Node
+from rollkeeper.store.node_connection import Executor, NodeConnection, NotSent
 
 T = TypeVar("T")
 _Address = tuple[str, int]
@@ -38,12 +39,14 @@ class Shards:
         self._owners: list[_Address | None] = []
         self._mapping: asyncio.Task[None] | None = None
 
-    async def run(self, key: bytes, work: Callable[[NodeConnection], Awaitable[T]]) -> T:
+    async def run(self, key: bytes, work: Callable[[Executor], Awaitable[T]], pipelined: bool = False) -> T:
         """Do `work` where `key` lies. It is redone after a redirection, and once if the connection drops."""
         await self._discover()
         address, asking, resent = self._owner(key), False, False
         for attempt in range(_ATTEMPTS):
             try:
+                if pipelined and not asking:
+                    return await work(self._node(address).pipeline)
                 async with self._node(address).borrow() as connection:
                     connection.asking = asking
                     return await work(connection)
