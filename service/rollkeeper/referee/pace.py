@@ -4,6 +4,7 @@ import asyncio
 import time
 
 _SLICE_SECONDS = 0.005
+_REST_SECONDS = 0.02
 
 
 class Pace:
@@ -24,10 +25,13 @@ class Pace:
     async def pause(self) -> None:
         """Returns at once unless a pause is due."""
         if self.due():
+            assert self._ends is not None
+            # Others need several turns to finish a request, and must not meet such a long step at each.
+            rest = _REST_SECONDS if time.monotonic() > self._ends + _REST_SECONDS else 0
             # In a queue, so that many branches of one piece of work do not all wake at every turn.
             async with self._waiting:
                 while self.due():  # noqa: ASYNC110
-                    await asyncio.sleep(0)
+                    await asyncio.sleep(rest)
 
     def _rested(self) -> None:
         self._ends = None

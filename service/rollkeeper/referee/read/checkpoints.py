@@ -81,6 +81,7 @@ class _Checkpoint(Generic[S]):
                 raise
             self._marks += _mark(entry)
             self.passed += 1
+        await pace.pause()
 
 
 class Checkpoints:
