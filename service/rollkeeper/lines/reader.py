@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 
 from rollkeeper.core import limits
@@ -15,7 +16,7 @@ from rollkeeper.lines.shorthand import assumed
 from rollkeeper.lines.values import list_of, nested, value_of
 from rollkeeper.lines.words import Word, mistyped, rejoin, split
 from rollkeeper.refusal import Code, Refusal
-from rollkeeper.table.engine.catalogue import catalogue
+from rollkeeper.table.engine.catalogue import Catalogue, catalogue
 from rollkeeper.table.engine.command import Command
 from rollkeeper.table.engine.ruleset import Ruleset
 
@@ -56,7 +57,7 @@ def _command_in(ruleset: Ruleset, line: str) -> tuple[type[Command], str]:
     known = catalogue(ruleset)
     if not line:
         raise mistyped(f"The line is empty. Begin with a command. {hint('', known.for_seats)}")
-    commands = {squash(key): command for key, command in known.for_seats.items()}
+    commands = _by_squashed_key(known)
     first, *rest = line.split(maxsplit=2)
     # `end turn Joe` must never end the fight, with "turn Joe" as the reason.
     if rest and rest[0].isalpha() and squash(first + rest[0]) in commands:
@@ -73,6 +74,11 @@ def _command_in(ruleset: Ruleset, line: str) -> tuple[type[Command], str]:
         message = f"{ruleset.name} has no command {shown(first)}. {hint(first, known.for_seats)}"
         raise Refusal(Code.UNKNOWN_COMMAND, message)
     return command, line
+
+
+@cache
+def _by_squashed_key(known: Catalogue) -> dict[str, type[Command]]:
+    return {squash(key): command for key, command in known.for_seats.items()}
 
 
 def _fields(command: type[Command], words: list[Word], unsaid: Json) -> object:
