@@ -64,6 +64,8 @@ class Situation:
         counting = [
             (r.source, r.rule, times) for r in self.rules[stat] if (times := self._times(r)) is not None
         ]
+        if not counting:
+            return []
         found = [(source, rule.add * times) for source, rule, times in counting if rule.add]
         total = base + sum(_bounded(value) for _, value in found)
         found += [
@@ -106,7 +108,9 @@ class Situation:
     def _times(self, ranked: Ranked) -> int | None:
         """What its amount is multiplied by, or None if it does not count."""
         rule = ranked.rule
-        if not all(map(self._holds, rule.when)) or any(map(self._holds, rule.unless)):
+        if rule.when and not all(map(self._holds, rule.when)):
+            return None
+        if rule.unless and any(map(self._holds, rule.unless)):
             return None
         if rule.when_any and not any(map(self._holds, rule.when_any)):
             return None
