@@ -57,7 +57,7 @@ def usage(command_type: type[Command], has: Has | None = None) -> str:
         words.append(word if slot.required else f"[{word}]")
     on = {field.alias for field in command_type.model_fields.values() if field.default is True}
     for slot in slots(command_type, has).values():
-        if any(slot.key == said.key for said in positions):
+        if any(slot.key == taken.key for taken in positions):
             continue
         if slot.takes is Takes.FLAG:
             word = f"{slot.key}=no" if slot.key in on else slot.key

@@ -24,7 +24,7 @@ def write_line(command: Command) -> str:
     fields: Json = command.as_sent()[command.key]
     if _holds_null(fields):
         return f"{command.key} {_json(fields)}"
-    said: list[str] = []
+    given: list[str] = []
     text: list[str] = []
     for slot in grammar(kind).positions:
         value = fields.get(slot.key)
@@ -34,12 +34,12 @@ def write_line(command: Command) -> str:
         if slot.takes is Takes.PROSE:
             text.append(_prose(kind, slot, value))
         else:
-            said += [_by_position(kind, slot, item) for item in (value if slot.many else [value])]
+            given += [_by_position(kind, slot, item) for item in (value if slot.many else [value])]
     for slot in slots(kind).values():
         if slot.key in fields:
             value = fields[slot.key]
-            said += [slot.key] if value is True else _named(slot.key, slot, value)
-    words = [*said, *text]
+            given += [slot.key] if value is True else _named(slot.key, slot, value)
+    words = [*given, *text]
     if words and (second := words[0].split()[0]).isalpha() and squash(command.key + second) in _commands():
         words[0] = quote(words[0])
     return " ".join((command.key, *words))

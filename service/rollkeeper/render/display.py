@@ -248,9 +248,9 @@ def in_words(value: object) -> str:
 
 def fields_in_words(thing: Model, *but: str) -> str:
     """Such as `ranged, WPN 10, stowed`: each field that is not at its default."""
-    said = []
+    phrases = []
     for name, field in type(thing).model_fields.items():
         value, label = getattr(thing, name), words(field.alias or name)
         if name not in but and value != field.default:
-            said.append(label if value is True else f"{label} {in_words(value)}")
-    return ", ".join(said)
+            phrases.append(label if value is True else f"{label} {in_words(value)}")
+    return ", ".join(phrases)

@@ -143,8 +143,8 @@ class Gear:
             fields[needed[0].key] = details.numbers.pop()
         if (kind := inner.get("kind")) and "kind" not in fields:
             if not inner["name"].required:
-                if said := kind.choose(squash(piece.name).removesuffix("s")):
-                    fields["kind"] = said
+                if chosen := kind.choose(squash(piece.name).removesuffix("s")):
+                    fields["kind"] = chosen
                     del fields["name"]
                 elif self._words.entry("chems", whole := f"{piece.name} {' '.join(details.unread)}"):
                     # "Diluted" is part of its name.
@@ -152,8 +152,8 @@ class Gear:
                     details.unread.clear()
                 elif self._words.entry("chems", piece.name):
                     fields["kind"] = "chem"
-            elif said := kind.choose(piece.name.rpartition(" ")[2]):
-                fields["kind"] = said
+            elif chosen := kind.choose(piece.name.rpartition(" ")[2]):
+                fields["kind"] = chosen
         return fields
 
 

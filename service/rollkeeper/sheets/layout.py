@@ -11,8 +11,8 @@ from rollkeeper.sheets.markup import Row
 from rollkeeper.sheets.pairs import MARKED, Pair, Split, split_pairs, unmarked
 from rollkeeper.sheets.pasted import NAMED_PROSE, unwrapped, with_columns
 from rollkeeper.sheets.remarks import Remarks
-from rollkeeper.sheets.said import Break, Fact, Said, Title
 from rollkeeper.sheets.tables import Columns, Meanings, Rows, is_header
+from rollkeeper.sheets.tokens import Break, Fact, Title, Token
 from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary, is_heading
 
 _NUMBERS = re.compile(r"[-+\d\s/]+")
@@ -33,7 +33,7 @@ class Layout:
         self._rows: Rows | None = None
         self._columns: Columns | None = None
 
-    def read(self, rows: Iterable[Row]) -> Iterator[Said]:
+    def read(self, rows: Iterable[Row]) -> Iterator[Token]:
         below = list(with_columns(rows, self._words))[::-1]
         while below:
             row = self._spread(below.pop())
@@ -70,7 +70,7 @@ class Layout:
             return text[0].isdigit()
         return not (":" in text or is_heading(text) or split_pairs(text, self._words).pairs)
 
-    def _line(self, row: Row, text: str) -> Iterator[Said]:
+    def _line(self, row: Row, text: str) -> Iterator[Token]:
         alone = None if any(map(str.isdigit, text[:60])) or ":" in text[:-1] else self._words.meaning(text)
         if is_heading(text) or (alone and alone.slot.many and alone.role is Role.FIELD):
             self._list, self._rows = alone if alone and alone.slot.many else None, None
@@ -94,7 +94,7 @@ class Layout:
         self._rows = None if split.pairs else self._rows
         yield from self._pairs(row, split)
 
-    def _pairs(self, row: Row, split: Split) -> Iterator[Said]:
+    def _pairs(self, row: Row, split: Split) -> Iterator[Token]:
         head = split.head.strip(" :-–—,(")
         if any(map(str.isalnum, head)) and not is_heading(head):
             if len(head) <= limits.NAME and ":" not in head and (split.pairs or not row.bullet):
@@ -131,7 +131,7 @@ class Layout:
             return bool(details.fields or details.modifiers)
         return not (row.heading or colon) and (not self._after_blank or any(map(str.isdigit, label)))
 
-    def _cells(self, row: Row) -> Iterator[Said]:
+    def _cells(self, row: Row) -> Iterator[Token]:
         meanings = [self._words.meaning(cell) for cell in row.cells]
         first = meanings[0]
         if all(
@@ -157,7 +157,7 @@ class Layout:
             return True
         return bool(first and (first.is_name or first.is_stat) and len(row.cells) == 2)
 
-    def _labelled(self, row: Row, meanings: Meanings) -> Iterator[Said]:
+    def _labelled(self, row: Row, meanings: Meanings) -> Iterator[Token]:
         start = next(index for index, cell in enumerate(row.cells) if cell)
         first, label, values = meanings[start], row.cells[start], row.cells[start + 1 :]
         if is_heading(label) and len(values) > 1 and not any(map(str.isdigit, "".join(values))):
@@ -173,7 +173,7 @@ class Layout:
         else:
             yield from self._side_by_side(row, meanings)
 
-    def _side_by_side(self, row: Row, meanings: Meanings) -> Iterator[Said]:
+    def _side_by_side(self, row: Row, meanings: Meanings) -> Iterator[Token]:
         """`STR | 5 | PER | 7`, or `STR: 5 | PER: 7`."""
         cells = [(cell, meaning) for cell, meaning in zip(row.cells, meanings, strict=True) if cell][::-1]
         gear: Meaning | None = None
@@ -196,7 +196,7 @@ class Layout:
                 value = "" if cells[-1][1] or ":" in cells[-1][0] else f": {cells.pop()[0]}"
                 self._remarks.unread(row.where, cell.rstrip(":") + value)
 
-    def _end_columns(self) -> Iterator[Said]:
+    def _end_columns(self) -> Iterator[Token]:
         columns, self._columns = self._columns, None
         yield from columns or ()
 

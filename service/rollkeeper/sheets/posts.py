@@ -9,7 +9,7 @@ from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.layout import Layout
 from rollkeeper.sheets.markup import Row
 from rollkeeper.sheets.remarks import Remarks
-from rollkeeper.sheets.said import Break, Fact, Said, Title
+from rollkeeper.sheets.tokens import Break, Fact, Title, Token
 from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary
 
 _TITLE = re.compile(
@@ -21,12 +21,14 @@ _TITLE = re.compile(
 
 def read_rows(rows: Iterable[Row], words: Vocabulary, remarks: Remarks) -> Iterator[Draft]:
     for sheet in _sheets(Layout(words, remarks).read(rows)):
-        facts = [said for said in sheet if isinstance(said, Fact)]
-        titles = [said for said in sheet if isinstance(said, Title)]
+        facts = [token for token in sheet if isinstance(token, Fact)]
+        titles = [token for token in sheet if isinstance(token, Title)]
         if any(fact.pair.value for fact in facts):
             draft = Draft(words, remarks, facts[0].where.partition(",")[0])
             _fill(draft, facts)
-            _name(draft, [said for said in sheet[: sheet.index(facts[0])] if isinstance(said, Title)], titles)
+            _name(
+                draft, [token for token in sheet[: sheet.index(facts[0])] if isinstance(token, Title)], titles
+            )
             yield draft
         for title in titles:
             remarks.unread(title.where, title.text)
@@ -41,13 +43,13 @@ def _fill(draft: Draft, facts: list[Fact]) -> None:
             draft.take(fact.pair, fact.where)
 
 
-def _sheets(everything: Iterable[Said]) -> Iterator[list[Said]]:
+def _sheets(everything: Iterable[Token]) -> Iterator[list[Token]]:
     """A sheet ends where a field comes round again, at the title or break that led up to it."""
-    sheet: list[Said] = []
+    sheet: list[Token] = []
     seen: dict[Meaning, int] = {}
-    for said in everything:
-        cut = len(sheet) if said is Break.SHEET else None
-        meaning = _single_field(said)
+    for token in everything:
+        cut = len(sheet) if token is Break.SHEET else None
+        meaning = _single_field(token)
         if meaning and meaning in seen:
             cut = _cut(sheet, seen, meaning)
         if cut is not None:
@@ -56,21 +58,21 @@ def _sheets(everything: Iterable[Said]) -> Iterator[list[Said]]:
             seen = {field: index for index, kept in enumerate(sheet) if (field := _single_field(kept))}
         if meaning:
             seen[meaning] = len(sheet)
-        sheet.append(said)
+        sheet.append(token)
     yield sheet
 
 
-def _single_field(said: Said) -> Meaning | None:
+def _single_field(token: Token) -> Meaning | None:
     if (
-        isinstance(said, Fact)
-        and not (said.aside or said.pair.meaning.slot.many)
-        and said.pair.meaning.role is not Role.DETAIL
+        isinstance(token, Fact)
+        and not (token.aside or token.pair.meaning.slot.many)
+        and token.pair.meaning.role is not Role.DETAIL
     ):
-        return said.pair.meaning
+        return token.pair.meaning
     return None
 
 
-def _cut(sheet: list[Said], seen: dict[Meaning, int], again: Meaning) -> int | None:
+def _cut(sheet: list[Token], seen: dict[Meaning, int], again: Meaning) -> int | None:
     first = next(iter(seen))
     since = range(len(sheet) - 1, seen[again], -1)
     if again.is_name and (start := _start_of_preamble(sheet, since)):
@@ -84,13 +86,13 @@ def _cut(sheet: list[Said], seen: dict[Meaning, int], again: Meaning) -> int | N
     return cut
 
 
-def _start_of_preamble(sheet: list[Said], since: range) -> int | None:
+def _start_of_preamble(sheet: list[Token], since: range) -> int | None:
     """A side or an `NPC: yes` that opens the paragraph of a name goes with that name."""
     for index in since:
-        said = sheet[index]
-        if not isinstance(said, Fact):
+        token = sheet[index]
+        if not isinstance(token, Fact):
             return index if index < since[0] else None
-        if said.pair.meaning.path[0] == "sheet":
+        if token.pair.meaning.path[0] == "sheet":
             break
     return None
 

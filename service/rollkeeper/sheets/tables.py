@@ -8,7 +8,7 @@ from rollkeeper.inputs.slots import squash
 from rollkeeper.sheets.markup import Row
 from rollkeeper.sheets.pairs import Pair
 from rollkeeper.sheets.remarks import Remarks, doubt
-from rollkeeper.sheets.said import Break, Fact, Said
+from rollkeeper.sheets.tokens import Break, Fact, Token
 from rollkeeper.sheets.vocabulary import Meaning, Role
 
 Meanings = Sequence[Meaning | None]
@@ -61,7 +61,7 @@ class Rows:
     def has_names(self) -> bool:
         return any(meaning and meaning.is_name for meaning in self.meanings)
 
-    def read(self, row: Row, remarks: Remarks) -> Iterator[Said]:
+    def read(self, row: Row, remarks: Remarks) -> Iterator[Token]:
         if len(row.cells) > len(self.labels):
             message = f"There are {len(row.cells)} cells under {len(self.labels)} headings."
             raise doubt(row.where, f"{message} Name every column, and quote a cell that holds a comma.")
@@ -98,7 +98,7 @@ class Rows:
 
 class Columns:
     def __init__(self, count: int) -> None:
-        self._sheets: list[list[Said]] = [[Break.SHEET] for _ in range(count)]
+        self._sheets: list[list[Token]] = [[Break.SHEET] for _ in range(count)]
 
     def add(self, row: Row, start: int, meaning: Meaning) -> None:
         label, *values = row.cells[start:]
@@ -107,5 +107,5 @@ class Columns:
         for number, (sheet, value) in enumerate(zip(self._sheets, values, strict=False), start + 2):
             sheet.append(Fact(Pair(meaning, label, value), f"{row.where}, column {number}"))
 
-    def __iter__(self) -> Iterator[Said]:
-        return (said for sheet in self._sheets for said in sheet)
+    def __iter__(self) -> Iterator[Token]:
+        return (token for sheet in self._sheets for token in sheet)

@@ -117,8 +117,8 @@ def _resistance(wearer: Fighter) -> Iterator[Row]:
         each = {
             kind: "immune to" if wearer.immune_to(kind) else wearer.dr(kind, location) for kind in DamageType
         }
-        if said := ", ".join(f"{dr} {kind}" for kind, dr in each.items() if dr):
-            yield Row(label=label_of(location), value=said)
+        if listed := ", ".join(f"{dr} {kind}" for kind, dr in each.items() if dr):
+            yield Row(label=label_of(location), value=listed)
 
 
 def _state_meters(view: StateView) -> Iterator[Meter]:

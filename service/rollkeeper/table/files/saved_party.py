@@ -41,8 +41,8 @@ def _joining(combatant: Combatant, ruleset: Ruleset, hidden: bool) -> Json:
         "hiddenSheet": hidden,
         "status": combatant.status is not implied and combatant.status.value,
     }
-    said = {key: value for key, value in facts.items() if value}
-    return {"name": combatant.name, "side": combatant.side, **said, "sheet": _written(sheet, ruleset)}
+    stated = {key: value for key, value in facts.items() if value}
+    return {"name": combatant.name, "side": combatant.side, **stated, "sheet": _written(sheet, ruleset)}
 
 
 def _written(value: Any, ruleset: Ruleset) -> Any:

@@ -167,8 +167,8 @@ class Sight:
     def refusal(self, refusal: Refusal) -> Refusal:
         if not self._hidden or _is_open(refusal):
             return refusal
-        said = " ".join(fault.message for fault in (refusal, *refusal.others))
-        named = [name for name in self._mentioned(said) if not self.sees_sheet(name)]
+        messages = " ".join(fault.message for fault in (refusal, *refusal.others))
+        named = [name for name in self._mentioned(messages) if not self.sees_sheet(name)]
         # The nearest combatant's name is no secret, though the nearest of its weapons is.
         if not named or refusal.message.startswith("No combatant is called"):
             return refusal

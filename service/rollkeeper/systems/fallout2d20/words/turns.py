@@ -167,8 +167,8 @@ def _(e: points.LuckSpent) -> Sentence:
 def _(e: actions.ActionTaken) -> Sentence:
     if e.triggered_by:
         return Sentence(f"{named(e.actor)} takes the action readied for {quoted(e.triggered_by)}.")
-    if said := {ActionKind.AIM: "aims", ActionKind.PASS: "passes"}.get(e.action_kind):
-        return Sentence(f"{named(e.actor)} {said}.")
+    if verb := {ActionKind.AIM: "aims", ActionKind.PASS: "passes"}.get(e.action_kind):
+        return Sentence(f"{named(e.actor)} {verb}.")
     size = "major" if e.major else "minor"
     return Sentence(f"{named(e.actor)} takes a {size} action: {words(e.action_kind)}.", routine=True)
 

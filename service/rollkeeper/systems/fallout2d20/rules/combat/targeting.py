@@ -91,7 +91,7 @@ def size_up(game: Fight, command: Attack, penalty: tuple[Term, ...] = ()) -> Att
     if aimed:
         perks, words = perks.given("aimed"), chain(words, ["aimed"])
     # With no rules of the attacker's the words are still unread, and the target's rules may want them.
-    said = tuple(sorted(perks.words or (words if _anyone_has_rules(game) else ())))
+    holding = tuple(sorted(perks.words or (words if _anyone_has_rules(game) else ())))
     spotter = target.conditions.marked_by
     spotted = spotter is not None and spotter != attacker.name and allied(game[spotter], attacker)
 
@@ -103,7 +103,7 @@ def size_up(game: Fight, command: Attack, penalty: tuple[Term, ...] = ()) -> Att
     burst_targets = _burst_targets(game, attacker, target, weapon, command)
     test = skill_tests.set_up(
         skill_tests.hand(attacker, skill, attribute, attack=True),
-        (*_difficulty(game, perks, said, weapon, melee, command), *penalty),
+        (*_difficulty(game, perks, holding, weapon, melee, command), *penalty),
         modifiers,
         perks,
         command,
@@ -124,7 +124,7 @@ def size_up(game: Fight, command: Attack, penalty: tuple[Term, ...] = ()) -> Att
         modifiers=command.modifiers,
         free_rerolls=(RerollSource.AIM,) * aimed + (RerollSource.RECON,) * spotted,
         test=test.but(boons=(*handling, *test.boons)) if handling else test,
-        words=said,
+        words=holding,
         use=use,
         dice=(*dice, *bonuses(modifiers, "damageDice", *kinds, *weapon.types)),
     )

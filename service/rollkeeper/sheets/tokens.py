@@ -28,4 +28,4 @@ class Break(Enum):
     SHEET = auto()
 
 
-Said = Fact | Title | Break
+Token = Fact | Title | Break
