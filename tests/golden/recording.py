@@ -13,12 +13,13 @@ class Recorder(Host):
         super().__init__(*combatants, **file)
 
     def attempt(self, command, seat):
-        """Whether it was accepted."""
+        """Whether it was accepted. It is a `Command`, or JSON that may be refused as it is read."""
         try:
             self.send(command, seat)
         except Refusal as refusal:
             place = tuple((frame.f_code.co_filename, line) for frame, line in walk_tb(refusal.__traceback__))
-            noted = {"after": self.head.seq, "seat": seat, "command": command.as_sent(), "code": refusal.code}
+            sent = command if isinstance(command, dict) else command.as_sent()
+            noted = {"after": self.head.seq, "seat": seat, "command": sent, "code": refusal.code}
             self.refusals.append((place, noted))
             return False
         return True

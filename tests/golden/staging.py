@@ -2,9 +2,11 @@
 
 A scene is an encounter file with `steps`. A step is a command, as a line or as JSON, which must be accepted.
 Or it has `try`, a command that may be refused; `send`, with the `dice` that it must begin with; or `wait`,
-in seconds. `try` and `send` take a `seat`. Mia plays the first combatant.
+in seconds. `try` and `send` take a `seat`. A line in `send` may be sent several `times`, with each number
+in place of `{}`. Mia plays the first combatant.
 """
 
+from collections import ChainMap
 from itertools import count
 from pathlib import Path
 
@@ -24,9 +26,13 @@ SCENES = Path(__file__).with_name("scenes")
 
 def staged(ruleset):
     """Each scene's name and its host."""
-    for name, scene in yaml.safe_load((SCENES / f"{ruleset.name}.yaml").read_text(encoding="utf-8")).items():
+    files = sorted(SCENES.glob(f"{ruleset.name}*.yaml"))
+    scenes = ChainMap(*(yaml.safe_load(file.read_text(encoding="utf-8")) for file in files))
+    for name, scene in scenes.items():
         host = Recorder(*scene["combatants"], ruleset=ruleset.id, options=scene.get("options"))
-        host.send({"addSeat": {"name": "Mia", "combatants": [host.encounter.game.combatants[0].name]}})
+        host.send(
+            {"addSeat": {"name": "Mia", "combatants": [c.name for c in host.encounter.game.combatants[:1]]}}
+        )
         for step in scene["steps"]:
             try:
                 _play(host, step)
@@ -44,7 +50,11 @@ def _play(host, step):
         while (due := due_at(host.encounter.game)) and due <= host.now:
             host.send(Lapse())
     elif "try" in step:
-        host.attempt(_read(host, step["try"]), step.get("seat", "GM"))
+        sent = step["try"]
+        host.attempt(_read(host, sent) if isinstance(sent, str) else sent, step.get("seat", "GM"))
+    elif "times" in step:
+        for number in range(1, step["times"] + 1):
+            host.send(step["send"].format(number))
     else:
         command = _read(host, step["send"])
         if "dice" in step:

@@ -45,8 +45,8 @@ def test_what_a_version_refused_it_still_refuses(file):
     encounters = [replay.add(entry).after for entry in entries[: max(each["after"] for each in refusals)]]
     for refusal in refusals:
         encounter = encounters[refusal["after"] - 1]
-        command = catalogue(encounter.ruleset).read_command(refusal["command"])
         with refused(refusal["code"]):
+            command = catalogue(encounter.ruleset).read_command(refusal["command"])
             check(encounter, command.parts(encounter)[0], encounter.table.seat(refusal["seat"]))
 
 

@@ -116,3 +116,38 @@ newcomers:
     - {send: reveal Lurker, dice: [30]}
     - undo
     - correct Ash clear=position Off the map
+
+back-on-their-feet:
+  # Each is raised by the last action of a turn, and so takes a place between two turns.
+  combatants:
+    - {<<: *ash, sheet: {<<: *sheet, items: [{name: Tonic, heal: 5, count: 2}]}}
+    - *drone
+  steps:
+    - {send: start, dice: [60, 30]}
+    - {join: {<<: *ash, name: Wren, sheet: {<<: *sheet, hp: 0}}}
+    - {join: {<<: *ash, name: Kit, sheet: {<<: *sheet, hp: 0}}}
+    - try: reorder turn=Wren Not in it
+    - attack Ash Drone Baton distance=1
+    - {send: useItem Ash Tonic Wren, dice: [99]}
+    - skip
+    - skip
+    - attack Ash Drone Baton distance=1
+    - {send: useItem Ash Tonic Kit, dice: [45]}
+    - skip
+    - {correct: {name: Ash, sheet: {position: {x: 1, y: 2}}, reason: On the map}}
+
+no-such-armor:
+  options: {playerSplitsDamage: true}
+  combatants:
+    - {<<: *ash, sheet: {<<: *sheet, armor: [{name: Vest, absorb: 0, durability: 1}]}}
+    - {<<: *drone, sheet: {<<: *sheet, modifiers: [{stat: attack, value: 99, source: Laser}]}}
+  steps:
+    - try: repairArmor Ash 1 As new
+    - try: {correct: {name: Ash, sheet: {armor: [{name: Vest, absorb: 0, durability: 2, maxDurability: 1}]}, reason: Better}}
+    - try: {changeOptions: {options: {recoverHeals: 1d1000000 + 1}, reason: Too much}}
+    - try: {changeOptions: {options: {recoverHeals: plenty}, reason: No roll}}
+    - try: {changeOptions: {options: {rangeTable: [{upToPercent: 99, penalty: 0}]}, reason: Too short}}
+    - {send: start, dice: [1, 99]}
+    - attack Drone Ash Baton distance=1
+    - try: splitDamage Ash 2
+    - splitDamage Ash 1

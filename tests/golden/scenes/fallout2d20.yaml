@@ -374,3 +374,169 @@ more-than-anyone-can-bear:
     - try: addInjury Brute head One more
     - stopPersistent Ada Brute
     - setConditions Brute stopPersistent A lake
+
+stun:
+  # What each action costs shows whether its actor was stunned.
+  options: {startingAp: 6}
+  combatants:
+    - {<<: *ada, sheet: {<<: *sure, weapons: [*pistol, {<<: *bat, name: Prod, effects: {stun: true}}]}}
+    - {<<: *doc, sheet: {<<: *sure, per: 8}}
+    - {<<: *brute, sheet: {<<: *sure, per: 4}}
+    - {<<: *brute, name: Thug, sheet: {<<: *sheet, per: 1, hp: 1}}
+  steps:
+    # Before the fight, a head injury takes no turn away.
+    - addInjury Doc head A low beam
+    - start
+    - &fresh setAp party=6 gm=9 Fresh
+    # In her own turn it spares that turn, and takes the next.
+    - addInjury Ada head A brick
+    - {send: attack Ada Brute Prod location=torso, dice: [0, 0, 5, 3, 3]}
+    - addInjury Brute head A brick
+    - {send: attack Ada Thug Prod location=torso, dice: [0, 0, 5]}
+    - endTurn Ada
+    - *fresh
+    - firstAid Doc Doc treat
+    - endTurn Doc
+    # Treating the injury leaves the weapon's Stun.
+    - useItem Brute stimpak Brute treat=head
+    - try: aim Brute
+    - pass Brute
+    - try: pass Brute
+    - endTurn Brute
+    # Treating it in the lost turn gives that turn's actions back.
+    - *fresh
+    - useItem Ada stimpak Ada treat=head
+    - pass Ada
+    - aim Ada
+    # Taken and treated within one turn, it costs nothing.
+    - addInjury Ada head Another brick
+    - setConditions Ada minorActions=0 Again
+    - useItem Ada stimpak Ada treat=head
+    - endTurn Ada
+    - addInjury Brute head A brick
+    - useItem Doc stimpak Brute treat=head
+    - endTurn Doc
+    - pass Brute
+    - setConditions Ada stunned A flash
+    - endTurn Brute
+    # Stunned in a turn that is lost already, she loses the next too.
+    - *fresh
+    - addInjury Ada head A third brick
+    - pass Ada
+    - endTurn Ada
+    - addInjury Doc head A brick
+    - setConditions Doc stunned=no Shaken off
+    - endTurn Doc
+    - endTurn Brute
+    - pass Ada
+    - skip
+    - pass Doc
+    - setConditions Ada stunned A flash
+    - end Truce
+    - start
+    - pass Ada
+
+the-largest-attacks:
+  # Each is at a limit: 200 combat dice, 1,000 hits, or 12,000 dice in all. They miss, to keep the ledger short.
+  combatants:
+    - <<: *ada
+      sheet:
+        <<: *sheet
+        modifiers: [{stat: difficulty, value: 20, source: Smoke}]
+        weapons:
+          - {<<: *pistol, name: Minigun, damage: 50, fireRate: 20, qualities: {gatling: true}}
+          - {<<: *pistol, name: Mortar, damage: 1, fireRate: 20, effects: {spread: true}, qualities: {blast: true}}
+          - {<<: *pistol, name: Shotgun, damage: 50, fireRate: 0, effects: {spread: true, burst: true}}
+    - <<: *brute
+      sheet:
+        <<: *sheet
+        per: 4
+        zone: 1
+        cover: 20
+        injuries: [*cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut,
+          *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut,
+          *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut, *cut]
+    - {<<: *brute, name: Rat, count: 5, sheet: {body: 1, mind: 1, zone: 2, maxHp: 900}}
+  steps:
+    - start
+    - try: attack Ada Brute Minigun modifiers=damageDice+108:Rage
+    - attack Ada Brute Minigun modifiers=damageDice+107:Rage
+    - *again
+    - try: attack Ada "Rat 1" Mortar modifiers=damageDice+176:Rage
+    - attack Ada "Rat 1" Mortar modifiers=damageDice+175:Rage
+    - *again
+    - attack Ada "Rat 1" Mortar modifiers=damageDice-99:Damp
+    - *again
+    - try: attack Ada Brute Shotgun modifiers=damageDice+147:Rage
+    - attack Ada Brute Shotgun modifiers=damageDice+146:Rage
+    - *again
+    - correct "Rat 5" zone=1 Into the line of fire
+    - try: attack Ada Brute Shotgun modifiers=damageDice+146:Rage
+
+the-most-dr-that-can-be-lost:
+  combatants:
+    - {<<: *ada, sheet: {<<: *sure, weapons: [{<<: *pistol, name: Maul, effects: {breaking: true}}]}}
+    - <<: *brute
+      sheet:
+        <<: *sheet
+        per: 4
+        dr: [{physical: 10000}, {physical: 9}]
+        drLost: [{locations: [torso], physical: 9999}]
+  steps:
+    - start
+    - {send: attack Ada Brute Maul location=torso, dice: [0, 0, 5, 5, 5]}
+    - damage Brute 12 type=physical location=torso What is left
+    - {correct: {name: Brute, sheet: {drLost: [{physical: 1}]}, reason: Patched}}
+
+waking:
+  combatants:
+    - <<: *doc
+      sheet: {<<: *sure, int: 0, skills: {}, modifiers: []}
+    - {<<: *doc, name: Medic}
+    - {<<: *ada, sheet: {<<: *sheet, injuries: [{location: torso}]}}
+    - *brute
+  steps:
+    - correct Ada status=down hp=0 A fall
+    - setAp party=6 Fresh
+    # At 0 HP nobody wakes, and nor do they with no AP to buy it.
+    - firstAid Medic Ada treat wake
+    - try: firstAid Medic Ada treat
+    - correct Ada status=down hp=5 clear=injuries A fall
+    - setAp party=0 Spent
+    - {send: firstAid Doc Ada heal wake, dice: [19, 19]}
+    - useItem Medic superStimpak Medic
+    - try: useItem Medic superStimpak Medic
+    - correct Ada status=dying hp=0 A mine
+    - try: rest Ada 1
+    - try: sleep Ada
+
+no-hands-and-no-such-sheet:
+  options: {startingAp: 6}
+  combatants:
+    - {<<: *ada, sheet: {<<: *sheet, injuries: [{location: leftArm}, {location: rightArm}]}}
+    - *brute
+  steps:
+    - start
+    - try: attack Ada Brute Pistol
+    - try: draw Ada Bat
+    - ready Ada He moves
+    - try: ready Ada He blinks
+    - endTurn Ada
+    - try: ready Ada He blinks
+    - try: {join: {<<: *brute, name: Odd, sheet: {<<: *sheet, guns: 1}}}
+    - try: {join: {<<: *brute, name: Odd, sheet: {mind: 1}}}
+    - try: {join: {<<: *brute, name: Odd, sheet: {<<: *sheet, weapons: [{<<: *bat, skill: guns}]}}}
+    - try: {join: {<<: *brute, name: Odd, sheet: {<<: *sheet, weapons: [{<<: *bat, skill: barter}]}}}
+    - try: {join: {<<: *brute, name: Odd, sheet: {<<: *sheet, weapons: [{<<: *bat, skill: athletics}]}}}
+    - try: {join: {<<: *brute, name: Odd, sheet: {<<: *sheet, weapons: [{<<: *bat, qualities: {shiny: very}}]}}}
+    - try: {join: {<<: *brute, name: Odd, sheet: {<<: *sheet, weapons: [{<<: *bat, qualities: {}, notes: 1}]}}}
+    - {join: {<<: *brute, name: Late, sheet: {<<: *sheet, weapons: [{<<: *bat, qualities: {concealed: true}}]}}}
+
+undoing-what-changed-nothing:
+  options: {turnSeconds: 60}
+  combatants: [*ada, {<<: *brute, sheet: {<<: *sheet, per: 4, dr: [{physical: 3}]}}]
+  steps:
+    - start
+    - damage Brute 1 type=physical A pebble
+    - wait: 20
+    - undo

@@ -285,3 +285,69 @@ long-notation:
     - roll 1000d1
     - roll 118d6! + 82d1
     - try: roll 118d6! + 83d1
+
+fair-dice:
+  combatants: [*joe]
+  steps:
+    # A word from the stream that would favour the low faces is thrown away: for this die, 1 in 4,400.
+    - {times: 12, send: roll 1000d1000000}
+
+more-notation:
+  combatants: [*joe]
+  steps:
+    - roll 2d6 kh + 4d6max3cs2 + 4d6max5kh1
+    - try: roll 1d20 d6
+    - try: roll 1d20 df
+    - try: roll 1d20)
+    - try: roll 1d20[a][b]
+    - try: roll 1d20fire
+    - try: roll 1d6!>4
+    - try: roll 1d6min2!
+    - try: {roll: {notation: "1d20[a\tb]"}}
+    - try: {roll: {notation: "1d20\u202e"}}
+
+beaten-twice:
+  combatants:
+    - {<<: *joe, sheet: {<<: *sheet, weapons: [&bat {name: Bat, kind: melee, wpn: 9}, {<<: *bat, name: Bat 2}]}}
+    - *ghoul
+  steps:
+    - start
+    - damage Ghoul 400 A mine
+    - loot Joe Ghoul
+    - correct Ghoul hp=5 It gets up
+    - start
+    - damage Ghoul 5 A mine
+    - correct Joe clear=weapons Robbed
+
+an-empty-table:
+  options: {turnSeconds: 60}
+  combatants: []
+  steps:
+    - {join: *joe}
+    - undo
+    - {join: *joe}
+    - {join: *ghoul}
+    - try: pass Joe
+    - start
+    - pass Joe
+    - pass Ghoul
+    - wait: 20
+    - markAway Joe away=no
+    - undo
+    - try: reorder order=Joe Alone
+    - try: reject 1 No
+    - try: {uphold: {dispute: 1, note: Both, undo: true, correct: {name: Joe, hp: 1}}}
+    - roll secret 1d20
+    - try: reveal Nobody
+    - try: reveal entry=1
+    - try: {reveal: {}}
+    - try: {join: {<<: *joe, name: Spy, hidden: true}}
+    - try: {addEffect: {target: Joe, name: Buzz, until: {}}}
+    - try: {addEffect: {target: Joe, name: Buzz, modifiers: [{stat: charm, value: 1, source: Rum}]}}
+    - try: {join: {<<: *ghoul, count: 201}}
+    - try: {join: {<<: *ghoul, count: 2, name: A name of seventy-nine letters that leaves no room for the number after it okay}}
+    - try: {lapse: {}}
+    - try: {start: {}, end: {}}
+    - {join: {<<: *ghoul, name: Late}}
+    - correct Late status=dead A mine
+    - reveal all
