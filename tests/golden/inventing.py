@@ -12,6 +12,8 @@ USUAL = {
     **dict.fromkeys(("xp", "firstAidNeeds", "ammo"), (0, 75)),
     "maxHp": (6, 40),
     "maxDurability": (8, 14),
+    "criticalAt": (40, 95),
+    "upToMetres": (1, 40),
 }
 
 
@@ -33,10 +35,12 @@ class Inventor:
         return self.chance.random() < self._taste[field]
 
     def invent(self, model, words, always=()):
-        """`words` holds the choices for a field, by its name. Other text is the same everywhere."""
+        """`words` holds the choices for a field, by its name, or a function that makes its whole value."""
         root = schema_of(model)
 
         def value(schema, field):
+            if callable(make := words.get(field)):
+                return make()
             if "$ref" in schema:
                 return value(root["$defs"][schema["$ref"].rpartition("/")[2]], field)
             if "anyOf" in schema:

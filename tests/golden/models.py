@@ -18,7 +18,17 @@ CEILINGS = ("maximum", "maxLength", "maxItems")
 RULES_LIMITS = (
     *("COMBATANTS", "SEATS", "EFFECTS", "EFFECT_MODIFIERS", "SHEET_CHARACTERS", "LIST_ITEMS", "OPEN_SECRETS"),
     *("OPEN_DISPUTES", "ENTRIES", "UNDO_DEPTH", "NOTATION_CHARACTERS", "NOTATION_NESTING", "DICE", "SIDES"),
-    "DRAWS",
+    *(
+        "DRAWS",
+        "RULES",
+        "PERK_RULES",
+        "RULE_CONDITIONS",
+        "RULE_AMOUNT",
+        "TRIGGERS",
+        "TRIGGER_DICE",
+        "STACK",
+        "XP",
+    ),
 )
 
 
@@ -48,6 +58,11 @@ def described(ruleset):
         facts[f"event {kind}"]["exposure"] = event.exposure.name
     for words in ("stats", "attack_kinds", "statuses"):
         facts[words] = {"enum": list(getattr(ruleset, words))}
+    vocabulary = ruleset.vocabulary
+    for words in ("stats", "words", "numbers", "damage_types", "costs"):
+        facts[f"rule {words}"] = {"enum": list(getattr(vocabulary, words))}
+    facts |= {f"rule at {moment}": {"enum": list(stats)} for moment, stats in vocabulary.moments.items()}
+    facts |= {f"rule most {stat}": {"const": most} for stat, most in vocabulary.most.items()}
     return facts | {f"limit {name}": {"const": getattr(limits, name)} for name in RULES_LIMITS}
 
 

@@ -8,8 +8,12 @@ from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS
 from rollkeeper.table.commands.clock import Lapse, due_at
 from rollkeeper.table.engine.catalogue import catalogue
 from rollkeeper.table.engine.command import Action
+from rollkeeper.table.party.things import carried
+from rollkeeper.table.perks.perk import Perk
+from rollkeeper.table.perks.rule import Rule
 from rollkeeper.table.state.game import Phase
 from tests.golden.inventing import Inventor
+from tests.golden.perks import KEYWORDS, PerkInventor
 from tests.golden.recording import Recorder
 
 ENTRIES = 70
@@ -25,7 +29,14 @@ class Session:
         self.ruleset, self.known = ruleset, catalogue(ruleset)
         self.chance = chance = random.Random(f"{ruleset.name} {seed}")
         self.inventor = Inventor(chance)
+        perks = PerkInventor(ruleset, self.inventor)
         self.words = {
+            **dict.fromkeys(("perks", "houseRules", "learn"), lambda: self._perks(perks)),
+            **dict.fromkeys(("keywords", "scene"), KEYWORDS),
+            "rule": lambda: self._valid(Perk, perks.perk),
+            "rules": lambda: [self._valid(Rule, perks.rule)],
+            "ammoKind": ("Shells", "Cells"),
+            "path": ("sheet.caps", "sheet.maxHp", "sheet.weapons.Axe.name"),
             "stat": ruleset.stats,
             "only": ruleset.attack_kinds,
             "side": ("crew", "foes", "foes", "Crew", "others"),
@@ -45,7 +56,7 @@ class Session:
     def play(self):
         host = self.host
         for _ in range(ENTRIES * 2):
-            if host.head.seq >= ENTRIES:
+            if host.head.seq >= ENTRIES or not host.encounter.game.combatants:
                 break
             due = due_at(host.encounter.game)
             if due and (due <= host.now or (self.inventor.likes("lapse") and self.chance.random() < 0.15)):
@@ -74,7 +85,8 @@ class Session:
             with suppress(Refusal):
                 command = self._command(key, actor)
                 mine = (actor.name == NAMES[0] and isinstance(command, Action)) or key == "dispute"
-                if self.host.attempt(command, "Mia" if mine and self.chance.random() < 0.6 else "GM"):
+                gm, player, *_ = self.host.encounter.table.seats
+                if self.host.attempt(command, (player if mine and self.chance.random() < 0.6 else gm).name):
                     return
 
     def _command(self, key, actor):
@@ -87,9 +99,16 @@ class Session:
         hurt = [injury.location for injury in getattr(other.sheet, "injuries", ())]
         places = [*hurt, *hurt, *LOCATIONS.get(getattr(other.sheet, "anatomy", None), ())]
         gear = [weapon.name for weapon in actor.sheet.weapons]
+        perks = (
+            *actor.sheet.perks,
+            *(p for w in actor.sheet.weapons for p in w.perks),
+            *game.options.house_rules,
+        )
+        optional = [perk.name for perk in perks if perk.optional]
+        things = [lot.name for lot in carried(other if key in ("grant", "take") else actor)]
         words = self.words | {
             **dict.fromkeys(("initiator", "turn", "turnEndOf", "turnStartOf", "from", "helpers"), names),
-            **dict.fromkeys(("combatants", "burstTargets", "inReachOf"), names),
+            **dict.fromkeys(("combatants", "burstTargets", "inReachOf", "targets"), names),
             **dict.fromkeys(("entry", "backTo", "corrects"), seqs),
             **dict.fromkeys(("location", "locations", "treat", "clearFirst"), places),
             **dict.fromkeys(("armor", "items", "inHand"), GEAR),
@@ -98,10 +117,19 @@ class Session:
             "name": self._names_for(key, names),
             "weapon": [*gear, *gear, *gear, "Unarmed"],
             "item": [item.name or item.kind.value for item in actor.sheet.items],
+            "use": lambda: chance.sample(optional, min(2, len(optional))),
+            "perk": optional,
             "dispute": [dispute.seq for dispute in table.disputes],
             "clear": ["modifiers", "position", "items", "injuries"],
         }
-        fields = self.inventor.invent(self.known.for_seats[key], words)
+        words |= {
+            **{each: {"item": things} for each in ("give", "drop", "grant", "take")},
+            **{each: {"entry": [p.entry for p in game.proposals]} for each in ("accept", "refuse")},
+            "pickUp": {"item": [pile.name for pile in game.ground]},
+            "endHouseRule": {"name": [rule.name for rule in game.options.house_rules]},
+            "hazard": {} if self.ruleset.vocabulary.combat_dice else {"dice": DICE},
+        }.get(key, {})
+        fields = self.inventor.invent(self.known.for_seats[key], words, always=["use"])
         if "order" in fields and key == "reorder":
             fields["order"] = chance.sample(game.order, len(game.order))
         return self.known.read_command({key: fields})
@@ -130,6 +158,10 @@ class Session:
         if place < 2:
             secrets.pop("hidden", None)
         sheet = self._valid(self.ruleset.sheet, self._sheet)
+        # Given last, since perks are slow to invent and most sheets are thrown away.
+        for holder in (sheet, *sheet["weapons"]):
+            if self.chance.random() < (0.8 if holder is sheet else 0.1):
+                holder["perks"] = self.words["perks"]()
         return {"name": NAMES[place], "side": side, "npc": npc, "sheet": sheet} | secrets
 
     def _sheet(self):
@@ -137,6 +169,7 @@ class Session:
         anatomy = chance.choice(["humanoid"] * 4 + list(LOCATIONS))
         words = self.words | {"name": GEAR, "inHand": GEAR, "location": LOCATIONS[anatomy]}
         words |= {"locations": LOCATIONS[anatomy]}
+        words |= {"perks": list}
         always = ["weapons", "items", "armor"]
         if self.ruleset.name == "fallout2d20":
             return self._fallout_sheet(words | {"anatomy": [anatomy]}, always)
@@ -144,12 +177,12 @@ class Session:
             return self.inventor.invent(self.ruleset.sheet, words | {"maxHp": (40, 99, 200)}, always)
         sheet = self.inventor.invent(self.ruleset.sheet, words | {"damage": DICE}, always)
         for weapon in sheet["weapons"]:
-            weapon["stat"] = chance.choice(["str", "dex"])
+            weapon["stat"] = chance.choice(["str", "dex", "wis"])
         return sheet
 
     def _fallout_sheet(self, words, always):
         creature = self.chance.random() < 0.25
-        guns = ("smallGuns", "bigGuns", "energyWeapons", "explosives", "throwing")
+        guns = ("smallGuns", "bigGuns", "energyWeapons", "explosives", "throwing", "athletics")
         skills = (
             ("melee", "guns", "other") if creature else (*guns, "meleeWeapons", "meleeWeapons", "unarmed")
         )
@@ -158,6 +191,10 @@ class Session:
         sheet = self.inventor.invent(self.ruleset.sheet, words, always)
         unwanted = (*SPECIAL, "skills") if creature else CREATURE
         return {field: value for field, value in sheet.items() if field not in unwanted}
+
+    def _perks(self, perks):
+        invented = (self._valid(Perk, perks.perk) for _ in range(self.chance.choice([1, 4, 8])))
+        return list({perk["name"]: perk for perk in invented}.values())
 
     def _valid(self, model, invent):
         while True:

@@ -5,16 +5,19 @@ from pathlib import Path
 
 import pytest
 import redis
+import yaml
 
 from rollkeeper import verify
 from tests.golden.growth import holds
 from tests.golden.stored import load
 from tests.support.api import Api, Table
+from tests.support.host import Host
 from tests.support.operator import KEYS, Operator
 from tests.support.servers import local_redis, serving
 
 GOLDEN = Path(__file__).parent
 STORED = sorted(GOLDEN.glob("*/stored.json"))
+PARTIES = sorted(GOLDEN.glob("*/*.party.yaml"))
 
 
 @pytest.mark.parametrize("source", ["redis", "backup"])
@@ -22,16 +25,31 @@ STORED = sorted(GOLDEN.glob("*/stored.json"))
 def test_stored_encounters_open_whole_and_play_on(file, source, tmp_path):
     stored = json.loads(file.read_text())
     with local_redis(tmp_path) as url:
+        operator = Operator(**KEYS, redis_url=url, data_dir=tmp_path)
         if source == "redis":
             load(redis.Redis.from_url(url), stored["redis"])
         else:
-            Operator(**KEYS, redis_url=url, data_dir=tmp_path).run("restore", file.with_name("backup.jsonl"))
+            operator.run("restore", file.with_name("backup.jsonl"))
         with serving(tmp_path, url) as (address, _):
             api = Api(address)
-            owned = api.data("{ encounters { nodes { externalId } } }", stored["clientKey"])["nodes"]
-            assert {node["externalId"] for node in owned} == set(stored["tables"])
+            listed = api.data("{ encounters { nodes { externalId } } }", stored["clientKey"])["nodes"]
+            assert {node["externalId"] for node in listed} == set(stored["tables"])
             for kept in stored["tables"].values():
                 play_on(Table(api, kept["id"], kept["tokens"]), kept)
+            for archive in file.parent.glob("archive/*"):
+                table = Table(api, stored["archived"]["id"], stored["archived"]["tokens"])
+                assert table.attempt("roll 1d6")["userErrors"][0]["code"] == "ARCHIVED"
+                operator.run("restore", archive)
+                play_on(table, stored["archived"])
+
+
+@pytest.mark.parametrize("file", PARTIES, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_a_saved_party_opens_with_all_that_it_carried(file):
+    saved = yaml.safe_load(file.read_bytes())
+    game = Host(**saved).encounter.game
+    assert holds(game.options.as_json(), saved["options"])
+    opened = [c.as_json() | {"sheet": c.sheet.as_json() | {"hp": c.hp}} for c in game.combatants]
+    assert holds(opened, saved["combatants"])
 
 
 def play_on(table, kept):

@@ -1,8 +1,9 @@
 """Record what this code writes, for every later release to open: `python -m tests.golden.write FOLDER`.
 
 A folder is written once, at a release that adds a format or a ruleset version, and never again. For the
-newest version of each system it gets every scene, the seeded games that add a branch to the replay, some
-refusals, and the models' defaults.
+newest version of each system it gets every scene, the seeded games that add a branch or a perk's effect to
+the replay, some refusals, and the models' defaults. It also gets Redis's contents, a backup, an archived
+encounter and a saved party of each system. The tests beside this file find it by its place in tests/golden.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from coverage import Coverage
 from rollkeeper import verify
 from rollkeeper.systems.registry import CURRENT
 from tests.golden.models import described
+from tests.golden.perks import effects_of_perks
 from tests.golden.playing import played
 from tests.golden.staging import staged
 from tests.golden.stored import dumped
@@ -35,13 +37,18 @@ def branches_of(host):
     return {(file, arc) for file in data.measured_files() for arc in data.arcs(file)}
 
 
+def pinned_by(host):
+    events = [entry.get("body", entry)["events"] for entry in host.lines()[:-1]]
+    return branches_of(host) | effects_of_perks(events, host.encounter.ruleset.vocabulary)
+
+
 def write_rules(folder, ruleset, seeds):
     covered, refused = set(), set()
     for name, host in staged(ruleset):
-        covered |= branches_of(host)
+        covered |= pinned_by(host)
         _save(folder, f"{ruleset.name}-{name}", host, [refusal for _, refusal in host.refusals])
     for seed in range(seeds):
-        if (host := played(ruleset, seed)) and (new := branches_of(host) - covered):
+        if (host := played(ruleset, seed)) and (new := pinned_by(host) - covered):
             covered |= new
             fresh = {place: refusal for place, refusal in host.refusals if place not in refused}
             refused |= fresh.keys()
@@ -59,23 +66,31 @@ def _save(folder, name, host, refusals):
 def write_stored(folder, scratch):
     with local_redis(scratch) as url, serving(scratch, url) as (address, _):
         api, key = Api(address), new_client_key(url, "golden-bot")
-        tables = {ruleset.name: _mid_fight(api, key, ruleset.name) for ruleset in CURRENT}
-        Operator(**KEYS, redis_url=url, data_dir=scratch).run("backup", folder / "backup.jsonl")
-        stored = {"clientKey": key, "tables": tables, "redis": dumped(redis.Redis.from_url(url))}
+        operator = Operator(**KEYS, redis_url=url, data_dir=scratch, tables_file=scratch / "tables.json")
+        archived = _mid_fight(api, key, CURRENT[0].name, "archived")
+        operator.run("admin", "archive", folder / "archive", "--idle-days", 0)
+        tables = {ruleset.name: _mid_fight(api, key, ruleset.name, ruleset.name) for ruleset in CURRENT}
+        for system, table in tables.items():
+            operator.run("table", "use", address, "--token", table["tokens"]["GM"])
+            operator.run("table", "sheets", folder / f"{system}.party.yaml")
+        operator.run("backup", folder / "backup.jsonl")
+        stored = {"clientKey": key, "tables": tables, "archived": archived}
+        stored["redis"] = dumped(redis.Redis.from_url(url))
     (folder / "stored.json").write_text(json.dumps(stored, indent=1, sort_keys=True) + "\n")
 
 
-def _mid_fight(api, client_key, system):
+def _mid_fight(api, client_key, system, external_id):
     *cast, boss = cast_of(system)
     file = {
         "ruleset": system,
         "options": {"turnSeconds": 0},
         "combatants": [*cast, boss | {"hiddenSheet": True}],
     }
-    opened = api.mutate("createEncounterFromFile", client_key, file=json.dumps(file), externalId=system)
+    opened = api.mutate("createEncounterFromFile", client_key, file=json.dumps(file), externalId=external_id)
     table = Table(api, opened["encounter"]["id"], {"GM": opened["token"]})
     table.seat("Mia", cast[0]["name"])
     table.send({"join": boss | {"name": "Lurker", "hidden": True}})
+    _outfit(table, cast[0]["name"])
     table.send("start")
     for _ in range(2):
         actor = json.dumps(table.state()["waitingFor"][0])
@@ -85,6 +100,25 @@ def _mid_fight(api, client_key, system):
     table.send("dispute 1 Just in case", "Mia")
     receipt = table.send("roll 4d6kh3", "Mia", requestId="golden")["receipt"]
     return {"id": table.id, "tokens": table.tokens, "receipt": receipt, "state": table.state("GM")}
+
+
+def _outfit(table, name):
+    """A perk, a house rule, caps, experience, a pile on the ground and an open proposal."""
+    rules = [{"stat": "healing", "add": 1, "per": "rank", "unless": "scene.dark"}]
+    table.send({"addHouseRule": {"rule": {"name": "Clean air", "rules": rules}}})
+    table.send(
+        {
+            "correct": {
+                "name": name,
+                "learn": [{"name": "Nurse", "rank": 2, "rules": rules}],
+                "reason": "Taught",
+            }
+        }
+    )
+    table.send({"grant": {"target": name, "item": "caps", "count": 30}})
+    table.send({"awardXp": {"name": name, "amount": 40}})
+    table.send({"drop": {"actor": name, "item": "caps", "count": 5}}, "Mia")
+    table.send({"propose": {"actor": name, "sheet": {"caps": 99}}}, "Mia")
 
 
 if __name__ == "__main__":
