@@ -26,6 +26,9 @@ def test_both_doors_offer_the_same_and_an_attack_comes_with_its_odds(api, system
         table.send("skip")
     actions = table.query(f"actions {{ {ACTION} }}", "GM")
     assert table.get("/actions", "GM").json() == {"actions": actions}
+    tables = [action for action in actions if action["actor"] is None]
+    assert table.query(f"actions(table: true) {{ {ACTION} }}", "GM") == tables
+    assert table.get("/actions?table=true", "GM").json() == {"actions": tables}
     attack = next(action for action in actions if action["id"] == attacks[0]["id"])
     assert attacks[0]["odds"] == {"actor": attack["actor"]}
     line = line_of(attack, random.Random(0))
@@ -63,6 +66,16 @@ def test_a_hidden_sheet_blanks_the_odds_and_nothing_else(api):
     refused = table.ask('seq action(line: "attack actor=Pat extraAmmo=9") { id }', "Player")
     assert refused["data"]["encounter"]["action"] is None
     assert refused["errors"][0]["extensions"]["field"] == "extraAmmo"
+
+
+def test_a_refusal_of_notation_names_its_field(api):
+    table = api.open(cast_of("d100")[0], ruleset="d100")
+    for line, field in {
+        "roll 2d": "notation",
+        "roll 9999d6": "notation",
+        "hazard targets=Ash dice=2d reason=Fire": "dice",
+    }.items():
+        assert [error["field"] for error in table.attempt(line)["userErrors"]] == [field]
 
 
 def test_each_system_serves_schemas_that_its_sample_fits(api):

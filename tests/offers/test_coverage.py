@@ -12,7 +12,7 @@ from rollkeeper.table.engine.catalogue import catalogue
 from tests.support.casts import cast_of
 from tests.support.fight import Fight, but
 from tests.support.host import Host
-from tests.support.offers import actions_of, menu_of
+from tests.support.offers import actions_of, listed, menu_of
 
 # Each is sent where its system and version allow it.
 MOMENTS = """
@@ -65,7 +65,7 @@ def staged(ruleset):
 
 def offered_now(host, wanted):
     menu = menu_of(host.encounter, now=host.now)
-    return [each.action for key in wanted for actor in ("Pat", None) for each in menu.actions(actor, key)]
+    return [each for key in wanted for actor in ("Pat", None) for each in listed(menu, actor, key)]
 
 
 @pytest.mark.parametrize("ruleset", RULESETS, ids=lambda ruleset: ruleset.id)

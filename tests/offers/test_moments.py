@@ -1,11 +1,16 @@
 """What is offered and shown at particular moments of a fight."""
 
+import asyncio
+import json
+from dataclasses import replace
+
 from rollkeeper.offers import form
 from rollkeeper.render import display
+from rollkeeper.table.secrecy.sight import Sight
 from tests.support.casts import cast_of
 from tests.support.fight import Fight, but, refused
 from tests.support.host import Host
-from tests.support.offers import actions_of, menu_of
+from tests.support.offers import actions_of, listed, menu_of, narrowed
 
 GUN = {"name": "Gun", "skill": "smallGuns", "damage": 2, "fireRate": 3, "ammo": 3}
 PAT = but(cast_of("fallout2d20")[0], weapons=[GUN], lck=2, maxHp=30) | {"name": "Pat", "side": "us"}
@@ -37,11 +42,9 @@ def test_bounds_are_what_can_be_paid_for_now():
 
 def test_an_action_is_priced_again_with_the_values_chosen():
     menu = menu_of(fallout(starting_ap=3).run.encounter, "Player")
-    assert (
-        menu.action("attack actor=Pat buyDice=2 stackedDeck=yes").action.cost == "Major action, 3 AP, 1 Luck"
-    )
+    assert narrowed(menu, "attack actor=Pat buyDice=2 stackedDeck=yes").cost == "Major action, 3 AP, 1 Luck"
     with refused("NOT_ENOUGH", "6 AP"):
-        menu.action("attack actor=Pat buyDice=3")
+        narrowed(menu, "attack actor=Pat buyDice=3")
 
 
 def test_a_pause_offers_the_dice_that_can_still_be_rerolled():
@@ -88,3 +91,28 @@ def test_a_crowd_of_like_combatants_takes_few_more_tries_than_a_handful(monkeypa
         assert len(attack["parameters"][0]["options"]) == count
         counts.append(len(tries))
     assert counts[1] < 1.2 * counts[0]
+
+
+def test_other_tables_get_a_chance_before_every_try_even_within_one_action(monkeypatch):
+    steps, judge = [], Sight.judge
+    monkeypatch.setattr(Sight, "judge", lambda *given: steps.append("try") or judge(*given))
+
+    async def pause():
+        steps.append("pause")
+
+    asyncio.run(replace(menu_of(fallout().run.encounter), pause=pause).action("attack actor=Pat"))
+    assert steps.count("try") > 20
+    assert "try try" not in " ".join(steps)
+
+
+def test_the_tables_actions_come_alone_or_with_those_of_anyone_in_a_crowd():
+    menu = menu_of(Host(PAT, FOE | {"count": 9}, ruleset="fallout2d20").encounter)
+    assert {action.actor for action in listed(menu, None, None, True)} == {None}
+    assert {action.actor for action in listed(menu, "Foe 9", None, True)} == {"Foe 9", None}
+
+
+def test_a_change_to_a_sheet_or_the_options_says_how_they_stand():
+    fight = fallout(starting_ap=3)
+    for label, seat in (("Change the sheet", "GM"), ("Propose a change", "Player")):
+        assert json.loads(offered(fight, label, seat)["sheet"]["current"])["weapons"][0]["name"] == "Gun"
+    assert json.loads(offered(fight, "Change the options", "GM")["options"]["current"])["startingAp"] == 3

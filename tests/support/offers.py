@@ -1,18 +1,31 @@
 """A client that knows no rules: it reads actions as JSON, and writes lines."""
 
+import asyncio
 import json
 
 from rollkeeper.offers.menu import Menu
 from rollkeeper.table.secrecy.sight import Sight
 
 
+async def _never():
+    pass
+
+
 def menu_of(encounter, seat="GM", now=0):
     seat = encounter.table.seat(seat)
-    return Menu(Sight(encounter, seat.gm), seat, now)
+    return Menu(Sight(encounter, seat.gm), seat, now, _never)
+
+
+def listed(menu, *which):
+    return [offered.action for offered in asyncio.run(menu.actions(*which))]
+
+
+def narrowed(menu, *line):
+    return asyncio.run(menu.action(*line)).action
 
 
 def actions_of(encounter, seat="GM", actor=None):
-    return [offered.action.model_dump(mode="json") for offered in menu_of(encounter, seat).actions(actor)]
+    return [action.model_dump(mode="json") for action in listed(menu_of(encounter, seat), actor)]
 
 
 def values_of(parameter, chance):

@@ -133,9 +133,10 @@ def _for_screens(referee: Referee, open_reader: Callable[[Request], Awaitable[Re
     async def actions(request: Request) -> Response:
         reader, query = await open_reader(request), request.query_params
         referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
-        offered = await referee.actions(reader, query.get("actor"), query.get("command"))
+        table = query.get("table") == "true"
+        offered = await referee.actions(reader, query.get("actor"), query.get("command"), table)
         # A sheet's schema is many times the size of all the rest.
-        lean = {"parameters": {"__all__": {"json_schema"}}}
+        lean = {"parameters": {"__all__": {"json_schema", "current"}}}
         return json_response(
             {"actions": [each.action.model_dump(mode="json", exclude=lean) for each in offered]}
         )
@@ -143,7 +144,7 @@ def _for_screens(referee: Referee, open_reader: Callable[[Request], Awaitable[Re
     async def action(request: Request) -> Response:
         reader, query = await open_reader(request), request.query_params
         referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
-        offered = referee.action(reader, query.get("line", ""), query.get("actionId"))
+        offered = await referee.action(reader, query.get("line", ""), query.get("actionId"))
         odds = await referee.action_odds(reader, offered)
         return json_response(ActionWithOdds(**vars(offered.action), odds=odds).model_dump(mode="json"))
 

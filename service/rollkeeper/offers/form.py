@@ -1,7 +1,7 @@
 """One action, found by trying its command: the defaults that are allowed, and how far each can vary."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -22,6 +22,9 @@ from rollkeeper.table.secrecy.sight import Sight, Verdict
 _HOPELESS = {Code.FORBIDDEN, Code.WRONG_PHASE, Code.NOT_YOUR_TURN, Code.CANNOT_ACT, Code.NO_ACTIONS_LEFT}
 _ZONES_LISTED = 9
 
+# Awaited before each try, since one action in a crowd can take thousands.
+Pause = Callable[[], Awaitable[None]]
+
 
 @dataclass(frozen=True)
 class Form:
@@ -30,13 +33,15 @@ class Form:
     command: type[Command]
     fields: Sequence[Field]
     # Combatants who differ only in name share a number, and one try answers for all of them.
-    likeness: Mapping[str, int]
+    likeness: Callable[[str], object]
+    pause: Pause
     _tried: dict[str, Verdict | Refusal] = dataclasses.field(default_factory=dict)
 
     def read(self, scene: Scene) -> Command:
         return catalogue(scene.encounter.ruleset).read(self.command, scene.values)
 
-    def judge(self, scene: Scene) -> Verdict:
+    async def judge(self, scene: Scene) -> Verdict:
+        await self.pause()
         key = self._key(scene.values)
         if key not in self._tried:
             try:
@@ -53,18 +58,16 @@ class Form:
             if field.key in values and field.kind is ParameterKind.COMBATANT:
                 names = values[field.key] if field.many else [values[field.key]]
                 # Someone who is named twice, as actor and as target, is like nobody else.
-                alike[field.key] = [
-                    self.likeness.get(str(n), n) if whole.count(repr(n)) == 1 else n for n in names
-                ]
+                alike[field.key] = [self.likeness(str(n)) if whole.count(repr(n)) == 1 else n for n in names]
         return repr(values | alike)
 
-    def complete(self, scene: Scene, guessing: bool = False) -> Scene:
+    async def complete(self, scene: Scene, guessing: bool = False) -> Scene:
         """With the first allowed values of the required fields that it lacks. Raises the first refusal."""
         missing = [field for field in self.fields if field.required and field.key not in scene.values]
         refusals = []
         for attempt in islice(_every_way(scene, missing), limits.TRIES_AN_ACTION):
             try:
-                if self.judge(attempt).sure or guessing:
+                if (await self.judge(attempt)).sure or guessing:
                     return attempt
             except Refusal as refusal:
                 refusals.append(refusal)
@@ -72,15 +75,15 @@ class Form:
                     break
         raise next(iter(refusals), Refusal(Code.NOTHING_TO_DO, "There is nothing to do that with now."))
 
-    def parameters(self, scene: Scene, given: Json) -> list[Parameter]:
+    async def parameters(self, scene: Scene, given: Json) -> list[Parameter]:
         """`scene` is complete. A field with nothing to choose is left out."""
-        found = (self._parameter(field, scene, field.key in given) for field in self.fields)
+        found = [await self._parameter(field, scene, field.key in given) for field in self.fields]
         return sorted(filter(None, found), key=lambda each: (each.secondary, each.name == "reason"))
 
-    def _parameter(self, field: Field, scene: Scene, given: bool) -> Parameter | None:
+    async def _parameter(self, field: Field, scene: Scene, given: bool) -> Parameter | None:
         chosen = field.key in scene.values
         default = scene.values.get(field.key, field.declared.default)
-        allowed = self._range(field, scene, default) if field.ranges else self._options(field, scene)
+        allowed = await (self._range(field, scene, default) if field.ranges else self._options(field, scene))
         if allowed is None and not chosen:
             return None
         # Nobody should send a stand-in for text, or an example of an object, without having chosen it.
@@ -95,6 +98,7 @@ class Form:
             secondary=not (field.required or field.ask.main),
             many=field.many,
             default=field.text(default) if shown else None,
+            current=field.text(field.ask.current(scene)) if field.ask.current else None,
             max_length=field.declared.most_characters if field.kind is ParameterKind.TEXT else None,
             around=around,
             within=within,
@@ -102,20 +106,20 @@ class Form:
             **allowed or {},
         )
 
-    def _allows(self, field: Field, scene: Scene, value: object) -> bool | None:
+    async def _allows(self, field: Field, scene: Scene, value: object) -> bool | None:
         """None if that depends on a hidden sheet."""
         with suppress(Refusal):
-            return self.judge(scene.given(**{field.key: value})).sure or None
+            return (await self.judge(scene.given(**{field.key: value}))).sure or None
         return False
 
-    def _options(self, field: Field, scene: Scene) -> Json | None:
+    async def _options(self, field: Field, scene: Scene) -> Json | None:
         most = field.declared.most_items if field.many else None
         if field.kind in WRITTEN and not field.ask.among:
-            usable = field.required or all(self._allows(field, scene, value) for value in field.tries(scene))
+            usable = field.required or all([await self._allows(field, scene, v) for v in field.tries(scene)])
             return {"most": most} if usable else None
         sure, guesses = [], []
         for candidate in field.candidates(scene):
-            allowed = field.ask.trusted or self._allows(field, scene, field.sent(candidate.value))
+            allowed = field.ask.trusted or await self._allows(field, scene, field.sent(candidate.value))
             if allowed:
                 sure.append(candidate)
             elif allowed is None:
@@ -124,23 +128,25 @@ class Form:
             return None
         if field.many and not field.ask.trusted:
             values = [candidate.value for candidate in sure[:most]]
-            most = _furthest(1, max(1, len(values)), lambda n: self._allows(field, scene, values[:n]))
+            most = await _furthest(1, max(1, len(values)), lambda n: self._allows(field, scene, values[:n]))
         return {
             "options": tuple(map(field.option, sure)),
             "guesses": tuple(map(field.option, guesses)),
             "most": most,
         }
 
-    def _range(self, field: Field, scene: Scene, default: Any) -> Json | None:
+    async def _range(self, field: Field, scene: Scene, default: Any) -> Json | None:
         """The rules allow a number from one bound to another, so two searches find them."""
 
-        def allows(number: int) -> bool | None:
+        def allows(number: int) -> Awaitable[bool | None]:
             return self._allows(field, scene, number)
 
-        starts = field.tries(scene) if default is None else [int(default)]
-        if (start := next(filter(allows, starts), None)) is None:
+        for start in field.tries(scene) if default is None else [int(default)]:
+            if await allows(start):
+                break
+        else:
             return None
-        low, high = (_furthest(start, end, allows) for end in field.between(scene))
+        low, high = [await _furthest(start, end, allows) for end in field.between(scene)]
         if low == high == field.declared.default and not field.required:
             return None
         listed = (
@@ -163,14 +169,14 @@ def _every_way(scene: Scene, missing: Sequence[Field]) -> Iterator[Scene]:
         yield from _every_way(scene.given(**{first.key: value}), rest)
 
 
-def _furthest(start: int, end: int, allows: Callable[[int], object]) -> int:
+async def _furthest(start: int, end: int, allows: Callable[[int], Awaitable[object]]) -> int:
     """The allowed number that is nearest to `end`, given that `start` is allowed."""
-    if start == end or allows(end):
+    if start == end or await allows(end):
         return end
     # Most bounds are a step or two away, so the stride starts small.
     stride = 1
     while (gap := abs(end - start)) > 1:
         middle = start + min(stride, gap // 2) * (1 if end > start else -1)
-        start, end = (middle, end) if allows(middle) else (start, middle)
+        start, end = (middle, end) if await allows(middle) else (start, middle)
         stride *= 2
     return start

@@ -88,6 +88,8 @@ class Ask:
     reach: Callable[[Scene], tuple[Place, int] | None] = lambda _: None
     # A value by which to tell whether text or an object may be given at all. It is never shown.
     sample: Callable[[Scene], Any] | None = None
+    # For an object that changes something: that thing as it stands.
+    current: Callable[[Scene], Json] | None = None
     # It is optional, and yet not folded away.
     main: bool = False
 

@@ -1,6 +1,6 @@
 """All the actions of one seat."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -14,7 +14,7 @@ from rollkeeper.lines.reader import read_fields
 from rollkeeper.lines.writer import write_pair
 from rollkeeper.offers import party, shared
 from rollkeeper.offers.fields import Field, declared
-from rollkeeper.offers.form import Form
+from rollkeeper.offers.form import Form, Pause
 from rollkeeper.offers.hints import Ask, Candidate, Group, Hints, LeftOut, Offer, Offers, Scene
 from rollkeeper.offers.shapes import Action
 from rollkeeper.refusal import Code, Refusal
@@ -83,26 +83,32 @@ class Menu:
     sight: Sight
     seat: Seat
     now: int
+    pause: Pause
 
-    def actions(self, actor: str | None = None, command: str | None = None) -> Iterator[Offered]:
-        """One combatant's, or else those of whoever the seat is most likely to act for, and the table's."""
+    async def actions(
+        self, actor: str | None = None, command: str | None = None, table: bool = False
+    ) -> list[Offered]:
+        """One combatant's, the table's or both. By default, the likeliest actors' and the table's."""
         game = self.sight.known.game
-        owners = (
-            [*self._likely_actors(), None]
-            if actor is None
-            else [game.find(actor[: limits.NAME + 1], "actor")]
+        owners: list[Combatant | None] = (
+            [] if actor is None else [game.find(actor[: limits.NAME + 1], "actor")]
         )
+        if table:
+            owners.append(None)
+        owners = owners or [*self._likely_actors(), None]
         ways = [
             w
             for w in ways_of(self.sight.known.ruleset)
             if command is None or fold(command) == fold(w.command.key)
         ]
+        found = []
         for owner in owners:
             for way in ways:
                 if (way.owner is None) == (owner is None) and self._may_send(way, owner):
-                    yield from self._offered(way, owner)
+                    found += [offered async for offered in self._offered(way, owner)]
+        return found
 
-    def action(self, line: str, action_id: str | None = None) -> Offered:
+    async def action(self, line: str, action_id: str | None = None) -> Offered:
         """The action that a line begins, with what the line gives as its defaults. Raises `Refusal`."""
         known = self.sight.known
         command, given = read_fields(known.ruleset, line)
@@ -123,19 +129,23 @@ class Menu:
         _, way, scene = min(fitting, key=lambda found: found[0])
         if scene.actor and not command.harmless:
             self.sight.require_sheets([scene.actor.name])
-        return self._filled_in(way, scene, guessing=True)
+        return await self._filled_in(way, scene, guessing=True)
 
     @cached_property
-    def _likeness(self) -> dict[str, int]:
+    def _likeness(self) -> Callable[[str], object]:
+        """A name at a time, since all the sheets of a crowd are too much to read between two pauses."""
         game = self.sight.known.game
+        present = {combatant.name: combatant for combatant in game.combatants}
         first: dict[object, int] = {}
-        placed, acted = set(game.order), set(game.acted)
-        likeness = {}
-        for each in game.combatants:
-            name = each.name
-            standing = name in placed, name in acted, name == game.turn, name in self.seat.combatants
+
+        @cache
+        def likeness(name: str) -> object:
+            if (each := present.get(name)) is None:
+                return name
+            standing = name in game.order, name in game.acted, name == game.turn, name in self.seat.combatants
             own = each.model_dump_json(exclude={"id", "name"}), self.sight.sees_sheet(name), standing
-            likeness[name] = first.setdefault(own, each.id)
+            return first.setdefault(own, each.id)
+
         return likeness
 
     def _likely_actors(self) -> list[Combatant]:
@@ -151,7 +161,7 @@ class Menu:
             return self.seat.gm
         return owner is None or way.command.harmless or self.sight.sees_sheet(owner.name)
 
-    def _offered(self, way: Way, owner: Combatant | None) -> Iterator[Offered]:
+    async def _offered(self, way: Way, owner: Combatant | None) -> AsyncIterator[Offered]:
         offer = way.offer
         values = ({way.owner: owner.name} if way.owner and owner else {}) | offer.fixed
         scene = Scene(self.sight.known, self.seat, owner, values)
@@ -163,7 +173,7 @@ class Menu:
             scenes = [scene.given(**{offer.each: value}) for value in dict.fromkeys(c.value for c in each)]
         for scene in scenes:
             with suppress(Refusal):
-                yield self._filled_in(way, scene)
+                yield await self._filled_in(way, scene)
 
     def _field(self, way: Way, key: str, required: bool = False) -> Field:
         ruleset = self.sight.known.ruleset
@@ -171,7 +181,7 @@ class Menu:
         found = declared(ruleset, way.command)[key]
         return Field(found, ask, required or found.slot.required)
 
-    def _filled_in(self, way: Way, scene: Scene, guessing: bool = False) -> Offered:
+    async def _filled_in(self, way: Way, scene: Scene, guessing: bool = False) -> Offered:
         ruleset, offer, key = scene.encounter.ruleset, way.offer, way.command.key
         in_line, required = _in_line(way, scene), offer.requires(scene)
         fields = [
@@ -179,10 +189,10 @@ class Menu:
             for name in declared(ruleset, way.command)
             if name not in in_line and name not in offer.without
         ]
-        form = Form(self.sight, self.now, way.command, fields, self._likeness)
-        complete = form.complete(scene, guessing)
+        form = Form(self.sight, self.now, way.command, fields, self._likeness, self.pause)
+        complete = await form.complete(scene, guessing)
         costs = (
-            offers_of(ruleset).cost(complete, key, form.judge(complete).events)
+            offers_of(ruleset).cost(complete, key, (await form.judge(complete)).events)
             if way.owner == "actor"
             else ()
         )
@@ -197,7 +207,7 @@ class Menu:
             cost=", ".join(costs) or None,
             primary=offer.primary,
             line=" ".join((key, *pairs)),
-            parameters=tuple(form.parameters(complete, scene.values)),
+            parameters=tuple(await form.parameters(complete, scene.values)),
         )
         return Offered(action, form.read(complete))
 

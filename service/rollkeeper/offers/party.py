@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from rollkeeper.offers import shared
 from rollkeeper.offers.hints import Ask, Candidate, Group, Hints, Offer, Scene
 from rollkeeper.offers.shapes import ParameterKind as Kind
-from rollkeeper.offers.shared import allies, enemies, needing
+from rollkeeper.offers.shared import SHEET_CHANGE, allies, enemies, needing
 from rollkeeper.render.display import label_of
 from rollkeeper.table.party.things import LISTS, Lot, called, carried
 
@@ -62,7 +61,7 @@ COMMANDS: Hints = {
         items=Ask(label="Only", among=lambda scene: _carried(scene, "from")), **{"from": Ask(among=enemies)}
     ),
     "propose": Offer(label="Propose a change", requires=needing("sheet")).asking(
-        sheet=Ask(among=shared.raised_numbers), note=Ask(main=True)
+        sheet=SHEET_CHANGE, note=Ask(main=True)
     ),
     "accept": Offer(label="Accept a proposal", group=Group.COMBATANTS).asking(entry=_PROPOSAL),
     "refuse": Offer(label="Refuse a proposal", group=Group.COMBATANTS).asking(entry=_PROPOSAL),

@@ -57,6 +57,8 @@ class Parameter(Model):
     """With `many`: how many at most."""
     default: str | None = None
     """If it is required, the value to begin with. Otherwise, what leaving it out means."""
+    current: str | None = None
+    """For an object that changes something, such as a sheet: that thing as it stands, as JSON."""
     min: int | None = None
     """The lowest number allowed now."""
     max: int | None = None

@@ -65,7 +65,7 @@ def _blank_sheet(scene: Scene) -> Iterator[Candidate]:
     yield Candidate(sheet.model_dump(mode="json", exclude_defaults=True), "A plain sheet")
 
 
-def raised_numbers(scene: Scene) -> Iterator[Candidate]:
+def _raised_numbers(scene: Scene) -> Iterator[Candidate]:
     for key, value in scene.actor.sheet.model_dump(exclude_defaults=True).items():
         if type(value) is int:
             yield Candidate({key: value + 1}, f"{label_of(key)}: {value + 1}")
@@ -117,6 +117,7 @@ _SEAT = one_of(lambda scene: scene.encounter.table.seats, "Seat")
 _PLAYS = Ask(label="Plays", trusted=True, main=True)
 _WHO = Ask(label="Who")
 _DISPUTE = Ask(kind=Kind.CHOICE, among=_disputes)
+SHEET_CHANGE = Ask(among=_raised_numbers, current=lambda scene: scene.actor.sheet.as_written().as_json())
 _CORRECTIONS = ("hp", "status", "side", "sheet", "clear")
 
 
@@ -179,7 +180,7 @@ COMMANDS: Hints = {
         _correcting("hp", "Set HP", Ask(label="HP", between=lambda scene: (0, scene.actor.max_hp))),
         _correcting("status", "Set status", Ask()),
         _correcting("side", "Change side", _TEXT),
-        _correcting("sheet", "Change the sheet", Ask(among=raised_numbers)),
+        _correcting("sheet", "Change the sheet", SHEET_CHANGE),
         _correcting("clear", "Reset part of the sheet", Ask(label="Reset", among=_fields_to_clear)),
     ),
     "endEffect": Offer(label="End an effect", about="target").asking(
@@ -223,7 +224,7 @@ COMMANDS: Hints = {
     "uphold": Offer(label="Uphold a dispute", group=Group.DISPUTES).asking(dispute=_DISPUTE, undo=_MAIN),
     "reject": Offer(label="Reject a dispute", group=Group.DISPUTES).asking(dispute=_DISPUTE),
     "changeOptions": Offer(label="Change the options", group=Group.RULES).asking(
-        options=Ask(among=_flipped_options)
+        options=Ask(among=_flipped_options, current=lambda scene: scene.game.options.as_json())
     ),
     "addHouseRule": Offer(label="Add a house rule", group=Group.RULES).asking(
         rule=Ask(among=lambda _: [Candidate({"name": "House rule"}, "One that is left to the GM")])

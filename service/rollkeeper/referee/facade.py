@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
-from rollkeeper.inputs.documents import parse_document
 from rollkeeper.ledger.fairness import Fairness
 from rollkeeper.odds.attack import AttackOdds
 from rollkeeper.odds.notation import NotationOdds, notation_odds
@@ -97,11 +96,13 @@ class Referee:
     async def choices(self, reader: Reader, actor: str, kind: str | None) -> list[Command]:
         return await questions.choices(reader, actor, kind)
 
-    async def actions(self, reader: Reader, actor: str | None, command: str | None) -> list[Offered]:
-        return await questions.actions(reader, actor, command)
+    async def actions(
+        self, reader: Reader, actor: str | None, command: str | None, table: bool
+    ) -> list[Offered]:
+        return await questions.actions(reader, actor, command, table)
 
-    def action(self, reader: Reader, line: str, action_id: str | None) -> Offered:
-        return questions.action(reader, line, action_id)
+    async def action(self, reader: Reader, line: str, action_id: str | None) -> Offered:
+        return await questions.action(reader, line, action_id)
 
     async def action_odds(self, reader: Reader, offered: Offered) -> AttackOdds | None:
         return await questions.action_odds(self._workers, reader, offered)
@@ -115,10 +116,10 @@ class Referee:
     async def read_sheets(self, sheets: bytes | str, terms: questions.SheetTerms) -> Imported:
         return await questions.read_sheets(self._workers, sheets, terms)
 
-    async def parse_file(self, text: str) -> object:
-        if len(text) > _LONGEST_FILE_PARSED_HERE:
-            return await self._workers.run(parse_document, text)
-        return parse_document(text)
+    async def parse_file(self, file: bytes | str) -> object:
+        if len(file) > _LONGEST_FILE_PARSED_HERE:
+            return await self._workers.run(questions.parse_file, file)
+        return questions.parse_file(file)
 
     async def explain(self, reader: Reader, seq: int) -> scans.Explanation:
         return await scans.explain(self._checkpoints, reader, seq)

@@ -112,6 +112,7 @@ def _encounters(known: Definitions) -> Json:
             Actions,
             actor="Only this combatant's.",
             command="Only those of this command, such as `attack`.",
+            table="If `true`, only the table's, after those of any `actor`.",
         ),
         "/v1/encounters/{id}/action": asking(
             "getAction",

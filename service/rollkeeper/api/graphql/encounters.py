@@ -125,10 +125,11 @@ class Encounter:
         info: Info,
         actor: Annotated[str | None, about("Only this combatant's.")] = None,
         command: Annotated[str | None, about("Only those of this command, such as `attack`.")] = None,
+        table: Annotated[bool, about("Only the table's, after those of any `actor`.")] = False,
     ) -> Any:
         return [
             action_of(self.reader, each)
-            for each in await info.context.referee.actions(self.reader, actor, command)
+            for each in await info.context.referee.actions(self.reader, actor, command, table)
         ]
 
     @strawberry.field(
@@ -141,7 +142,7 @@ class Encounter:
         line: Annotated[str, about("Its line, followed by those values.")],
         id: Annotated[str | None, about("Its id, which tells apart two that have one line.")] = None,  # noqa: A002
     ) -> Any:
-        return action_of(self.reader, info.context.referee.action(self.reader, line, id))
+        return action_of(self.reader, await info.context.referee.action(self.reader, line, id))
 
     @strawberry.field(description="The signed line that ends an export of the ledger up to `seq`.")
     def closing_line(self) -> str:

@@ -33,11 +33,11 @@ class ImportedSheets:
     warnings: list[str] = strawberry.field(description="What was not understood, or was given a default.")
 
 
-def sheets_in(text: str | None, encoded: str | None) -> str | bytes:
+def text_or_bytes(text: str | None, encoded: str | None, field: str = "text") -> str | bytes:
     if text is not None and encoded is None:
         return text
     if encoded is None or text is not None:
-        raise Refusal(Code.INVALID_INPUT, "Give either `text` or `base64`.", "text")
+        raise Refusal(Code.INVALID_INPUT, f"Give either `{field}` or `base64`.", field)
     try:
         return base64.b64decode("".join(encoded.split()), validate=True)
     except (binascii.Error, ValueError):

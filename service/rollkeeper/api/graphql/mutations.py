@@ -8,6 +8,7 @@ from strawberry.tools import create_type
 
 from rollkeeper.api.graphql.context import Context, Info, about
 from rollkeeper.api.graphql.derive import input_fields, input_object, input_type
+from rollkeeper.api.graphql.imports import text_or_bytes
 from rollkeeper.api.graphql.payloads import Deletion, Payload, deletion_of, payload_of
 from rollkeeper.api.naming import capitalised, description_of
 from rollkeeper.core.model import Json
@@ -84,7 +85,7 @@ def _create_encounter(ruleset: Ruleset) -> Any:
 
 
 async def _parsed(context: Context, given: Json) -> object:
-    return await context.referee.parse_file(given["file"])
+    return await context.referee.parse_file(text_or_bytes(given.get("file"), given.get("base64"), "file"))
 
 
 def _delete_encounter() -> Any:
@@ -106,7 +107,10 @@ Mutation = create_type(
         _creating(
             "createEncounterFromFile",
             "Open an encounter of any system. The payload's `token` is the GM's.",
-            {"file": (str, "The text of an encounter file without steps, in JSON or YAML.")},
+            {
+                "file": (str | None, "The text of an encounter file without steps, in JSON or YAML."),
+                "base64": (str | None, "In place of `file`: the file's bytes, in whatever encoding."),
+            },
             _parsed,
         ),
         *map(_send_command, CURRENT),

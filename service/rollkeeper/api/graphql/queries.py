@@ -10,7 +10,7 @@ from rollkeeper.api.graphql.context import AsSeat, AsUser, EncounterId, Info, ab
 from rollkeeper.api.graphql.derive import output_type
 from rollkeeper.api.graphql.encounters import Encounter, EncounterConnection
 from rollkeeper.api.graphql.entries import PageInfo
-from rollkeeper.api.graphql.imports import ImportedCombatant, ImportedSheets, sheets_in
+from rollkeeper.api.graphql.imports import ImportedCombatant, ImportedSheets, text_or_bytes
 from rollkeeper.core import limits
 from rollkeeper.inputs.reading import read
 from rollkeeper.odds.notation import NotationOdds
@@ -116,7 +116,7 @@ class Query:
         name: Annotated[str | None, about("The name of the one combatant, whatever the sheet says.")] = None,
     ) -> ImportedSheets | None:
         terms = read(SheetTerms, {"ruleset": ruleset, "side": side, "npc": npc, "name": name})
-        found = await info.context.referee.read_sheets(sheets_in(text, base64), terms)
+        found = await info.context.referee.read_sheets(text_or_bytes(text, base64), terms)
         combatants = [ImportedCombatant(join=join) for join in found.combatants]
         return ImportedSheets(combatants=combatants, warnings=list(found.warnings))
 

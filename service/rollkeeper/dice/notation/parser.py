@@ -47,6 +47,14 @@ def parse(text: str, *, strict: bool = True) -> Notation:
     return Notation(_canonical(term), label, parser.most_dice, term)
 
 
+def parse_field(text: str, field: str, *, strict: bool) -> Notation:
+    """The notation in one field of a command, which a refusal then names."""
+    try:
+        return parse(text, strict=strict)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, refusal.message, field) from None
+
+
 def _canonical(term: Term) -> str:
     """It has to parse again, so it gives up its spaces sooner than pass the limit."""
     text = term.text

@@ -6,6 +6,7 @@ from itertools import islice
 from rollkeeper.core import limits
 from rollkeeper.core.model import Json, Model, Name
 from rollkeeper.core.names import fold
+from rollkeeper.inputs.documents import decode, parse_document
 from rollkeeper.lines import write_line
 from rollkeeper.odds.attack import AttackOdds, attack_odds
 from rollkeeper.offers.menu import Menu, Offered
@@ -50,20 +51,18 @@ async def choices(reader: Reader, actor: str, kind: str | None) -> list[Command]
     return list(allowed.values())
 
 
-async def actions(reader: Reader, actor: str | None, command: str | None) -> list[Offered]:
-    if reader.seat is None:
-        return []
-    found, pace = [], Pace()
-    for offered in Menu(reader.sight, reader.seat, reader.deps.now()).actions(actor, command):
-        found.append(offered)
-        await pace.pause()
-    return found
+async def actions(reader: Reader, actor: str | None, command: str | None, table: bool) -> list[Offered]:
+    return await _menu(reader, reader.seat).actions(actor, command, table) if reader.seat else []
 
 
-def action(reader: Reader, line: str, action_id: str | None) -> Offered:
+async def action(reader: Reader, line: str, action_id: str | None) -> Offered:
     if reader.seat is None:
         raise Refusal(Code.BAD_TOKEN, "A spectator has no actions. Send the token of a seat.")
-    return Menu(reader.sight, reader.seat, reader.deps.now()).action(line, action_id)
+    return await _menu(reader, reader.seat).action(line, action_id)
+
+
+def _menu(reader: Reader, seat: Seat) -> Menu:
+    return Menu(reader.sight, seat, reader.deps.now(), Pace().pause)
 
 
 async def action_odds(workers: Workers, reader: Reader, offered: Offered) -> AttackOdds | None:
@@ -88,6 +87,10 @@ def _odds_in_a_worker(ruleset_id: str, table: bytes, game: bytes, gm: bool, atta
     ruleset = find_ruleset(ruleset_id)
     encounter = Encounter(ruleset, Table.model_validate_json(table), ruleset.game.model_validate_json(game))
     return attack_odds(Sight(encounter, gm), catalogue(ruleset).read_command(attack))
+
+
+def parse_file(file: bytes | str) -> object:
+    return parse_document(decode(file) if isinstance(file, bytes) else file)
 
 
 class SheetTerms(Model):

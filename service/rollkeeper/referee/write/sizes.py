@@ -6,7 +6,7 @@ Each is judged from the command and what is already written, so that no refusal 
 from collections.abc import Sequence
 
 from rollkeeper.core import limits
-from rollkeeper.dice.notation import parse
+from rollkeeper.dice.notation import parse_field
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.store.draft import Draft
@@ -44,7 +44,8 @@ def _require_short(draft: Draft, roll: Roll, actor: str) -> None:
     most = limits.ROLL_BYTES // (_DIE_BYTES + len(canonical(encounter.game.find(actor, "actor").name)))
     if most >= limits.DRAWS:
         return
-    if parse(roll.notation, strict=encounter.ruleset.table_rulings.strict_notation).most_dice > most:
+    strict = encounter.ruleset.table_rulings.strict_notation
+    if parse_field(roll.notation, "notation", strict=strict).most_dice > most:
         message = (
             f"A roll's entry is limited to {limits.ROLL_BYTES >> 20} MiB, which is {most:,} dice for this "
             "combatant, and this could draw more. Split it into smaller rolls."

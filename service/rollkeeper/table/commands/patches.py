@@ -85,6 +85,8 @@ def with_setting(sheet: object, setting: Setting) -> object:
 
 
 def changes(before: object, after: object, path: str = "", by_name: bool = False) -> Iterator[Change]:
+    if before == after:
+        return
     if isinstance(before, dict) and isinstance(after, dict):
         for key in sorted(before | after):
             yield from changes(before.get(key), after.get(key), f"{path}.{key}".removeprefix("."), by_name)
@@ -93,7 +95,7 @@ def changes(before: object, after: object, path: str = "", by_name: bool = False
             name = name_in(old) if by_name else None
             for change in changes(old, new, f"{path}[{index}]", by_name):
                 yield change.but(part_of=change.part_of or name)
-    elif before != after:
+    else:
         yield Change(field=path, before=_text(before), after=_text(after))
 
 

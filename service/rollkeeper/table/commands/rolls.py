@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from rollkeeper.core.model import Label, Name
 from rollkeeper.dice.notation import Roll as Result
-from rollkeeper.dice.notation import parse
+from rollkeeper.dice.notation import parse_field
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.table.commands.roster import keep_secret
 from rollkeeper.table.engine.command import Command, Sender
@@ -48,7 +48,7 @@ def roll(play: Play[Any], command: Roll) -> None:
     if command.actor is not None:
         actor = play.game.find(command.actor, "actor").name
         play.require_control(actor, "actor")
-    notation = parse(command.notation, strict=play.ruleset.table_rulings.strict_notation)
+    notation = parse_field(command.notation, "notation", strict=play.ruleset.table_rulings.strict_notation)
     if command.label and notation.label:
         message = f'That has two labels: "{notation.label}" in the notation, and "{command.label}". Keep one.'
         raise Refusal(Code.INVALID_INPUT, message, "label")

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rollkeeper.core import limits
 from rollkeeper.core.model import Label, Name, Note, Text
-from rollkeeper.dice.notation import Roll, parse
+from rollkeeper.dice.notation import Roll, parse_field
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.table.commands import health
 from rollkeeper.table.engine.command import Command
@@ -53,7 +53,7 @@ def victims(play: Play[Any], typed: tuple[Label, ...]) -> list[Any]:
 
 
 def hazard(play: Play[Any], command: Hazard) -> None:
-    struck, notation = victims(play, command.targets), parse(command.dice, strict=True)
+    struck, notation = victims(play, command.targets), parse_field(command.dice, "dice", strict=True)
     if notation.highest > _LARGEST_TOTAL:
         raise Refusal(Code.LIMIT_EXCEEDED, f"A hazard is limited to {_LARGEST_TOTAL:,} damage.", "dice")
     roll = notation.roll(play.dice(None))

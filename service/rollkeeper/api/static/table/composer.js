@@ -156,7 +156,6 @@ export class Composer {
       onSent();
       if (token) showInvitations(table);
     } catch (/** @type {any} */ error) {
-      if (error.code === "INVALID_NOTATION") error.field ??= "notation";
       if (error.code !== "STATE_CHANGED") throw error;
       await table.refresh();
       this.rebase();
