@@ -4,12 +4,16 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
+from graphql import get_introspection_query
+
 from tests.bench.fights import Fight
 from tests.bench.load import burst, http
 from tests.bench.scale import grown
-from tests.support.heavy import EVERY_MODIFIER, HUGE_ROLL, armed
+from tests.support.api import bearer
+from tests.support.heavy import BOMBER_AND_CROWD, EVERY_MODIFIER, HUGE_ROLL, armed
 
 _EXPLAIN = "query($r: String!) { explainReceipt(receipt: $r) { verdict text } }"
+_ODDS = r'action(line: "attack \"Squad 0 1\"") { odds { target } }'
 _PAGE = "ledger(last: 100) { nodes { json draws { face } events { text } } }"
 
 
@@ -25,21 +29,26 @@ def _longest_wait_beside(stage, other, work):
     return max(waits)
 
 
-def _asking(stage, table, selection):
+def _asking(stage, table, selection, seat=None):
     """The reply is left unparsed, or this process would be timing its own pauses."""
     query = {"query": f'{{ encounter(id: "{table.id}") {{ {selection} }} }}'}
-    return lambda: stage.api.http.post("/graphql", json=query, timeout=600).raise_for_status()
+    return lambda: stage.api.http.post(
+        "/graphql", json=query, headers=bearer(table.tokens.get(seat)), timeout=600
+    ).raise_for_status()
 
 
 def longest_wait(stage):
     api, other = stage.api, Fight(stage.api, "nukaloha").table
     armoury, dice, heavy = api.open(armed("Guard", 100)), api.open(), api.open()
+    crowd = api.open(*BOMBER_AND_CROWD, ruleset="fallout2d20")
+    crowd.send("start")
     for _ in range(12):
         dice.send(HUGE_ROLL)
 
     def join():
         for number in range(10):
-            heavy.send({"join": armed(f"Squad {number}", 20, source="x" * 80, each=3)})
+            squad = armed(f"Squad {number}", 20, source="x" * 80, each=3)
+            heavy.send({"join": squad | {"side": f"Side {number % 2}"}})
 
     requests = {
         "every modifier of 100 x 100 weapons": _asking(stage, armoury, EVERY_MODIFIER),
@@ -52,7 +61,17 @@ def longest_wait(stage):
         "joining 200 large sheets": join,
         "their title": _asking(stage, heavy, "title"),
         "their state": lambda: heavy.get().raise_for_status(),
+        "their meters and conditions": lambda: heavy.get("/display").raise_for_status(),
+        "their saved party": lambda: heavy.get("/party").raise_for_status(),
+        "their actions": lambda: heavy.get("/actions", "GM").raise_for_status(),
+        "one action of theirs": lambda: heavy.get('/action?line=drop "Squad 0 1"', "GM").raise_for_status(),
+        "their start": lambda: heavy.send("start"),
+        "their actions in the fight": lambda: heavy.get("/actions", "GM").raise_for_status(),
+        "their attack's odds": _asking(stage, heavy, _ODDS, "GM"),
         "an undo among them": lambda: heavy.send("undo"),
+        "opening with 100 armed guards": lambda: api.open(armed("Guard", 100)),
+        "a blast on 199": lambda: crowd.send('attack Bomber "Raider 1" Bomb'),
+        "introspection": lambda: api.http.post("/graphql", json={"query": get_introspection_query()}),
     }
     for what, work in requests.items():
         wait = _longest_wait_beside(stage, other, work)

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import threading
 from contextlib import asynccontextmanager
 
 import pytest
@@ -14,6 +15,7 @@ from rollkeeper.api.hangups import receiving
 from rollkeeper.core import limits
 from rollkeeper.hosting.settings import Settings
 from rollkeeper.ledger.verifier import Verifier
+from rollkeeper.ledger.writer import Writer
 from rollkeeper.referee import Caller, CreationTerms, RawCommand, Terms, pace
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.refusal import Refusal
@@ -211,6 +213,21 @@ async def test_a_large_game_and_hidden_combatants_are_read_back_whole(redis_url)
             read = (await table.reader()).record
             assert (read.encounter, read.ledger_size) == (held.encounter, held.ledger_size)
         assert (read.header.format, len(read.packed.combatants)) == (1, 32)
+
+
+@pytest.mark.parametrize(("count", "on_the_loop"), [(2, True), (pace.CROWD + 1, False)])
+@in_a_loop
+async def test_a_crowd_is_opened_and_played_off_the_event_loop(redis_url, monkeypatch, count, on_the_loop):
+    seen, write, loop_thread = set(), Writer.write, threading.current_thread()
+
+    def watched(*arguments):
+        seen.add(threading.current_thread() is loop_thread)
+        return write(*arguments)
+
+    monkeypatch.setattr(Writer, "write", watched)
+    async with table_of(redis_url, ghoul | {"count": count}) as table:
+        assert await table.send("roll 1d6") == count + 2
+    assert seen == {on_the_loop}
 
 
 def test_an_export_that_lacks_an_entry_is_refused_by_name(api, redis_url):

@@ -6,6 +6,17 @@ EVERY_MODIFIER = (
     "{ nukalohaSheet { weapons { modifiers { value } } } } } } } } }"
 )
 
+_SPECIAL = dict.fromkeys(("str", "per", "end", "cha", "int", "agi", "lck"), 10) | {"level": 1, "maxHp": 1_000}
+_BOMB = {"name": "Bomb", "skill": "explosives", "damage": 20, "qualities": {"blast": True}}
+BOMBER_AND_CROWD = (
+    {
+        "name": "Bomber",
+        "side": "Red",
+        "sheet": _SPECIAL | {"initiative": 99, "skills": {"explosives": 6}, "weapons": [_BOMB]},
+    },
+    {"name": "Raider", "side": "Blue", "count": 199, "sheet": _SPECIAL | {"zone": 1}},
+)
+
 
 def armed(name, count, source="Sights", each=1):
     modifiers = [{"stat": "toHit", "value": 1, "source": source}] * each

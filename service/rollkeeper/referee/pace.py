@@ -1,7 +1,17 @@
-"""Long work on the event loop, cut into slices so that other tables are served between them."""
+"""Long work, cut into slices or put in a thread, so that other tables are served meanwhile."""
 
 import asyncio
 import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from rollkeeper.store.games import LARGE
+from rollkeeper.store.record import Record
+
+T = TypeVar("T")
+
+# Combatants, beyond which one command can take long.
+CROWD = 50
 
 _SLICE_SECONDS = 0.005
 _REST_SECONDS = 0.02
@@ -35,3 +45,12 @@ class Pace:
 
     def _rested(self) -> None:
         self._ends = None
+
+
+def is_heavy(record: Record) -> bool:
+    return record.packed.size > LARGE or len(record.encounter.game.combatants) > CROWD
+
+
+async def in_a_thread_if(long: bool, work: Callable[[], T]) -> T:
+    """For pure work that cannot pause. The interpreter shares its time between a thread and the loop."""
+    return await asyncio.to_thread(work) if long else work()

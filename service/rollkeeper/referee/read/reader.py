@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import orjson
 
@@ -14,6 +14,7 @@ from rollkeeper.ledger.receipt import Receipt
 from rollkeeper.lines.help import CommandHelp, commands_of
 from rollkeeper.referee.access import Caller, Identity, identify, owns, seat_of
 from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.referee.pace import in_a_thread_if, is_heavy
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.store.record import Record
 from rollkeeper.table.files.saved_party import saved_party
@@ -109,7 +110,8 @@ class Reader:
         return state.but(seats=tuple(view.but(external_id=given.get(seat.id)) for view, seat in seats))
 
     async def party(self) -> Json:
-        return saved_party(self.sight, str(Receipt.of(await self.entry(self.seq))))
+        receipt = str(Receipt.of(await self.entry(self.seq)))
+        return await in_a_thread_if(is_heavy(self.record), partial(saved_party, self.sight, receipt))
 
     def help(self) -> list[CommandHelp]:
         return commands_of(self.record.encounter.ruleset, self.seat)

@@ -9,10 +9,12 @@ not the one that it now follows.
 import asyncio
 import random
 from collections.abc import Mapping
+from functools import partial
 
 from rollkeeper.core import limits
 from rollkeeper.referee.clocks import is_ahead, ledger_lead
 from rollkeeper.referee.dependencies import Dependencies, unknown_encounter
+from rollkeeper.referee.pace import in_a_thread_if, is_heavy
 from rollkeeper.referee.write.pending import PendingCommand, is_store_failure
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.store.draft import Answer, Draft, EarlierGames
@@ -88,7 +90,8 @@ class Batch:
                 own = Draft(draft.record, self._identity or draft.record.header.identity, games)
                 now = self._deps.now()
                 now += await ledger_lead(self._deps.encounters, draft.base, now)
-                pending.decide(request, own, draft.base.head.seq, now)
+                deciding = partial(pending.decide, request, own, draft.base.head.seq, now)
+                await in_a_thread_if(is_heavy(draft.record), deciding)
                 pending.decision = own
             except Exception as error:
                 if isinstance(error, _GamesGone) or is_store_failure(error):

@@ -2,6 +2,7 @@
 
 import math
 import secrets
+from functools import partial
 
 from rollkeeper.core import limits
 from rollkeeper.ledger.contents import Submission
@@ -15,6 +16,7 @@ from rollkeeper.referee.access import (
     identify,
 )
 from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.referee.pace import CROWD, in_a_thread_if
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.referee.requests import CreationTerms, id_reused, short_digest, unquoted
 from rollkeeper.referee.write import drafting
@@ -46,7 +48,8 @@ async def create(
             return await _reply_again(deps, record, identity, answer)
         if terms.external_id is not None or terms.request_id is not None:
             await deps.require_not_archived(encounter)
-        draft = _draft(deps, setup, encounter, identity, terms, redis)
+        drafting_it = partial(_draft, deps, setup, encounter, identity, terms, redis)
+        draft = await in_a_thread_if(setup.opening.founders > CROWD, drafting_it)
         draft.requests[_CREATION] = Answer(1, draft.record.head.seq, asked)
         if not counted and await deps.hints.count_creation(address) > limits.ENCOUNTERS_AN_HOUR:
             raise _too_many(await deps.hints.seconds_until_next_hour(address))
