@@ -12,6 +12,36 @@ def perk_names(vocabulary):
     return list(changes), list(triggers)
 
 
+def every_perk(vocabulary):
+    """Sets of perks, by name, which between them have each operation, stat and trigger."""
+    amounts = dict(zip(OPERATIONS, (3, -30, 9, 11, 10), strict=True))
+    sets = {"operations": [{"stat": _damage(vocabulary), how: amount} for how, amount in amounts.items()]}
+    # A few at a time, since some get in each other's way. Nobody attacks where that is forbidden.
+    stats = [stat for stat in vocabulary.stats if stat != "forbidden"]
+    for part in range(3):
+        sets[f"stats-{part + 1}"] = [{"stat": stat, "add": 1} for stat in stats[part::3]]
+    for moment, outcomes in vocabulary.moments.items():
+        sets[moment] = [
+            {"at": moment, "stat": stat, "add": 1} | _modifiers(stat, vocabulary) for stat in outcomes
+        ]
+    return {
+        name: [{"name": _name_of(rule), "rules": [rule]} for rule in rules] for name, rules in sets.items()
+    }
+
+
+def _name_of(rule):
+    return f"{rule.get('at') or next(how for how in OPERATIONS if how in rule)} {rule['stat']}"
+
+
+def _damage(vocabulary):
+    return "damageDice" if vocabulary.combat_dice else "damage"
+
+
+def _modifiers(stat, vocabulary):
+    modifiers = [{"stat": _damage(vocabulary), "value": 1, "source": "Because"}]
+    return {"modifiers": modifiers} if stat.lower().endswith("effect") else {}
+
+
 def effects_of_perks(stored, vocabulary):
     """Each operation, stat and trigger that counted in these events. One branch serves many of them."""
     changes, triggers = perk_names(vocabulary)
@@ -73,9 +103,7 @@ class PerkInventor:
         return rule | ({"every": 2} if "per" in rule and chance.random() < 0.5 else {})
 
     def _details_of_trigger(self, stat):
-        chance, known, details = self.chance, self.known, {}
-        if stat.lower().endswith("effect"):
-            details["modifiers"] = [{"stat": "damage", "value": 1, "source": "Because"}]
+        chance, known, details = self.chance, self.known, _modifiers(stat, self.known)
         if known.combat_dice and chance.random() < 0.3:
             details["roll"] = 3
         if known.damage_types and stat.lower().endswith("damage") and chance.random() < 0.5:

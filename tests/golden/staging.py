@@ -3,7 +3,8 @@
 A scene is an encounter file with `steps`. A step is a command, as a line or as JSON, which must be accepted.
 Or it has `try`, a command that may be refused; `send`, with the `dice` that it must begin with; or `wait`,
 in seconds. `try` and `send` take a `seat`. A line in `send` may be sent several `times`, with each number
-in place of `{}`. Mia plays the first combatant.
+in place of `{}`. Mia plays the first combatant. A scene that is `underEveryPerk` is played once for each
+set of perks that `every_perk` gives, which that combatant has.
 """
 
 from collections import ChainMap
@@ -18,7 +19,9 @@ from rollkeeper.refusal import Refusal
 from rollkeeper.table.commands.clock import Lapse, due_at
 from rollkeeper.table.engine.catalogue import catalogue
 from rollkeeper.table.engine.decide import decide
+from tests.golden.perks import every_perk
 from tests.golden.recording import Recorder
+from tests.support.fight import but
 from tests.support.host import ENCOUNTER
 
 SCENES = Path(__file__).with_name("scenes")
@@ -28,11 +31,10 @@ def staged(ruleset):
     """Each scene's name and its host."""
     files = sorted(SCENES.glob(f"{ruleset.name}*.yaml"))
     scenes = ChainMap(*(yaml.safe_load(file.read_text(encoding="utf-8")) for file in files))
-    for name, scene in scenes.items():
+    for name, scene in _under_perks(scenes, ruleset):
         host = Recorder(*scene["combatants"], ruleset=ruleset.id, options=scene.get("options"))
-        host.send(
-            {"addSeat": {"name": "Mia", "combatants": [c.name for c in host.encounter.game.combatants[:1]]}}
-        )
+        for first in host.encounter.game.combatants[:1]:
+            host.send({"addSeat": {"name": "Mia", "combatants": [first.name]}})
         for step in scene["steps"]:
             try:
                 _play(host, step)
@@ -40,6 +42,16 @@ def staged(ruleset):
                 refusal.add_note(f"In the scene {name}: {step}")
                 raise
         yield name, host
+
+
+def _under_perks(scenes, ruleset):
+    for name, scene in scenes.items():
+        if not scene.get("underEveryPerk"):
+            yield name, scene
+            continue
+        for part, perks in every_perk(ruleset.vocabulary).items():
+            first, *others = scene["combatants"]
+            yield f"{name}-{part}", scene | {"combatants": [but(first, perks=perks), *others]}
 
 
 def _play(host, step):

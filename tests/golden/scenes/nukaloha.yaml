@@ -351,3 +351,7 @@ an-empty-table:
     - {join: {<<: *ghoul, name: Late}}
     - correct Late status=dead A mine
     - reveal all
+
+undoing-the-second-entry:
+  combatants: []
+  steps: [{join: *joe}, undo]
