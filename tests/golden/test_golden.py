@@ -57,9 +57,9 @@ def play_on(table, kept):
         table.state("GM"), {key: kept["state"][key] for key in kept["state"].keys() - {"seq", "hash"}}
     )
     assert table.send("roll 4d6kh3", "Mia", requestId="golden")["receipt"] == kept["receipt"]
-    assert len(table.query('ledger(kind: "attack") { nodes { seq } }')["nodes"]) == 2
+    first_attack, _ = table.query('ledger(kind: "attack") { nodes { seq } }')["nodes"]
     assert verify(table.export("Mia")).verdict == "pending"
-    table.send({"undo": {"backTo": kept["state"]["undoable"][1]}})
+    table.send({"undo": {"backTo": first_attack["seq"]}})
     table.send("reveal all")
     actor = json.dumps(table.state()["waitingFor"][0])
     table.send(table.query(f'choices(actor: {actor}, kind: "attack") {{ line }}', "GM")[0]["line"])

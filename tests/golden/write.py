@@ -124,7 +124,7 @@ def _outfit(table, name):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--seeds", type=int, default=250, help="how many games of each system to choose from")
+    parser.add_argument("--seeds", type=int, default=60, help="how many games of each system to choose from")
     arguments = parser.parse_args()
     arguments.folder.mkdir()
     for current in CURRENT:

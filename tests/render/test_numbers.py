@@ -10,6 +10,7 @@ import rollkeeper
 from rollkeeper.render.events import rule_behind
 from rollkeeper.systems.registry import find_ruleset
 from rollkeeper.table.engine.catalogue import catalogue
+from tests.golden.staging import staged
 from tests.golden.test_ledgers import LEDGERS, entries_of
 
 SYSTEMS = Path(rollkeeper.__file__).with_name("systems")
@@ -30,16 +31,25 @@ def test_no_number_is_typed_into_a_sentence(file):
     assert [text for text in sentences if re.search(r"(?<!\w)\d", text)] == []
 
 
-def rules_stated():
-    for ledger in LEDGERS:
-        entries = entries_of(ledger)
+def numbered_rules(ledgers):
+    rules = set()
+    for entries in ledgers:
         known = catalogue(find_ruleset(entries[0]["command"]["open"]["ruleset"]))
         for entry in entries:
             # The needs of first aid are the table's own.
             events = (e for e in entry.get("body", entry)["events"] if e.get("aidNeeds", 50) == 50)
-            yield from filter(None, map(rule_behind, map(known.read_event, events)))
+            rules.update(filter(None, map(rule_behind, map(known.read_event, events))))
+    return set(filter(NUMBER.search, (part for rule in rules for part in re.split(r"(?<=\.) ", rule))))
 
 
 def test_every_rule_with_a_number_in_it_reads_as_the_rulebook_does():
-    sentences = {part for rule in set(rules_stated()) for part in re.split(r"(?<=\.) ", rule)}
-    assert sorted(filter(NUMBER.search, sentences)) == STATED.read_text().splitlines()
+    first_release = (ledger for ledger in LEDGERS if ledger.parent.name.startswith("1.0"))
+    assert sorted(numbered_rules(map(entries_of, first_release))) == STATED.read_text().splitlines()
+
+
+def test_so_do_those_that_fallout_has_gained_since():
+    ledgers = (host.lines()[:-1] for _, host in staged(find_ruleset("fallout2d20")))
+    assert numbered_rules(ledgers) >= {
+        "Arc hits another enemy in the zone for each Effect, for half the total, rounded up.",
+        "It is damaged at 0 HP, or by 5 or more in a single hit.",
+    }

@@ -22,7 +22,9 @@ perks:
     - {send: attack Ash Mite Bow, dice: [100]}
     - try: attack Ash Drone Bow
     - move Ash 3,0
-    - useItem Ash Tonic
+    - try: move Ash 14,0
+    - try: useItem Ash Tonic
+    - reorder turn=Drone Next
     - {send: attack Drone Ash Pistol, dice: [100]}
     - end Enough
     - recover Ash

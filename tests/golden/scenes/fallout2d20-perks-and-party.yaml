@@ -132,3 +132,81 @@ power-armor-and-shared-ammo:
     - loot Ada Brute
     - grant Ada radAway
     - dismiss
+
+perks-that-run-out:
+  options: {startingAp: 6}
+  combatants:
+    - <<: *ada
+      sheet:
+        <<: *sure
+        luckPoints: 1
+        weapons: [{<<: *pistol, ammo: 1}, {<<: *pistol, name: Rifle}]
+        perks:
+          - {name: Gun fu, rules: [{stat: extraTargets, add: 2}]}
+          - {name: Keen, rules: [{stat: d20Rerolls, add: 2}]}
+          - {name: Calm, rules: [{stat: complications, add: -9}, {stat: complications, add: -1}, {stat: complicationRange, add: 4}]}
+          - {name: Twice, cost: {luck: 1}, rules: [{stat: extraTargets, add: 2}]}
+          - {name: Thick skin, rules: [{stat: dr, add: 2}, {stat: injuredAt, add: 30}]}
+          - {name: Gloat, timesAFight: 1, rules: [{at: hit, stat: ap, add: 1}]}
+    - {<<: *brute, sheet: {<<: *sure, per: 4, weapons: [*pistol]}}
+    - {<<: *brute, name: Thug, count: 4}
+  steps:
+    - {send: test Ada repair, dice: [20, 20]}
+    - start
+    - attack Ada Brute Pistol
+    - *again
+    - attack Ada Brute Rifle use=Twice,Gloat
+    - *again
+    - attack Ada Brute Rifle pause modifiers=difficulty+29:Smoke
+    - reroll Ada 1
+    - reroll Ada 2
+    - resume Ada use=Keen
+    - *again
+    - ready Ada He moves
+    - endTurn Ada
+    - attack Brute Ada Pistol
+    - attack Ada Brute Rifle pause
+    - skip
+
+a-chem-wears-off:
+  combatants:
+    - {<<: *ada, sheet: {<<: *sure, maxHp: 5, hp: 5}}
+    - *brute
+  steps:
+    - start
+    - {addEffect: {target: Ada, name: Buffout, rules: [{stat: maxHp, add: 5}]}}
+    - damage Ada 6 type=radiation A leak
+    - endEffect Ada Buffout Worn off
+
+other-tests:
+  options: {startingAp: 6}
+  combatants:
+    - <<: *ada
+      sheet:
+        <<: *sheet
+        injuries: [{location: leftLeg}]
+        weapons:
+          - {<<: *pistol, qualities: {accurate: true}, effects: {burst: true, persistent: true}, modifiers: [{stat: difficulty, value: -9, source: Scope}]}
+    - {<<: *brute, name: Handy, side: players, sheet: {<<: *sheet, per: 1, origin: robot}}
+    - *brute
+    - {<<: *brute, name: Thug, sheet: {<<: *sheet, per: 1, maxHp: 3, hp: 3}}
+  steps:
+    - sleep Ada modifiers=difficulty+9:Noise
+    - test Ada repair helpers=Handy
+    - {test: {actor: Ada, skill: sneak, opponent: {name: Brute, skill: survival}, modifiers: [{stat: difficulty, value: 9, source: Noise}]}}
+    - {test: {actor: Ada, skill: sneak, opponent: {name: Brute, skill: survival}, modifiers: [{stat: difficulty, value: -9, source: Dark}]}}
+    - assist Handy Thug skill=repair
+    - damage Thug 3 type=radiation A leak
+    - dismiss Thug
+    - {join: {<<: *brute, name: Goon}}
+    - start
+    - *fresh
+    - aim Ada
+    - attack Ada Brute Pistol extraDamage=1 burstTargets=Goon
+    - *again
+    - stopPersistent Ada Brute modifiers=difficulty+9:Napalm
+    - *again
+    - commandNpc Ada Handy
+    - move Ada cover=4
+    - dispute 22 Too much cover
+    - uphold 24 undo It was

@@ -53,3 +53,11 @@ the-party:
     - renameSeat Mia Maya
     - dismiss Joe
     - reveal all
+
+felled-as-the-turn-starts:
+  combatants:
+    - {<<: *joe, sheet: {<<: *sheet, hp: 1, perks: [{name: Rot, rules: [{at: turnStart, stat: selfDamage, add: 1}]}]}}
+    - {<<: *joe, name: Ann, sheet: {<<: *sheet, hp: 1, perks: [{name: Rot, rules: [{at: turnStart, stat: selfDamage, add: 1}]}]}}
+    - {<<: *joe, name: Kai}
+    - *ghoul
+  steps: [start, useItem Joe Stimpak, attack Ann Ghoul Bat]
