@@ -24,6 +24,7 @@ from tests.golden.staging import staged
 from tests.golden.stored import dumped
 from tests.support.api import Api, Table
 from tests.support.casts import cast_of
+from tests.support.fight import but
 from tests.support.operator import KEYS, Operator
 from tests.support.servers import local_redis, new_client_key, serving
 
@@ -80,7 +81,8 @@ def write_stored(folder, scratch):
 
 
 def _mid_fight(api, client_key, system, external_id):
-    *cast, boss = cast_of(system)
+    # The server's dice are not seeded, and no two attacks may end the fight.
+    *cast, boss = (but(combatant, max_hp=900) for combatant in cast_of(system))
     file = {
         "ruleset": system,
         "options": {"turnSeconds": 0},
@@ -127,7 +129,7 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", type=int, default=60, help="how many games of each system to choose from")
     arguments = parser.parse_args()
     arguments.folder.mkdir()
-    for current in CURRENT:
-        write_rules(arguments.folder, current, arguments.seeds)
     with tempfile.TemporaryDirectory() as temporary:
         write_stored(arguments.folder, Path(temporary))
+    for current in CURRENT:
+        write_rules(arguments.folder, current, arguments.seeds)
