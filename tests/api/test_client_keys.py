@@ -88,6 +88,38 @@ def test_the_same_external_id_is_the_same_encounter_for_one_client_only(api, bot
     assert rival.open("channel-1").id != table.id
 
 
+def asked(api, name, token, table, **more):
+    """The code of its refusal, if any."""
+    errors = api.mutate(name, token, "userErrors { code }", encounterId=table.id, **more)["userErrors"]
+    return errors[0]["code"] if errors else None
+
+
+def test_an_external_id_is_refused_for_another_system_until_it_is_released(api, bot):
+    old = bot.open("channel-1")
+    (error,) = api.mutate("createD100Encounter", bot.key, externalId="channel-1")["userErrors"]
+    assert (error["code"], error["field"]) == ("NAME_TAKEN", "externalId")
+    assert asked(api, "releaseExternalId", bot.key, old) is None
+    assert api.data(FIND, bot.key, channel="channel-1") is None
+    new = api.mutate("createD100Encounter", bot.key, externalId="channel-1")["encounter"]["id"]
+    assert asked(api, "releaseExternalId", bot.key, old) is None
+    assert api.data(FIND, bot.key, channel="channel-1")["id"] == new != old.id
+    assert (old.query("externalId", "bot"), old.query("seq")) == (None, 3)
+
+
+def test_a_clients_data_is_its_own_and_no_part_of_the_ledger(api, bot, rival):
+    table, data = bot.open("channel-1"), '{"posted": 7, "by": "Zoë"}'
+    table.tokens["rival"], before = rival.key, table.export("GM")
+    assert asked(api, "setClientData", bot.key, table, data=data) is None
+    for seat in ("GM", "rival", None):
+        assert table.query("clientData", seat) is None
+        assert asked(api, "setClientData", table.tokens.get(seat), table, data="mine") == "FORBIDDEN"
+        assert asked(api, "releaseExternalId", table.tokens.get(seat), table) == "FORBIDDEN"
+    assert asked(api, "setClientData", bot.key, table, data="x" * 4_001) == "LIMIT_EXCEEDED"
+    assert (table.query("clientData", "bot"), table.export("GM")) == (data, before)
+    assert asked(api, "setClientData", bot.key, table, data=None) is None
+    assert table.query("clientData", "bot") is None
+
+
 def test_the_same_external_id_is_the_same_seat(api, bot):
     table = bot.open("channel-1")
     assert seat_kai(table) == seat_kai(table)

@@ -108,3 +108,26 @@ async def test_a_follower_is_told_of_a_deletion(site):
         await anext(entries)
         with refused("UNKNOWN_ENCOUNTER"):
             await asyncio.gather(anext(entries), referee.delete(table.id, table.token))
+
+
+def test_a_clients_data_and_released_ids_outlive_redis_and_an_archive(site, tmp_path, file):
+    key = site.operator.run("clients", "add", "bot")["key"]
+
+    def opened():
+        return site.api.mutate("createD100Encounter", key, externalId="channel")["encounter"]["id"]
+
+    def kept(encounter):
+        return site.api.data(f'{{ encounter(id: "{encounter}") {{ clientData }} }}', key)["clientData"]
+
+    site.api.mutate("releaseExternalId", key, "userErrors { code }", encounterId=opened())
+    second = opened()
+    site.api.mutate("setClientData", key, "userErrors { code }", encounterId=second, data="post 7")
+    site.operator.run("backup", file)
+    site.lose_everything()
+    site.operator.run("restore", file)
+    assert (opened(), kept(second)) == (second, "post 7")
+
+    files = {moved["encounter"]: moved["file"] for moved in archive(site, tmp_path / "idle")["archived"]}
+    assert site.redis.keys("*}:attachments") == []
+    site.operator.run("restore", files[second])
+    assert kept(second) == "post 7"

@@ -65,6 +65,7 @@ ROWS = {
     "`choices`": [_MOST_CANDIDATES],
     "combatants whose `actions`": ["ACTORS_OFFERED"],
     "sets of defaults": ["TRIES_AN_ACTION"],
+    "a client's data": ["CLIENT_DATA"],
     "a name; a label; a note": ["NAME", "LABEL", "NOTE"],
     "[notation]": ["NOTATION_CHARACTERS", "NOTATION_NESTING"],
     "dice in one roll": ["DICE"],

@@ -54,7 +54,7 @@ class Table:
         return await schema.execute(query, context_value=Context(self.referee, None, "here"))
 
     def saved(self):
-        return {key: self.store.dump(key) for key in self.keys}
+        return {key: self.store.dump(key) for key in self.keys if self.store.exists(key)}
 
     def put_back(self, saved):
         for key, value in saved.items():

@@ -57,13 +57,13 @@ class Heading(Model):
     """The Ed25519 public key that signs it, in hex."""
 
     @classmethod
-    def of(cls, reader: Reader) -> "Heading":
+    async def of(cls, reader: Reader) -> "Heading":
         return cls(
             id=reader.id,
             title=reader.title,
             ruleset=reader.ruleset,
             private=reader.private,
-            external_id=reader.external_id,
+            external_id=await reader.external_id(),
             hash=reader.hash,
             key=reader.key,
         )

@@ -88,7 +88,7 @@ def routes(referee: Referee) -> list[Route]:
             await pace.pause()
             combatants.append(orjson.Fragment(combatant.model_dump_json()))
         rest = view.but(combatants=()).model_dump(mode="json")
-        return json_response(Heading.of(reader).model_dump() | rest | {"combatants": combatants})
+        return json_response((await Heading.of(reader)).model_dump() | rest | {"combatants": combatants})
 
     async def encounter(request: Request) -> Response:
         if request.method != "DELETE":

@@ -20,6 +20,7 @@ from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.write import drafting
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.store import keys
+from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.draft import Answer, Draft
 from rollkeeper.store.encounters import Appended
 from rollkeeper.store.hints import Deadline
@@ -79,10 +80,7 @@ async def restore(
     await require_key_in_service(deps)
     for heading, lines in _wanted(deps.keyring, backup, only, result):
         if "clients" in heading:
-            for line in list(lines):
-                note = Archived.model_validate(line["note"])
-                await Maintenance(deps.connection).restore_note(line["archived"], note)
-            result.client_keys = await deps.clients.restore(heading["clients"])
+            result.client_keys = await _restore_first_section(deps, heading["clients"], list(lines))
             continue
         try:
             result.dispositions[await _EncounterRestore(deps, heading, replace).run(lines)] += 1
@@ -90,6 +88,22 @@ async def restore(
             await Maintenance(deps.connection).clear_stage(heading["encounter"])
             result.failed[heading["encounter"]] = str(error)
     return result
+
+
+async def _restore_first_section(deps: Dependencies, clients: dict[str, str], lines: list[Json]) -> int:
+    """How many client keys it put back."""
+    # One that the store knows has kept what is attached to it, or has removed it since.
+    known = set((await deps.clients.all()).values())
+    standing = await deps.clients.standing(clients)
+    for line in lines:
+        if "archived" in line:
+            note = Archived.model_validate(line["note"])
+            await Maintenance(deps.connection).restore_note(line["archived"], note)
+        elif line["client"] not in known and line["client"] in standing.values():
+            await Attachments.of_client(deps.connection, line["client"]).put_lacking(line["attachments"])
+    for hashed, name in standing.items():
+        await deps.clients.put(hashed, name)
+    return len(standing)
 
 
 def _wanted(
@@ -135,6 +149,7 @@ class _EncounterRestore:
             draft = Draft(record, record.header.identity)
             draft.requests = {request: Answer(*answer) for request, answer in line["requests"].items()}
             record = await self._stage(draft)
+        await self._maintenance.stage_beside(self._id, self._heading)
         if not await self._maintenance.swap_in(record, live):
             raise _NotRestored("It was written to while it was being restored. Run the restore again.")
         await self._deps.connection.confirm(self._id, record.head.seq, record.head.hash)

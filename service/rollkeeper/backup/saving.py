@@ -11,6 +11,7 @@ from rollkeeper.ledger.chain import Chain
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.report import Flaw, Flawed
 from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.maintenance import Maintenance, Snapshot
 
 _PAGE = 200
@@ -32,6 +33,9 @@ async def save(deps: Dependencies, file: Path) -> Saved:
     with written(file, deps.keyring.secret, deps.now()) as archive:
         clients = await deps.clients.all()
         archive.add(canonical({"clients": clients}))
+        for client in sorted(set(clients.values())):
+            if attached := await Attachments.of_client(deps.connection, client).all():
+                archive.add(canonical({"client": client, "attachments": attached}))
         async for encounter, note in Maintenance(deps.connection).all_archived():
             archive.add(canonical({"archived": encounter, "note": note.as_json()}))
         archive.end_section()
@@ -72,7 +76,8 @@ async def _copy(deps: Dependencies, encounter: str, snapshot: Snapshot, to: IO[b
         to.write(canonical(line) + b"\n")
 
     seq, head, access = snapshot
-    put({"encounter": encounter, "entries": seq, "hash": head, "access": access.as_json()})
+    beside = await Maintenance(deps.connection).beside(encounter)
+    put({"encounter": encounter, "entries": seq, "hash": head, "access": access.as_json()} | beside)
     chain, bodies = Chain(), Bodies()
     for first in range(1, seq + 1, _PAGE):
         for entry in await deps.encounters.entries(encounter, first, min(seq, first + _PAGE - 1)):

@@ -68,6 +68,7 @@ SIMULATED_VARIANTS = 64
 NAME = 80
 LABEL = 500
 NOTE = 2_000
+CLIENT_DATA = 4_000
 
 # The largest whole number that every JSON reader keeps exactly.
 SAFE_INTEGER = 2**53 - 1

@@ -8,6 +8,7 @@ from rollkeeper.ledger.fairness import Fairness
 from rollkeeper.odds.attack import AttackOdds
 from rollkeeper.odds.notation import NotationOdds, notation_odds
 from rollkeeper.offers.menu import Offered
+from rollkeeper.referee import client_data
 from rollkeeper.referee.access import Caller
 from rollkeeper.referee.admin import delete_for, put_keys_in_service
 from rollkeeper.referee.dependencies import Dependencies
@@ -78,6 +79,12 @@ class Referee:
 
     async def delete(self, encounter: str, bearer: str | None) -> None:
         await delete_for(self._deps, encounter, bearer)
+
+    async def set_client_data(self, reader: Reader, data: str | None) -> None:
+        await client_data.set_data(self._deps, reader.record, reader.identity, data)
+
+    async def release_external_id(self, reader: Reader) -> None:
+        await client_data.release_external_id(self._deps, reader.record, reader.identity)
 
     # Reading
 

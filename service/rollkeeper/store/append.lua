@@ -38,14 +38,14 @@ if identity ~= plan.identity then
 end
 
 for at, commands in ipairs(plan.rates) do
-  if (tonumber(redis.call('GET', KEYS[5 + at])) or 0) + commands > plan.limit then
+  if (tonumber(redis.call('GET', KEYS[7 + at])) or 0) + commands > plan.limit then
     return { 'hurried' }
   end
 end
 
 for at, commands in ipairs(plan.rates) do
-  if redis.call('INCRBY', KEYS[5 + at], commands) == commands then
-    redis.call('PEXPIRE', KEYS[5 + at], 1000)
+  if redis.call('INCRBY', KEYS[7 + at], commands) == commands then
+    redis.call('PEXPIRE', KEYS[7 + at], 1000)
   end
 end
 

@@ -40,13 +40,10 @@ class Clients:
     async def put(self, hashed: str, name: str) -> None:
         await self._connection.call("HSET", keys.CLIENTS, hashed, name)
 
-    async def restore(self, saved: Mapping[str, str]) -> int:
-        """Put back what `all` gave, but no key that this store has seen revoked. Says how many."""
+    async def standing(self, saved: Mapping[str, str]) -> dict[str, str]:
+        """What `all` once gave, without any key that this store has seen revoked."""
         revoked = await self._connection.call("SMEMBERS", keys.REVOKED_CLIENTS)
-        standing = {hashed: name for hashed, name in saved.items() if hashed.encode() not in revoked}
-        for hashed, name in standing.items():
-            await self.put(hashed, name)
-        return len(standing)
+        return {hashed: name for hashed, name in saved.items() if hashed.encode() not in revoked}
 
     async def revoke(self, name: str) -> int:
         """Make all of a client's keys stop working, and say how many there were."""

@@ -21,6 +21,8 @@ class EncounterKeys(NamedTuple):
     ledger: str
     requests: str
     facets: str
+    attachments: str
+    cursors: str
 
 
 @lru_cache(maxsize=4096)
@@ -47,6 +49,10 @@ def seat_rate(encounter: str, seat: int) -> str:
 
 def address_rate(address: str) -> str:
     return f"rk:rate:{address}"
+
+
+def attachments_of_client(client: str) -> str:
+    return f"rk:attachments:{client}"
 
 
 def encounters_of_client(client: str) -> str:

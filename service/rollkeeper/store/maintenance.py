@@ -4,14 +4,16 @@ import re
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
-from rollkeeper.core.model import Model
+from rollkeeper.core.model import Json, Model
 from rollkeeper.ledger.entry import ENCOUNTER_ID
 from rollkeeper.store import keys
+from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.connection import Connection, Script
 from rollkeeper.store.draft import Answer
 from rollkeeper.store.record import Access, Record, as_bytes
 
 _SWAP, _DELETE = map(Script, ("swap", "delete"))
+_BESIDE = ("attachments", "cursors")
 
 
 class Snapshot(NamedTuple):
@@ -52,6 +54,17 @@ class Maintenance:
                 yield request.decode(), Answer.read(answer)
             if not cursor:
                 return
+
+    async def beside(self, encounter: str) -> dict[str, dict[str, str]]:
+        """What it has outside its ledger, by the part of its keys that holds it. Most have nothing."""
+        place = keys.keys_of(encounter)._asdict()
+        found = {part: await Attachments(self._connection, place[part]).all() for part in _BESIDE}
+        return {part: texts for part, texts in found.items() if texts}
+
+    async def stage_beside(self, encounter: str, saved: Json) -> None:
+        place = keys.staged_keys_of(encounter)._asdict()
+        for part in _BESIDE:
+            await Attachments(self._connection, place[part]).put_lacking(saved.get(part, {}))
 
     async def clear_stage(self, encounter: str) -> None:
         await self._connection.call("UNLINK", *keys.staged_keys_of(encounter))

@@ -88,8 +88,12 @@ class Encounter:
         return self.reader.private
 
     @strawberry.field(description="Its external id, which only the client that created it is told.")
-    def external_id(self) -> str | None:
-        return self.reader.external_id
+    async def external_id(self) -> str | None:
+        return await self.reader.external_id()
+
+    @strawberry.field(description="What its client keeps on it with `setClientData`. Nobody else is told.")
+    async def client_data(self) -> str | None:
+        return await self.reader.client_data()
 
     @strawberry.field(description="The name of the reader's seat. Null for a spectator.")
     def viewer_seat(self) -> str | None:

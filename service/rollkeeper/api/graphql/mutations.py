@@ -1,47 +1,33 @@
 """The root of all writing: for each system a way to open an encounter and a way to send it a command."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from typing import Annotated, Any
+from typing import Any
 
-import strawberry
 from strawberry.tools import create_type
 
-from rollkeeper.api.graphql.context import Context, Info, about
+from rollkeeper.api.graphql.context import Context
 from rollkeeper.api.graphql.derive import input_fields, input_object, input_type
 from rollkeeper.api.graphql.imports import text_or_bytes
-from rollkeeper.api.graphql.payloads import Deletion, Payload, deletion_of, payload_of
-from rollkeeper.api.naming import capitalised, description_of
+from rollkeeper.api.graphql.mutating import ENCOUNTER, Fields, mutation
+from rollkeeper.api.graphql.payloads import Deletion, Done, Payload, payload_of
+from rollkeeper.api.naming import description_of
 from rollkeeper.core.model import Json
 from rollkeeper.inputs.reading import read
-from rollkeeper.referee import CreationTerms, RawCommand, Reply, Terms
+from rollkeeper.referee import CreationTerms, RawCommand, Terms
 from rollkeeper.systems.registry import CURRENT, read_setup
 from rollkeeper.table.commands.roster import Join
 from rollkeeper.table.engine.catalogue import SHARED_COMMANDS, catalogue
 from rollkeeper.table.engine.command import Command, Sender
 from rollkeeper.table.engine.ruleset import Ruleset
 
-Fields = dict[str, tuple[Any, str]]
-
-
-def _mutation(
-    name: str, description: str, fields: Fields, work: Callable[[Context, Json], Awaitable[Reply]]
-) -> Any:
-    given = input_object(f"{capitalised(name)}Input", f"The input of `{name}`.", fields)
-
-    async def resolve(info: Info, input: Annotated[Any, about("The request.", given)]) -> Payload:  # noqa: A002
-        return await payload_of(work(info.context, input))
-
-    resolve.__name__ = name
-    return strawberry.mutation(resolve, name=name, description=description)
-
 
 def _sending(name: str, description: str, command: Fields, raw: Callable[[Json], RawCommand]) -> Any:
-    async def send(context: Context, given: Json) -> Reply:
+    async def send(context: Context, given: Json) -> Payload:
         terms = read(Terms, {key: value for key, value in given.items() if key not in own})
-        return await context.referee.send(given["encounterId"], raw(given), terms, context.bearer)
+        return payload_of(await context.referee.send(given["encounterId"], raw(given), terms, context.bearer))
 
-    own: Fields = {"encounterId": (strawberry.ID, "The encounter.")} | command
-    return _mutation(name, description, own | input_fields(Terms), send)
+    own = ENCOUNTER | command
+    return mutation(name, description, own | input_fields(Terms), Payload, send)
 
 
 def _one_of(name: str, commands: Iterable[type[Command]]) -> Fields:
@@ -61,12 +47,12 @@ def _send_command(ruleset: Ruleset) -> Any:
 def _creating(
     name: str, description: str, own: Fields, file: Callable[[Context, Json], Awaitable[object]]
 ) -> Any:
-    async def open_encounter(context: Context, given: Json) -> Reply:
+    async def open_encounter(context: Context, given: Json) -> Payload:
         terms = read(CreationTerms, {key: value for key, value in given.items() if key not in own})
         setup = read_setup(await file(context, {key: value for key, value in given.items() if key in own}))
-        return await context.referee.create(setup, terms, context.bearer, context.address)
+        return payload_of(await context.referee.create(setup, terms, context.bearer, context.address))
 
-    return _mutation(name, description, own | input_fields(CreationTerms), open_encounter)
+    return mutation(name, description, own | input_fields(CreationTerms), Payload, open_encounter)
 
 
 def _create_encounter(ruleset: Ruleset) -> Any:
@@ -88,16 +74,21 @@ async def _parsed(context: Context, given: Json) -> object:
     return await context.referee.parse_file(text_or_bytes(given.get("file"), given.get("base64"), "file"))
 
 
-def _delete_encounter() -> Any:
-    fields: Fields = {"encounterId": (strawberry.ID, "The encounter.")}
-    given = input_object("DeleteEncounterInput", "The input of `deleteEncounter`.", fields)
+async def _delete(context: Context, given: Json) -> Deletion:
+    await context.referee.delete(given["encounterId"], context.bearer)
+    return Deletion(user_errors=[], deleted_id=given["encounterId"])
 
-    async def delete_encounter(info: Info, input: Annotated[Any, about("The request.", given)]) -> Deletion:  # noqa: A002
-        encounter, context = input["encounterId"], info.context
-        return await deletion_of(encounter, context.referee.delete(encounter, context.bearer))
 
-    description = "Delete an encounter and its ledger for good, as its GM or the client that opened it."
-    return strawberry.mutation(delete_encounter, name="deleteEncounter", description=description)
+async def _set_client_data(context: Context, given: Json) -> Done:
+    reader = await context.referee.read(given["encounterId"], context.caller())
+    await context.referee.set_client_data(reader, given.get("data"))
+    return Done(user_errors=[])
+
+
+async def _release_external_id(context: Context, given: Json) -> Done:
+    reader = await context.referee.read(given["encounterId"], context.caller())
+    await context.referee.release_external_id(reader)
+    return Done(user_errors=[])
 
 
 Mutation = create_type(
@@ -126,7 +117,27 @@ Mutation = create_type(
             {"line": (str, "Such as `attack Joe Ghoul Pistol`, or a `Choice`'s `line`.")},
             lambda given: RawCommand(line=given["line"]),
         ),
-        _delete_encounter(),
+        mutation(
+            "deleteEncounter",
+            "Delete an encounter and its ledger for good, as its GM or the client that opened it.",
+            ENCOUNTER,
+            Deletion,
+            _delete,
+        ),
+        mutation(
+            "setClientData",
+            "For a client key: keep a little text on its encounter, outside the ledger.",
+            ENCOUNTER | {"data": (str | None, "It replaces what was kept. Null clears that.")},
+            Done,
+            _set_client_data,
+        ),
+        mutation(
+            "releaseExternalId",
+            "For a client key: free its encounter's external id for a new encounter. A repeat does nothing.",
+            ENCOUNTER,
+            Done,
+            _release_external_id,
+        ),
     ],
     description="Writing. A refusal comes in the payload's `userErrors`, and draws no die.",
 )

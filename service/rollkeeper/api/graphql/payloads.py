@@ -1,6 +1,5 @@
 """What a mutation returns."""
 
-from collections.abc import Awaitable
 from typing import Any
 
 import strawberry
@@ -69,25 +68,22 @@ class Payload:
 @strawberry.type(description="What became of a request to delete an encounter.")
 class Deletion:
     user_errors: list[UserError] = strawberry.field(description="Empty, unless it was refused.")
-    deleted_id: strawberry.ID | None = strawberry.field(description="The id of the encounter that is gone.")
+    deleted_id: strawberry.ID | None = strawberry.field(
+        default=None, description="The id of the encounter that is gone."
+    )
 
 
-async def deletion_of(encounter: strawberry.ID, request: Awaitable[None]) -> Deletion:
-    try:
-        await request
-    except Refusal as refusal:
-        note_refusal(refusal.code)
-        error = UserError.of(refusal)
-        return Deletion(user_errors=[error], deleted_id=None)
-    return Deletion(user_errors=[], deleted_id=encounter)
+@strawberry.type(description="What became of a request that writes no entry.")
+class Done:
+    user_errors: list[UserError] = strawberry.field(description="Empty, unless it was refused.")
 
 
-async def payload_of(request: Awaitable[Reply]) -> Payload:
-    try:
-        reply = await request
-    except Refusal as refusal:
-        note_refusal(refusal.code)
-        return Payload(user_errors=[UserError.of(fault) for fault in (refusal, *refusal.others)])
+def errors_of(refusal: Refusal) -> list[UserError]:
+    note_refusal(refusal.code)
+    return [UserError.of(fault) for fault in (refusal, *refusal.others)]
+
+
+def payload_of(reply: Reply) -> Payload:
     note_write(reply.reader.id, reply.entries[-1]["seq"])
     return Payload(
         user_errors=[],

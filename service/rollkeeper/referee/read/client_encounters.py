@@ -3,7 +3,8 @@
 from collections.abc import AsyncIterator
 
 from rollkeeper.core import limits
-from rollkeeper.referee.access import Caller, Identity, derived_encounter_id, identify, owns
+from rollkeeper.referee.access import Caller, Identity, identify, owns
+from rollkeeper.referee.client_data import encounter_bound_to
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.refusal import Code, Refusal
@@ -45,6 +46,6 @@ async def page_of(deps: Dependencies, caller: Caller, after: str, count: int) ->
 async def by_external_id(deps: Dependencies, caller: Caller, external_id: str) -> Reader | None:
     identity = await identify(caller, deps.clients)
     record, _ = await deps.encounters.load(
-        derived_encounter_id(deps.keyring.secret, require_client(identity), "external", external_id.strip())
+        await encounter_bound_to(deps, require_client(identity), external_id.strip())
     )
     return Reader.of(deps, record, identity) if record else None

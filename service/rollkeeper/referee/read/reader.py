@@ -12,6 +12,7 @@ from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.facets import Facet
 from rollkeeper.ledger.receipt import Receipt
 from rollkeeper.lines.help import CommandHelp, commands_of
+from rollkeeper.referee import client_data
 from rollkeeper.referee.access import Caller, Identity, identify, owns, seat_of
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.pace import in_a_thread_if, is_heavy
@@ -96,9 +97,11 @@ class Reader:
     def key(self) -> str:
         return self.record.head.key
 
-    @property
-    def external_id(self) -> str | None:
-        return self.record.access.external_id if owns(self.identity, self.record) else None
+    async def external_id(self) -> str | None:
+        return await client_data.external_id_of(self.deps, self.record, self.identity)
+
+    async def client_data(self) -> str | None:
+        return await client_data.data_of(self.deps, self.record, self.identity)
 
     def state(self) -> StateView:
         """With the seats' external ids, for the client that owns the encounter."""

@@ -15,6 +15,7 @@ from rollkeeper.referee.access import (
     derived_encounter_id,
     identify,
 )
+from rollkeeper.referee.client_data import encounter_bound_to
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.pace import CROWD, in_a_thread_if
 from rollkeeper.referee.read.reader import Reader
@@ -45,6 +46,8 @@ async def create(
         if record and (answer := answers.get(_CREATION)):
             if answer.asked != asked and terms.external_id is None:
                 raise id_reused()
+            if record.encounter.ruleset.name != setup.ruleset.name:
+                raise _bound_to_another_system(record)
             return await _reply_again(deps, record, identity, answer)
         if terms.external_id is not None or terms.request_id is not None:
             await deps.require_not_archived(encounter)
@@ -64,6 +67,14 @@ async def create(
     raise Refusal(
         Code.UNAVAILABLE, "The store keeps changing hands. Retry shortly, with the same request id."
     )
+
+
+def _bound_to_another_system(record: Record) -> Refusal:
+    message = (
+        f"That external id belongs to an encounter of {record.encounter.ruleset.title}. "
+        "Free it with `releaseExternalId` first."
+    )
+    return Refusal(Code.NAME_TAKEN, message, "externalId")
 
 
 def _too_many(seconds: int) -> Refusal:
@@ -105,8 +116,8 @@ def _require_allowed(deps: Dependencies, identity: Identity, terms: CreationTerm
 
 async def _new_id(deps: Dependencies, identity: Identity, terms: CreationTerms) -> str:
     """Derived where a request can be repeated, so that no index is needed to find it again."""
-    if terms.external_id is not None:
-        return derived_encounter_id(deps.keyring.secret, identity.client, "external", terms.external_id)
+    if terms.external_id is not None and identity.client is not None:
+        return await encounter_bound_to(deps, identity.client, terms.external_id)
     if terms.request_id is not None:
         as_sent, bare = (
             derived_encounter_id(deps.keyring.secret, identity.client, "request", spelling)
