@@ -210,3 +210,21 @@ other-tests:
     - move Ada cover=4
     - dispute 22 Too much cover
     - uphold 24 undo It was
+
+perks-with-nothing-to-do:
+  combatants:
+    - <<: *ada
+      sheet:
+        <<: *sheet
+        weapons: [{name: Grenade, skill: explosives, damage: 6, qualities: {blast: true}}]
+        perks:
+          - {name: Calm, rules: [{stat: complications, add: -2}]}
+          - {name: Calmer, cost: {luck: 1}, rules: [{stat: complications, add: -1}]}
+          - {name: Big bang, chosen: true, rules: [{stat: piercing, add: 1}]}
+    - *brute
+  steps:
+    - {send: test Ada repair use=Calmer, dice: [20, 20]}
+    - start
+    - attack Ada Brute Grenade pause modifiers=difficulty+9:Smoke
+    - resume Ada
+    - resume Ada use="Big bang"

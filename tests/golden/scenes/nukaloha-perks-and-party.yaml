@@ -61,3 +61,11 @@ felled-as-the-turn-starts:
     - {<<: *joe, name: Kai}
     - *ghoul
   steps: [start, useItem Joe Stimpak, attack Ann Ghoul Bat]
+
+other-tools-notation:
+  combatants: [*joe]
+  steps:
+    - try: roll 4d6 k3 t4
+    - try: roll 5d10 e10 t8
+    - try: roll 2d20 kl1 ie20
+    - try: roll 1d20 tend the fire
