@@ -123,3 +123,17 @@ def test_a_robot_cannot_sleep():
     with refused("AGAINST_THE_RULES", "Repair it"):
         Fight("fallout2d20", robot).sleep(actor="Ada")
     assert Fight("fallout2d20/1", robot).sleep(actor="Ada")[0].hp == 14
+
+
+@each_system
+def test_no_patch_lets_into_version_1_what_version_2_added(system):
+    old, fight = find_ruleset(f"{system}/1"), Fight(f"{system}/1", *cast_of(system))
+    patches = {
+        old.sheet: lambda patch: fight.correct(name=fight.game.combatants[0].name, sheet=patch, reason="Why"),
+        old.options: lambda patch: fight.change_options(options=patch, reason="Why"),
+    }
+    for model, send in patches.items():
+        for name in (name for name, field in model.model_fields.items() if field.exclude_if):
+            for value in (1, [], {}):
+                with refused("INVALID_INPUT"):
+                    send({name: value})

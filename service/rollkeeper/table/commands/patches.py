@@ -47,7 +47,9 @@ def patch_of(model: type[Model], without: tuple[str, ...] = ()) -> type[Model]:
     for name, field in model.model_fields.items():
         if name not in without:
             inner = _object_in(field.annotation)
-            kind = patch_of(inner) if inner else field.rebuild_annotation()
+            kind: Any = patch_of(inner) if inner else field.annotation
+            # Its checks go with it, the one that keeps it out of an older version included.
+            kind = Annotated[kind, *field.metadata] if field.metadata else kind
             fields[name] = (kind | None, Field(None, alias=field.alias, description=field.description))
     return create_model(
         f"{model.__name__}Patch",
