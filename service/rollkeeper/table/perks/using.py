@@ -65,22 +65,22 @@ def choose(
     return tuple(chosen.values())
 
 
+def at_hand(game: Game[Any], holder: Combatant, gear: tuple[Perk, ...] = ()) -> tuple[Perk, ...]:
+    """The perks that a command's `use` may name."""
+    return (*holder.sheet.perks, *gear, *game.options.house_rules)
+
+
 def usable(
-    game: Game[Any], holder: Combatant, typed: Sequence[str], gear: tuple[Perk, ...]
+    game: Game[Any], holder: Combatant, typed: Sequence[str], gear: tuple[Perk, ...] = ()
 ) -> tuple[Perk, ...]:
     """The optional perks among these, provided that each has a use left."""
     if not typed:
         return ()
-    among = (*holder.sheet.perks, *gear, *game.options.house_rules)
-    perks = tuple(perk for perk in choose(holder, among, typed) if perk.optional)
+    perks = tuple(perk for perk in choose(holder, at_hand(game, holder, gear), typed) if perk.optional)
     for perk in perks:
-        require_use_left(game, holder, perk)
+        if uses_left(game, holder, perk) == 0:
+            raise Refusal(Code.NOT_ENOUGH, f"{holder.name} has no use of {perk.name} left.", "use")
     return perks
-
-
-def require_use_left(game: Game[Any], holder: Combatant, perk: Perk) -> None:
-    if uses_left(game, holder, perk) == 0:
-        raise Refusal(Code.NOT_ENOUGH, f"{holder.name} has no use of {perk.name} left.", "use")
 
 
 def used_in(play: Play[Any], name: str) -> list[str]:

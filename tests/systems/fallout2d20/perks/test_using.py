@@ -10,6 +10,7 @@ from tests.support.fallout2d20 import (
     LEFT_ARM,
     MISS,
     NOTHING,
+    PISTOL,
     SIX,
     THREE,
     TORSO,
@@ -216,3 +217,47 @@ def test_a_victims_rule_knows_that_an_attacker_with_no_perks_aimed():
     fight.aim(actor="Ada")
     shoot(fight, MISS, 20)
     assert last_test(fight).difficulty.total == 2
+
+
+def modded(*mods):
+    guns = [PISTOL | {"name": f"Gun {n}", "perks": [mod]} for n, mod in enumerate(mods, 1)]
+    return but(ada, weapons=guns, luck_points=2)
+
+
+def test_a_mod_costs_what_it_does_on_the_weapon_in_hand():
+    fight = started(modded(bonus(cost={"luck": 2}), bonus(cost={"luck": 1})), brute)
+    shoot(fight, HIT, TORSO, THREE, 1, weapon="Gun 2", use=["Knack"])
+    assert fight["Ada"].luck_points == 1
+
+
+def test_a_free_mod_is_not_charged_for_its_namesake_on_another_weapon():
+    steady = {"name": "Knack", "rules": [{"stat": "d20Rerolls", "add": 1}]}
+    fight = started(modded(steady | {"cost": {"luck": 2}}, steady), brute)
+    shoot(fight, MISS, 17, 18, weapon="Gun 2", miss_fortune=1)
+    assert fight["Ada"].luck_points == 1
+
+
+def test_a_failed_test_sets_off_a_chosen_perk_that_asks_what_it_was_for():
+    rule = {"at": "failure", "stat": "ap", "add": 2, "when": "defend"}
+    fight = started(having({"name": "Grit", "cost": {"luck": 1}, "rules": [rule]}), brute)
+    fight.defend(actor="Ada", use=["Grit"], dice=MISS)
+    assert (ap(fight)[0], fight["Ada"].luck_points) == (2, 3)
+
+
+def test_a_perk_that_only_the_opponents_roll_makes_count_is_paid_for():
+    poise = {"name": "Poise", "cost": {"luck": 1}, "rules": [{"stat": "difficulty", "cap": 1}]}
+    fight = fallout(having(poise), brute)
+    rival = {"name": "Brute", "skill": "speech"}
+    fight.test(actor="Ada", skill="speech", opponent=rival, use=["Poise"], dice=[1, 1, 2, 15])
+    assert (last_test(fight).passed, fight["Ada"].luck_points) == (True, 3)
+
+
+@pytest.mark.parametrize("stat", ["complicationRange", "d20s", "injuredAt", "extraTargets"])
+def test_no_number_that_a_perk_takes_from_a_hidden_foe_is_told(stat):
+    nosy = {"name": "Nosy", "rules": [{"stat": stat, "add": 1, "per": "foe.level"}]}
+    boss = but(armed(brute, BAT, damage=9), defense=0, max_hp=99) | {"hiddenSheet": True}
+    host = Host(having(nosy, defense=0, max_hp=99), boss, thug, ruleset="fallout2d20")
+    for line in ("start", "attack Ada Brute Pistol", "endTurn Ada", "attack Brute Ada Bat"):
+        host.send(line)
+    assert "perksCounted" in json.dumps(host.lines(gm=True))
+    assert "perksCounted" not in json.dumps(host.lines(gm=False))

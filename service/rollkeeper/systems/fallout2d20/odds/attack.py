@@ -152,7 +152,7 @@ def _perks_left_out(game: Fight, attempt: Attempt) -> Iterator[Omission]:
     if attempt.extra_damage:
         # Whether these are paid for, and so how many AP are left for dice, depends on the roll.
         late = (term.source or "" for term in attempt.test.boons_to("d20Rerolls", "complications"))
-        names += [name for name in late if paying.cost_of(game, game[attempt.actor], [name]).ap]
+        names += [name for name in late if paying.attacker(game, attempt).cost_of([name]).ap]
     if names:
         yield Omission(
             code="perks",

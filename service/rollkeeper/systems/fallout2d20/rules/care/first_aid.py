@@ -21,7 +21,6 @@ from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
 from rollkeeper.table.commands.health import Healed, StatusChanged
 from rollkeeper.table.engine.command import Action
 from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.situation import situation
 from rollkeeper.table.state.game import Status
 from rollkeeper.table.state.modifiers import Term
 
@@ -74,11 +73,11 @@ def first_aid(play: Play[Fight], command: FirstAid) -> None:
         *penalty,
     )
     skill = Skill.REPAIR if robot else Skill.MEDICINE
-    test = skill_tests.ordinary(
+    planned = skill_tests.ordinary(
         play.game, medic, command, skill, Attribute.INT, difficulty, "firstAid", command.goal, foe=patient
     )
 
-    passed, surplus = skill_tests.make(play, test, command, Purpose.FIRST_AID, patient.name)
+    passed, surplus = skill_tests.make(play, planned, command, Purpose.FIRST_AID, patient.name)
     if stimpak:
         items.take_effect(play, stimpak, patient.name)
     if not passed:
@@ -86,9 +85,8 @@ def first_aid(play: Play[Fight], command: FirstAid) -> None:
     if injury:
         injuries.treat(play, patient.name, injury)
     elif command.goal is Goal.HEAL:
-        rank, use = test.leader.target_number.terms[1].value, paying.chosen(play.game, medic, command.use)
-        perks = situation(play.game, medic, patient, words=(skill,), use=use)
-        amount = max(0, rank + paying.count(play, medic.name, perks.terms("healing", rank)))
+        rank = planned.test.leader.target_number.terms[1].value
+        amount = max(0, rank + paying.count(play, planned.payer, planned.perks.terms("healing", rank)))
         _restore(play, patient.name, healing.with_perks(play, patient.name, amount))
     elif play.game[patient.name].status is Status.DYING:
         _restore(play, patient.name, numbers.STABILISED_HP)

@@ -2,6 +2,7 @@
 
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.perks import paying
+from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.table.commands import health
 from rollkeeper.table.engine.play import Play
 from rollkeeper.table.perks.situation import situation
@@ -9,7 +10,7 @@ from rollkeeper.table.perks.situation import situation
 
 def with_perks(play: Play[Fight], name: str, amount: int) -> int:
     terms = situation(play.game, play.game[name]).terms("regained", amount) if amount else []
-    return max(0, amount + paying.count(play, name, terms))
+    return max(0, amount + paying.count(play, Payer(name), terms))
 
 
 def regain(play: Play[Fight], name: str, amount: int) -> None:

@@ -69,7 +69,7 @@ def sleep(play: Play[Fight], command: Sleep) -> None:
     if not queue:
         return
     difficulty, width = [Term(code="day", value=command.difficulty)], 1 + len(injuries.untreated(sleeper))
-    test = skill_tests.ordinary(
+    planned = skill_tests.ordinary(
         play.game,
         sleeper,
         command,
@@ -79,7 +79,7 @@ def sleep(play: Play[Fight], command: Sleep) -> None:
         "sleep",
         complication_range=width,
     )
-    passed, surplus = skill_tests.make(play, test, command, Purpose.SLEEP)
+    passed, surplus = skill_tests.make(play, planned, command, Purpose.SLEEP)
     if passed:
         more = surplus.buy(
             min(command.extra_injuries, len(queue) - 1), ApUse.RECOVERY, each=numbers.AP_FOR_AN_INJURY

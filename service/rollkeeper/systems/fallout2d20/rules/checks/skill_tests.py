@@ -1,9 +1,9 @@
 """Setting up a skill test, paying for it and rolling it. Every action that tests comes through here."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import chain
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -21,17 +21,18 @@ from rollkeeper.systems.fallout2d20.rules.character.skills import (
     creature_attribute,
     creature_skill,
 )
-from rollkeeper.systems.fallout2d20.rules.character.weapons import Weapon
 from rollkeeper.systems.fallout2d20.rules.checks import points
 from rollkeeper.systems.fallout2d20.rules.checks.points import ApSource, ApUse, LuckUse, Surplus
 from rollkeeper.systems.fallout2d20.rules.checks.rolls import Hand, RerollSource, SkillTest
 from rollkeeper.systems.fallout2d20.rules.fight import Fight, Pool
 from rollkeeper.systems.fallout2d20.rules.perks import paying, triggers
+from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import TEST_STATS
 from rollkeeper.table.engine.event import Event, Glimpsed
 from rollkeeper.table.engine.play import Play
 from rollkeeper.table.perks.perk import PerkNames
 from rollkeeper.table.perks.situation import Situation, situation
+from rollkeeper.table.perks.using import perks_in, usable
 from rollkeeper.table.state.modifiers import (
     Modifier,
     Modifiers,
@@ -61,6 +62,14 @@ class Effort(Model):
 
 
 NO_EFFORT = Effort()
+
+
+class Planned(NamedTuple):
+    """A test that is yet to be rolled, with the perks that bear on it."""
+
+    test: SkillTest
+    perks: Situation
+    payer: Payer
 
 
 class Purpose(StrEnum):
@@ -239,22 +248,25 @@ def ordinary(
     *words: str,
     foe: Fighter | None = None,
     complication_range: int = 1,
-) -> SkillTest:
+) -> Planned:
     """Any test that a combatant chooses to make, but an attack. `words` say what it is for."""
     leader = hand(fighter, skill, attribute)
     facts = chain(words, words_of(fighter, skill, attribute, effort))
-    return set_up(
+    payer = Payer(fighter.name, usable(game, fighter, effort.use), foe.name if foe else None)
+    perks = situation(game, fighter, foe, words=facts, use=payer.use)
+    test = set_up(
         leader,
         (*difficulty, *hindrances(game, fighter, by_sight="sight" in words)),
         (*fighter.modifiers, *effort.modifiers),
-        situation(game, fighter, foe, words=facts, use=paying.chosen(game, fighter, effort.use)),
+        perks,
         effort,
         helped_by=helpers(game, fighter.name, skill, attribute),
         complication_range=complication_range,
     )
+    return Planned(test, perks, payer)
 
 
-def pay(play: Play[Fight], test: SkillTest, effort: Effort, weapon: Weapon | None = None) -> SkillTest:
+def pay(play: Play[Fight], test: SkillTest, effort: Effort, payer: Payer, armed: bool = False) -> SkillTest:
     """Pay for the effort. This holds a test's last refusals, so `roll` follows it."""
     play.allow_modifiers(effort.modifiers)
     fighter = play.game[test.leader.roller]
@@ -272,11 +284,8 @@ def pay(play: Play[Fight], test: SkillTest, effort: Effort, weapon: Weapon | Non
         points.spend_ap(play, fighter.name, cost - owed, ApUse.D20S, what, "buyDice")
     if owed:
         points.gain_ap(play, Pool.GM, owed, ApSource.D20S)
-    use = paying.chosen(play.game, fighter, effort.use, weapon.perks if weapon else ())
-    paying.require_affordable(
-        play.game, fighter.name, use, effort.stacked_deck + effort.miss_fortune, bool(weapon)
-    )
-    count_perks(play, test, use)
+    paying.require_affordable(play.game, payer, effort.stacked_deck + effort.miss_fortune, armed)
+    count_perks(play, test, payer)
     if not effort.stacked_deck:
         return test
     if fighter.sheet.lck is None:
@@ -286,15 +295,16 @@ def pay(play: Play[Fight], test: SkillTest, effort: Effort, weapon: Weapon | Non
     return test.but(leader=test.leader.but(target_number=lucky))
 
 
-def count_perks(play: Play[Fight], test: SkillTest, use: tuple[str, ...] = ()) -> None:
+def count_perks(play: Play[Fight], test: SkillTest, payer: Payer) -> None:
     """Those that have made the test what it is."""
-    name = test.leader.roller
-    for term in (*test.difficulty.terms, *test.leader.target_number.terms):
-        if term.source in use:
-            paying.pay_for(play, name, term.source)
-    paying.count(
-        play, name, (term for term in test.boons if term.code not in ("d20Rerolls", "complications"))
-    )
+    pay_for_sums(play, test, payer)
+    paying.count(play, payer, (t for t in test.boons if t.code not in ("d20Rerolls", "complications")))
+
+
+def pay_for_sums(play: Play[Fight], test: SkillTest, payer: Payer) -> None:
+    if payer.chosen:
+        for source in perks_in(test.difficulty, test.leader.target_number):
+            paying.pay_for(play, payer, source)
 
 
 def roll(play: Play[Fight], test: SkillTest, bought: int = 0) -> SkillTest:
@@ -310,17 +320,18 @@ def reroll(play: Play[Fight], test: SkillTest, die: int, source: RerollSource) -
     return test.rerolled(die, play.roll(20, test.leader.roller), source)
 
 
-def use_perk_rerolls(play: Play[Fight], test: SkillTest, paid: Collection[str] = ()) -> SkillTest:
-    name = test.leader.roller
+def use_perk_rerolls(play: Play[Fight], test: SkillTest, payer: Payer) -> SkillTest:
     for perk in test.perk_rerolls:
-        if (die := test.worst_failure) and paying.pay_for(play, name, perk, paid):
-            test = test.rerolled(die, play.roll(20, name), RerollSource.PERK, perk)
+        if (die := test.worst_failure) and paying.pay_for(play, payer, perk):
+            test = test.rerolled(die, play.roll(20, payer.name), RerollSource.PERK, perk)
     return test
 
 
-def throw(play: Play[Fight], test: SkillTest, effort: Effort, even_if_passing: bool = False) -> SkillTest:
+def throw(
+    play: Play[Fight], test: SkillTest, effort: Effort, payer: Payer, even_if_passing: bool = False
+) -> SkillTest:
     """Roll a test that is paid for, with its free re-rolls and then its Luck."""
-    rolled = use_perk_rerolls(play, roll(play, test, effort.buy_dice))
+    rolled = use_perk_rerolls(play, roll(play, test, effort.buy_dice), payer)
     return push_luck(play, rolled, effort.miss_fortune, even_if_passing)
 
 
@@ -333,11 +344,7 @@ def push_luck(play: Play[Fight], test: SkillTest, most: int, even_if_passing: bo
 
 
 def conclude(
-    play: Play[Fight],
-    test: SkillTest,
-    reliable: str | None = None,
-    perks: Situation | None = None,
-    paid: Collection[str] = (),
+    play: Play[Fight], test: SkillTest, perks: Situation | None, payer: Payer, reliable: str | None = None
 ) -> Surplus:
     """Let a test's dice stand. `reliable` names a weapon that can still ignore a complication."""
     name, standing = test.leader.roller, test.complications
@@ -345,23 +352,19 @@ def conclude(
         standing -= bool(reliable)
         for term in test.boons_to("complications"):
             if standing:
-                standing = max(0, standing + paying.count(play, name, [term], paid))
+                standing = max(0, standing + paying.count(play, payer, [term]))
         if standing or reliable:
             play.record(Complicated(name=name, complications=standing, ignored_by=reliable))
-    if moments := ("complication",) * bool(standing) + ("failure",) * (not test.passed):
-        words = (
-            *(term.code for term in test.leader.target_number.terms[:2]),
-            *(["tagged"] * (test.leader.tag_rank is not None)),
-        )
-        perks = perks or situation(play.game, play.game[name], words=words)
-        triggers.set_off(play, perks.given(complications=standing), *moments, paid=paid)
+    if perks and (moments := ("complication",) * bool(standing) + ("failure",) * (not test.passed)):
+        triggers.set_off(play, perks.given(complications=standing), *moments, payer=payer)
     return Surplus(play, name, test.surplus)
 
 
 def make(
-    play: Play[Fight], test: SkillTest, effort: Effort, purpose: Purpose, against: str | None = None
+    play: Play[Fight], planned: Planned, effort: Effort, purpose: Purpose, against: str | None = None
 ) -> tuple[bool, Surplus]:
     """Pay for a test and roll it: whether it passed, and its spare successes."""
-    test = throw(play, pay(play, test, effort), effort)
+    test, perks, payer = planned
+    test = throw(play, pay(play, test, effort, payer), effort, payer)
     play.record(Tested(actor=test.leader.roller, skill_test=test, test_purpose=purpose, against=against))
-    return test.passed, conclude(play, test)
+    return test.passed, conclude(play, test, perks, payer)

@@ -16,6 +16,7 @@ from rollkeeper.systems.fallout2d20.rules.checks.points import Surplus
 from rollkeeper.systems.fallout2d20.rules.checks.rolls import SkillTest
 from rollkeeper.systems.fallout2d20.rules.checks.skill_tests import (
     Effort,
+    Planned,
     Purpose,
     Tested,
 )
@@ -164,25 +165,30 @@ def test(play: Play[Fight], command: Test) -> None:
         message = "The opponent's successes are the difficulty. Leave out `difficulty` or `opponent`."
         raise Refusal(Code.INVALID_INPUT, message, "difficulty")
 
-    def set_up(base: Term) -> SkillTest:
+    # The difficulty is worked out again after the opponent's dice, when nothing may be refused.
+    game = play.game
+
+    def set_up(base: Term) -> Planned:
         return skill_tests.ordinary(
-            play.game,
+            game,
             actor,
             command,
             command.skill,
             command.attribute,
             (base, *penalty),
             *(word for word, holds in (("sight", command.by_sight), ("opposed", command.opponent)) if holds),
-            foe=lookup(play.game.combatants, command.opponent.name) if command.opponent else None,
+            foe=lookup(game.combatants, command.opponent.name) if command.opponent else None,
             complication_range=command.complication_range,
         )
 
     base = Term(code="difficulty", value=1 if command.difficulty is None else command.difficulty)
-    planned, rival = skill_tests.pay(play, set_up(base), command), None
+    planned, perks, payer = set_up(base)
+    planned, rival = skill_tests.pay(play, planned, command, payer), None
     if command.opponent:
         rival = _oppose(play, actor, command.opponent)
-        planned = set_up(Term(code="opponent", value=rival.successes)).but(leader=planned.leader)
-    rolled = skill_tests.throw(play, planned, command)
+        planned = planned.but(difficulty=set_up(Term(code="opponent", value=rival.successes)).test.difficulty)
+        skill_tests.pay_for_sums(play, planned, payer)
+    rolled = skill_tests.throw(play, planned, command, payer)
     against = rival.leader.roller if rival else None
     play.record(
         Tested(
@@ -193,7 +199,7 @@ def test(play: Play[Fight], command: Test) -> None:
             label=command.label,
         )
     )
-    skill_tests.conclude(play, rolled).save()
+    skill_tests.conclude(play, rolled, perks, payer).save()
     if against and not rolled.passed:
         Surplus(play, against, rolled.difficulty.total - rolled.successes).save()
 
@@ -205,15 +211,15 @@ def _oppose(play: Play[Fight], actor: Fighter, effort: Opponent) -> SkillTest:
     if effort.modifiers:
         message = "An opponent has no difficulty to modify. Put `modifiers` on the test itself."
         raise Refusal(Code.INVALID_INPUT, message, "opponent.modifiers")
-    planned = skill_tests.ordinary(
+    planned, perks, payer = skill_tests.ordinary(
         play.game, opponent, effort, effort.skill, effort.attribute, (), "opposed", foe=actor
     )
-    planned = skill_tests.pay(play, planned.but(difficulty=at_least_zero()), effort)
-    rolled = skill_tests.throw(play, planned, effort, even_if_passing=True)
+    planned = skill_tests.pay(play, planned.but(difficulty=at_least_zero()), effort, payer)
+    rolled = skill_tests.throw(play, planned, effort, payer, even_if_passing=True)
     play.record(
         Tested(actor=opponent.name, skill_test=rolled, test_purpose=Purpose.OPPOSE, against=actor.name)
     )
-    skill_tests.conclude(play, rolled)
+    skill_tests.conclude(play, rolled, perks, payer)
     return rolled
 
 

@@ -87,7 +87,8 @@ def declare(play: Play[Fight], command: Attack) -> Attempt:
     attempt = targeting.size_up(play.game, command, penalty)
     if targeting.parried(attempt):
         points.spend_ap(play, attempt.target, numbers.AP_TO_PARRY, ApUse.DEFENSE, "A parry", "parry")
-    return attempt.but(test=skill_tests.pay(play, attempt.test, command, attempt.weapon))
+    payer = paying.attacker(play.game, attempt)
+    return attempt.but(test=skill_tests.pay(play, attempt.test, command, payer, armed=True))
 
 
 def attack(play: Play[Fight], command: Attack) -> None:
@@ -118,7 +119,7 @@ def reroll_blanks(play: Play[Fight], attempt: Attempt) -> Attempt:
     spent = {reroll.die for reroll in rolled.rerolls}
     blanks = [n for n, face in enumerate(rolled.faces, 1) if not combat.value_of(face) and n not in spent]
     for perk in attempt.damage_rerolls:
-        if blanks and paying.pay_for(play, attempt.actor, perk, attempt.paid):
+        if blanks and paying.pay_for(play, paying.attacker(play.game, attempt), perk):
             rolled = rolled.rerolled(blanks.pop(0), play.roll(combat.SIDES, attempt.actor), perk)
     if rolled is attempt.damage:
         return attempt
@@ -131,7 +132,7 @@ def use_free_rerolls(play: Play[Fight], attempt: Attempt) -> Attempt:
     for source in attempt.free_rerolls:
         if die := test.worst_failure:
             test = skill_tests.reroll(play, test, die, source)
-    return attempt.but(test=skill_tests.use_perk_rerolls(play, test, attempt.paid))
+    return attempt.but(test=skill_tests.use_perk_rerolls(play, test, paying.attacker(play.game, attempt)))
 
 
 def show_test(play: Play[Fight], attempt: Attempt) -> None:
@@ -158,7 +159,8 @@ def roll_damage(play: Play[Fight], attempt: Attempt) -> Attempt | None:
     name, weapon, hit = attempt.actor, attempt.weapon, attempt.test.passed
     reliable = weapon.qualities.reliable and weapon.name not in play.game[name].conditions.relied_on
     perks = attacks.of_attacker(play.game, attempt) if attempt.words else None
-    surplus = skill_tests.conclude(play, attempt.test, weapon.name if reliable else None, perks, attempt.paid)
+    payer = paying.attacker(play.game, attempt)
+    surplus = skill_tests.conclude(play, attempt.test, perks, payer, weapon.name if reliable else None)
     attempt = count_boons(play, attempt) if hit else without_boons(attempt)
     if hit:
         shots = hits.fire(play, attempt, attempt.extra_ammo)
@@ -175,9 +177,9 @@ def count_boons(play: Play[Fight], attempt: Attempt) -> Attempt:
     """Pay for what perks add to a hit's dice and effects. One that can no longer be paid for is dropped."""
     if not attempt.boons:
         return attempt
-    name, paid = attempt.actor, attempt.paid
-    kept = [t for t in attempt.boons if t.code in LATE_STATS or paying.pay_for(play, name, t.source, paid)]
-    paying.count(play, name, (term for term in kept if term.code in HIT_STATS), paid, attempt.target)
+    payer = paying.attacker(play.game, attempt)
+    kept = [t for t in attempt.boons if t.code in LATE_STATS or paying.pay_for(play, payer, t.source)]
+    paying.count(play, payer, (term for term in kept if term.code in HIT_STATS))
     return attempt.but(boons=tuple(kept))
 
 

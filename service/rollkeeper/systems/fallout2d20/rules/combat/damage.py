@@ -16,6 +16,7 @@ from rollkeeper.systems.fallout2d20.rules.combat import injuries
 from rollkeeper.systems.fallout2d20.rules.combat.injuries import InjuryCause
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.perks import paying
+from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.systems.fallout2d20.rules.turn import movement
 from rollkeeper.table.commands import health
 from rollkeeper.table.engine.event import Event, Glimpsed
@@ -215,7 +216,8 @@ def strike(play: Play[Fight], blow: Blow) -> Struck:
     )
     play.record(struck)
     if wound.dealt and blow.location and blow.guard:
-        paying.count(play, target.name, blow.guard.terms("injuredAt", plain_critical_at(target)))
+        payer = Payer(target.name, against=blow.attacker)
+        paying.count(play, payer, blow.guard.terms("injuredAt", plain_critical_at(target)))
     if dent := dented(target, blow, wound):
         play.record(dent)
     suffer(play, blow, wound)

@@ -16,6 +16,7 @@ from rollkeeper.systems.fallout2d20.rules.combat.damage import Blow, Harm, Struc
 from rollkeeper.systems.fallout2d20.rules.combat.persistent import PersistentBegan
 from rollkeeper.systems.fallout2d20.rules.fight import Attempt, Fight
 from rollkeeper.systems.fallout2d20.rules.perks import attacks, paying, triggers
+from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.table.engine.event import Event, Glimpsed, OpenEvent
 from rollkeeper.table.engine.play import Play
 from rollkeeper.table.perks.situation import Situation
@@ -103,7 +104,7 @@ def pay_ammo_for_perks(play: Play[Fight], attempt: Attempt) -> Attempt:
     """Settle the perks that this command has used, before the attack pauses or ends."""
     if not attempt.use or not (used := [p for p in used_in(play, attempt.actor) if p not in attempt.paid]):
         return attempt
-    fire(play, attempt, paying.cost_of(play.game, play.game[attempt.actor], used).ammo)
+    fire(play, attempt, paying.attacker(play.game, attempt).cost_of(used).ammo)
     return attempt.but(paid=(*attempt.paid, *used))
 
 
@@ -123,7 +124,10 @@ def fire(play: Play[Fight], attempt: Attempt, shots: int) -> int:
 def land(play: Play[Fight], attempt: Attempt) -> None:
     """Apply the damage roll: to each victim with its Spread, and then to those whom it goes on to."""
     assert attempt.damage is not None
-    landing = _Landing(play, attempt, attempt.damage.total, attempt.damage.effects * attempt.test.passed)
+    payer = paying.attacker(play.game, attempt)
+    landing = _Landing(
+        play, attempt, payer, attempt.damage.total, attempt.damage.effects * attempt.test.passed
+    )
     effects = landing.effects
     goes_on = attempt.effect("burst") or attempt.boons_to("arc", "extraTargets")
     line = next_in_line(play.game, attempt) if goes_on else []
@@ -138,11 +142,11 @@ def land(play: Play[Fight], attempt: Attempt) -> None:
         landing.hit(victim, Harm.ARC)
     for term in attempt.boons_to("extraTargets"):
         for victim in islice(others, max(0, term.value)):
-            if _has_a_shot(play.game, attempt) and paying.pay_for(
-                play, attempt.actor, term.source, again=True
-            ):
+            if _has_a_shot(play.game, attempt) and paying.pay_for(play, payer, term.source, again=True):
                 fire(play, attempt, 1)
-                play.record(PerksCounted(name=attempt.actor, counted=(term.but(value=1),)))
+                play.record(
+                    PerksCounted(name=attempt.actor, counted=(term.but(value=1),), against=attempt.target)
+                )
                 landing.hit(victim, Harm.HIT)
     pay_ammo_for_perks(play, attempt)
 
@@ -156,6 +160,7 @@ def _has_a_shot(game: Fight, attempt: Attempt) -> bool:
 class _Landing:
     play: Play[Fight]
     attempt: Attempt
+    payer: Payer
     total: int
     effects: int
     killed: bool = False
@@ -186,12 +191,10 @@ class _Landing:
         if not blow.critical_at:
             return damage.strike(play, blow)
         # A perk that lowers what a critical needs is paid for only if that makes the difference.
-        able = tuple(
-            t for t in blow.critical_at if paying.can_pay(play, attempt.actor, t.source, attempt.paid)
-        )
+        able = tuple(t for t in blow.critical_at if paying.can_pay(play, self.payer, t.source))
         struck = damage.strike(play, replace(blow, critical_at=able))
         if struck.dealt and struck.critical != (struck.dealt >= damage.critical_at(victim, guard)):
-            paying.count(play, attempt.actor, able, attempt.paid, victim.name)
+            paying.count(play, self.payer, able)
         return struck
 
     def _set_off(self, struck: Struck) -> None:
@@ -201,7 +204,7 @@ class _Landing:
         moments = {"hit": struck.harm is not Harm.SPREAD, "critical": struck.critical, "kill": kills}
         perks = attacks.of_attacker(self.play.game, self.attempt, victim).given(effects=self.effects)
         triggers.set_off(
-            self.play, perks, *(moment for moment, due in moments.items() if due), paid=self.attempt.paid
+            self.play, perks, *(moment for moment, due in moments.items() if due), payer=self.payer
         )
 
 

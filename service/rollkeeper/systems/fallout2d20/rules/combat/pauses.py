@@ -19,11 +19,12 @@ from rollkeeper.systems.fallout2d20.rules.combat.damage import DamageRolled, Har
 from rollkeeper.systems.fallout2d20.rules.combat.targeting import ExtraDamage
 from rollkeeper.systems.fallout2d20.rules.fight import Attempt, Fight
 from rollkeeper.systems.fallout2d20.rules.perks import attacks, paying
+from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.table.engine.command import Action
 from rollkeeper.table.engine.event import Event, OpenEvent
 from rollkeeper.table.engine.play import Play
 from rollkeeper.table.perks.perk import PerkNames
-from rollkeeper.table.perks.using import choose
+from rollkeeper.table.perks.using import at_hand, choose, usable
 
 
 class RerollDice(Action):
@@ -137,11 +138,9 @@ def _paid_rerolls(
     play: Play[Fight], attempt: Attempt, left: list[str], named: tuple[str, ...], wanted: int
 ) -> list[str]:
     """The perk behind each of that many re-rolls, or none if perks do not reach so far."""
-    name = attempt.actor
-    perks = [p for p in left if (p in named or not named) and paying.can_pay(play, name, p, attempt.paid)][
-        :wanted
-    ]
-    if len(perks) == wanted and all(paying.pay_for(play, name, perk, attempt.paid) for perk in perks):
+    name, payer = attempt.actor, paying.attacker(play.game, attempt)
+    perks = [p for p in left if (p in named or not named) and paying.can_pay(play, payer, p)][:wanted]
+    if len(perks) == wanted and all(paying.pay_for(play, payer, perk) for perk in perks):
         return perks
     if named:
         raise Refusal(
@@ -168,20 +167,18 @@ def _choosing(game: Fight, command: RerollDice | RerollLocation | Resume) -> tup
     if not command.use:
         return attempt, ()
     fighter = game[attempt.actor]
-    among = (*fighter.sheet.perks, *attempt.weapon.perks, *game.options.house_rules)
-    named = choose(fighter, among, command.use)
-    new = [perk.name for perk in named if perk.optional and perk.name not in attempt.use]
+    named = tuple(p.name for p in choose(fighter, at_hand(game, fighter, attempt.weapon.perks), command.use))
+    owed = usable(game, fighter, [name for name in named if name not in attempt.paid], attempt.weapon.perks)
+    paying.require_affordable(game, Payer(fighter.name, owed), armed=True)
+    new = [perk.name for perk in owed if perk.name not in attempt.use]
     attempt = attempt.but(use=(*attempt.use, *new))
-    paying.require_affordable(
-        game, fighter.name, {perk.name for perk in named} - set(attempt.paid), armed=True
-    )
     if attempt.damage is None:
         perks = attacks.of_attacker(game, attempt)
         more = (t for stat in ("d20Rerolls", "complications") for t in perks.terms(stat) if t.source in new)
         attempt = attempt.but(test=attempt.test.but(boons=(*attempt.test.boons, *more)))
     if attempt.damage is None or attempt.test.passed:
         attempt = targeting.with_boons(game, attempt)
-    return attempt, tuple(perk.name for perk in named)
+    return attempt, named
 
 
 def resume(play: Play[Fight], command: Resume) -> None:

@@ -140,10 +140,10 @@ def stop_persistent(play: Play[Fight], command: StopPersistent) -> None:
     if not victim.conditions.persistent:
         raise Refusal(Code.NOTHING_TO_DO, f"{victim.name} suffers no Persistent damage.", "target")
     difficulty = (Term(code="persistent", value=victim.conditions.persistent[0].difficulty), *penalty)
-    test = skill_tests.ordinary(
+    planned = skill_tests.ordinary(
         play.game, actor, command, command.skill, command.attribute, difficulty, "stopPersistent"
     )
-    passed, surplus = skill_tests.make(play, test, command, Purpose.STOP_PERSISTENT, victim.name)
+    passed, surplus = skill_tests.make(play, planned, command, Purpose.STOP_PERSISTENT, victim.name)
     if passed:
         play.record(PersistentStopped(name=victim.name))
     surplus.save()

@@ -24,6 +24,7 @@ from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import LATE_STATS, WE
 from rollkeeper.table.commands import health
 from rollkeeper.table.engine.command import Action
 from rollkeeper.table.perks.situation import Situation, situation
+from rollkeeper.table.perks.using import usable
 from rollkeeper.table.state.game import allied
 from rollkeeper.table.state.modifiers import Term, bonuses, working
 
@@ -72,10 +73,8 @@ def size_up(game: Fight, command: Attack, penalty: tuple[Term, ...] = ()) -> Att
     _require_allowed(attacker, target, weapon, melee, command)
     kinds = kinds_of(melee, command.sneak)
     modifiers = (*attacker.modifiers, *weapon.modifiers, *command.modifiers)
-    band, use = (
-        attacks.band_between(attacker, target),
-        paying.chosen(game, attacker, command.use, weapon.perks),
-    )
+    band = attacks.band_between(attacker, target)
+    use = tuple(perk.name for perk in usable(game, attacker, command.use, weapon.perks))
     words = chain(
         attacks.words_of(weapon, melee, command.sneak, command.location, band),
         skill_tests.words_of(attacker, skill, attribute, command),
@@ -177,7 +176,7 @@ def with_extras(game: Fight, attempt: Attempt, extra_ammo: int, extra_damage: in
         if extra_ammo:
             message = f"{name}'s Accurate weapon takes AP in place of extra ammo. Choose one."
             raise Refusal(Code.AGAINST_THE_RULES, message, "extraDamage")
-    shots += paying.cost_of(game, game[name], set(attempt.use) - set(attempt.paid)).ammo
+    shots += paying.attacker(game, attempt).cost_of(set(attempt.use) - set(attempt.paid)).ammo
     needed, now = (shots + extra_ammo) * attempt.ammo_a_shot, lookup(game[name].sheet.weapons, weapon.name)
     if now and now.ammo is not None and now.ammo < needed:
         message = f"That needs {needed} ammo, and {name}'s {weapon.name} has {now.ammo}."

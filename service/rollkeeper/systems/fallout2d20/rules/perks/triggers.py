@@ -1,6 +1,5 @@
 """What a rule makes happen at a moment. Nothing that happens here sets off another."""
 
-from collections.abc import Collection
 
 from rollkeeper.dice import combat
 from rollkeeper.systems.fallout2d20.rules.care.healing import regain
@@ -13,6 +12,7 @@ from rollkeeper.systems.fallout2d20.rules.combat import damage, injuries
 from rollkeeper.systems.fallout2d20.rules.combat.damage import Blow, Harm
 from rollkeeper.systems.fallout2d20.rules.fight import Fight, Pool, pool_of
 from rollkeeper.systems.fallout2d20.rules.perks import paying
+from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import VOCABULARY
 from rollkeeper.systems.fallout2d20.rules.turn import movement
 from rollkeeper.table.engine.play import Play
@@ -21,10 +21,12 @@ from rollkeeper.table.perks.triggers import Triggered, add_effect
 from rollkeeper.table.state.modifiers import Term, working
 
 
-def set_off(play: Play[Fight], situation: Situation, *moments: str, paid: Collection[str] = ()) -> None:
+def set_off(play: Play[Fight], situation: Situation, *moments: str, payer: Payer | None = None) -> None:
     name, foe = situation.holder.name, situation.foe
     for trigger in situation.triggers(*moments):
-        if _pointless(play.game[name], trigger) or not paying.pay_for(play, name, trigger.source, paid):
+        if _pointless(play.game[name], trigger) or (
+            payer and not paying.pay_for(play, payer, trigger.source)
+        ):
             continue
         faces = tuple([play.roll(combat.SIDES, name) for _ in range(trigger.rule.roll or 0)])
         amount = trigger.amount * sum(map(combat.is_effect, faces)) if faces else trigger.amount

@@ -9,10 +9,12 @@ from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.checks.points import ApUse, spend_ap
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.perks import paying
+from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.table.commands import health, turns
 from rollkeeper.table.engine.event import OpenEvent
 from rollkeeper.table.engine.play import Play
 from rollkeeper.table.perks.situation import Situation, situation
+from rollkeeper.table.perks.using import usable
 from rollkeeper.table.state.modifiers import Term
 
 _SECOND_ACTION = Term(code="secondAction", value=numbers.SECOND_ACTION)
@@ -81,13 +83,13 @@ def require_no_pause(game: Fight) -> None:
 def take_minor(play: Play[Fight], typed: str, kind: ActionKind, use: tuple[str, ...] = ()) -> Taken:
     require_no_pause(play.game)
     actor = turns.acting(play.game, typed)
-    use = paying.chosen(play.game, actor, use)
-    paying.require_affordable(play.game, actor.name, use)
-    perks = situation(play.game, actor, words=(kind,), use=use)
-    if kind is ActionKind.DRAW and paying.count(play, actor.name, perks.terms("freeDraw")) > 0:
+    payer = Payer(actor.name, usable(play.game, actor, use))
+    paying.require_affordable(play.game, payer)
+    perks = situation(play.game, actor, words=(kind,), use=payer.use)
+    if kind is ActionKind.DRAW and paying.count(play, payer, perks.terms("freeDraw")) > 0:
         return Taken(play.game[actor.name])
     if _is_extra(actor, actor.turn.minors, "minor"):
-        _buy(play, perks, "minor", numbers.AP_FOR_A_MINOR_ACTION, ApUse.MINOR_ACTION)
+        _buy(play, perks, payer, "minor", numbers.AP_FOR_A_MINOR_ACTION, ApUse.MINOR_ACTION)
     play.record(ActionTaken(actor=actor.name, action_kind=kind, major=False))
     return Taken(play.game[actor.name])
 
@@ -106,14 +108,14 @@ def take_major(play: Play[Fight], typed: str, kind: ActionKind, *words: str) -> 
         perks = situation(play.game, actor, words=(kind, *words))
         penalty = (_SECOND_ACTION, *perks.terms("secondAction", _SECOND_ACTION.value))
         if not trigger:
-            _buy(play, perks, "major", numbers.AP_FOR_A_MAJOR_ACTION, ApUse.MAJOR_ACTION)
+            _buy(play, perks, Payer(actor.name), "major", numbers.AP_FOR_A_MAJOR_ACTION, ApUse.MAJOR_ACTION)
     play.record(ActionTaken(actor=actor.name, action_kind=kind, major=True, triggered_by=trigger))
     return Taken(play.game[actor.name], penalty)
 
 
-def _buy(play: Play[Fight], perks: Situation, size: str, price: int, use: ApUse) -> None:
+def _buy(play: Play[Fight], perks: Situation, payer: Payer, size: str, price: int, use: ApUse) -> None:
     actor = play.game[perks.holder.name]
-    if (price := price + paying.count(play, actor.name, perks.terms(f"{size}ActionCost", price))) > 0:
+    if (price := price + paying.count(play, payer, perks.terms(f"{size}ActionCost", price))) > 0:
         spend_ap(play, actor.name, price, use, _extra(actor, size))
 
 

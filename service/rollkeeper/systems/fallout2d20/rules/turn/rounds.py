@@ -12,6 +12,7 @@ from rollkeeper.systems.fallout2d20.rules.checks.skill_tests import NO_EFFORT, P
 from rollkeeper.systems.fallout2d20.rules.combat import pauses, persistent
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.perks import triggers
+from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.systems.fallout2d20.rules.turn import actions, movement
 from rollkeeper.table.commands import turns
 from rollkeeper.table.commands.health import StatusChanged
@@ -156,18 +157,20 @@ def cling_to_life(play: Play[Fight], name: str) -> None:
     fighter = play.game[name]
     if fighter.status is not Status.DYING:
         return
+    words = ("dying", *skill_tests.words_of(fighter, Skill.SURVIVAL, Attribute.END, NO_EFFORT))
+    perks, payer = situation(play.game, fighter, words=words), Payer(name)
     test = skill_tests.set_up(
         skill_tests.hand(fighter, Skill.SURVIVAL, Attribute.END),
         [Term(code="injuries", value=len(fighter.sheet.injuries))],
         fighter.modifiers,
-        situation(play.game, fighter, words=("dying", Skill.SURVIVAL, Attribute.END)),
+        perks,
         complication_range=2,
     )
-    skill_tests.count_perks(play, test)
+    skill_tests.count_perks(play, test, payer)
     luck = NO_EFFORT.but(miss_fortune=fighter.luck_points * fighter.luck_when_dying)
-    test = skill_tests.throw(play, test, luck)
+    test = skill_tests.throw(play, test, luck, payer)
     play.record(Tested(actor=fighter.name, skill_test=test, test_purpose=Purpose.DYING))
-    skill_tests.conclude(play, test)
+    skill_tests.conclude(play, test, perks, payer)
     if not test.passed:
         play.record(StatusChanged(name=fighter.name, status=Status.DEAD))
 

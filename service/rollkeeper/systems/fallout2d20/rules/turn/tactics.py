@@ -12,6 +12,7 @@ from rollkeeper.systems.fallout2d20.rules.checks.points import ApUse
 from rollkeeper.systems.fallout2d20.rules.checks.skill_tests import Effort, Purpose
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.perks import paying, triggers
+from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.systems.fallout2d20.rules.turn import actions, movement
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
 from rollkeeper.table.engine.command import Action
@@ -19,7 +20,7 @@ from rollkeeper.table.engine.event import Event, Glimpsed, OpenEvent
 from rollkeeper.table.engine.play import Play
 from rollkeeper.table.perks.perk import PerkNames
 from rollkeeper.table.perks.situation import situation
-from rollkeeper.table.perks.using import choose
+from rollkeeper.table.perks.using import at_hand, choose, usable
 from rollkeeper.table.state.modifiers import Term, bonuses
 
 
@@ -194,14 +195,14 @@ def interact(play: Play[Fight], command: Interact) -> None:
 def defend(play: Play[Fight], command: Defend) -> None:
     actor, penalty = actions.take_major(play, command.actor, ActionKind.DEFEND)
     difficulty = (*play.game.defense_of(actor), *bonuses(command.modifiers, "defense"), *penalty)
-    test = skill_tests.ordinary(
+    planned = skill_tests.ordinary(
         play.game, actor, command, Skill.ATHLETICS, Attribute.AGI, difficulty, "defend"
     )
-    passed, surplus = skill_tests.make(play, test, command, Purpose.DEFEND)
+    passed, surplus = skill_tests.make(play, planned, command, Purpose.DEFEND)
     if passed:
         price = numbers.AP_FOR_MORE_DEFENSE
         if command.extra_defense:
-            price += paying.count(play, actor.name, situation(play.game, actor).terms("defendCost", price))
+            price += paying.count(play, planned.payer, planned.perks.terms("defendCost", price))
         more = surplus.buy(int(command.extra_defense), ApUse.DEFENSE, each=max(1, price))
         play.record(Defended(actor=actor.name, amount=numbers.DEFEND + more))
     surplus.save()
@@ -210,8 +211,10 @@ def defend(play: Play[Fight], command: Defend) -> None:
 def rally(play: Play[Fight], command: Rally) -> None:
     actor, penalty = actions.take_major(play, command.actor, ActionKind.RALLY)
     difficulty = (Term(code="rally", value=numbers.RALLY_DIFFICULTY), *penalty)
-    test = skill_tests.ordinary(play.game, actor, command, Skill.SURVIVAL, Attribute.END, difficulty, "rally")
-    _, surplus = skill_tests.make(play, test, command, Purpose.RALLY)
+    planned = skill_tests.ordinary(
+        play.game, actor, command, Skill.SURVIVAL, Attribute.END, difficulty, "rally"
+    )
+    _, surplus = skill_tests.make(play, planned, command, Purpose.RALLY)
     surplus.save()
 
 
@@ -229,13 +232,14 @@ def sprint(play: Play[Fight], command: movement.Sprint) -> None:
 
 def use_perk(play: Play[Fight], command: UsePerk) -> None:
     actor = actions.take_major_if_fighting(play, command.actor, ActionKind.USE_PERK).actor
-    (perk,) = choose(actor, (*actor.sheet.perks, *play.game.options.house_rules), [command.perk], "perk")
+    (perk,) = choose(actor, at_hand(play.game, actor), [command.perk], "perk")
     perks = situation(play.game, actor, use=(perk.name,)).only(perk.name)
     if not perks.triggers("use"):
         message = f"{actor.name}'s {perk.name} is no action to take now. Name it in an action's `use`."
         raise Refusal(Code.NOTHING_TO_DO, message, "perk")
-    paying.require_affordable(play.game, actor.name, (perk.name,))
-    triggers.set_off(play, perks, "use")
+    payer = Payer(actor.name, usable(play.game, actor, [perk.name]))
+    paying.require_affordable(play.game, payer)
+    triggers.set_off(play, perks, "use", payer=payer)
 
 
 def pass_action(play: Play[Fight], command: Pass) -> None:
