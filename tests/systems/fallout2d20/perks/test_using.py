@@ -27,7 +27,7 @@ from tests.support.fallout2d20 import (
     thug,
     wounds,
 )
-from tests.support.fight import but, refused
+from tests.support.fight import Fight, but, refused
 from tests.support.host import Host
 
 
@@ -261,3 +261,19 @@ def test_no_number_that_a_perk_takes_from_a_hidden_foe_is_told(stat):
         host.send(line)
     assert "perksCounted" in json.dumps(host.lines(gm=True))
     assert "perksCounted" not in json.dumps(host.lines(gm=False))
+
+
+@pytest.mark.parametrize("others", [[], ["Toughness"]])
+def test_a_mod_chosen_at_a_pause_counts_whatever_perks_a_hidden_sheet_has(others):
+    mod = {"name": "Knack", "chosen": True, "rules": [{"stat": "damageDice", "add": 1, "when": "ranged"}]}
+    fight = started(armed(perks=[mod]), brute, having(*others, who=thug) | {"hiddenSheet": True})
+    shoot(fight, HIT, pause=True)
+    fight.resume(actor="Ada", use=["Knack"], dice=[TORSO, *THREE, 1])
+    assert fight.state.paused_attack.faces == (1, 1, 1, 1)
+
+
+def test_version_1_stores_nothing_of_perks_in_a_pause():
+    fight = Fight("fallout2d20/1", ada, brute)
+    fight.start()
+    shoot(fight, HIT, pause=True)
+    assert "words" not in fight.game.paused.as_json()

@@ -84,7 +84,7 @@ def declare(play: Play[Fight], command: Attack) -> Attempt:
     weapon = lookup(play.game.find(command.actor, "actor").sheet.arms, command.weapon)
     reach = "melee" if weapon and weapon.skill in MELEE_SKILLS and not command.throw else "ranged"
     penalty = actions.take_major(play, command.actor, ActionKind.ATTACK, reach).penalty
-    attempt = targeting.size_up(play.game, command, penalty)
+    attempt = targeting.size_up(play.game, command, penalty, command.pause and play.ruleset.has("perks"))
     if targeting.parried(attempt):
         points.spend_ap(play, attempt.target, numbers.AP_TO_PARRY, ApUse.DEFENSE, "A parry", "parry")
     payer = paying.attacker(play.game, attempt)

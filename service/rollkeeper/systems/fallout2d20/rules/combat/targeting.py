@@ -64,8 +64,13 @@ class Attack(Effort, Declaration):
     key = "attack"
 
 
-def size_up(game: Fight, command: Attack, penalty: tuple[Term, ...] = ()) -> Attempt:
-    """The attack before any die or payment. `penalty` is for a second major action."""
+def size_up(
+    game: Fight, command: Attack, penalty: tuple[Term, ...] = (), open_ended: bool = False
+) -> Attempt:
+    """The attack before any die or payment. `penalty` is for a second major action.
+
+    It is `open_ended` if rules that nobody has yet may be chosen or added before it ends.
+    """
     attacker, target = game.find(command.actor, "actor"), game.find(command.target, "target")
     weapon = find(attacker.sheet.arms, command.weapon, f"weapon of {attacker.name}'s", "weapon")
     skill, attribute = _way_to_use(attacker, target, weapon, command)
@@ -90,7 +95,7 @@ def size_up(game: Fight, command: Attack, penalty: tuple[Term, ...] = ()) -> Att
     if aimed:
         perks, words = perks.given("aimed"), chain(words, ["aimed"])
     # With no rules of the attacker's the words are still unread, and the target's rules may want them.
-    holding = tuple(sorted(perks.words or (words if _anyone_has_rules(game) else ())))
+    holding = tuple(sorted(perks.words or (words if open_ended or _anyone_has_rules(game) else ())))
     spotter = target.conditions.marked_by
     spotted = spotter is not None and spotter != attacker.name and allied(game[spotter], attacker)
 

@@ -1,6 +1,5 @@
 """What a rule makes happen at a moment. Nothing that happens here sets off another."""
 
-
 from rollkeeper.dice import combat
 from rollkeeper.systems.fallout2d20.rules.care.healing import regain
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import location_at
