@@ -277,3 +277,19 @@ def test_version_1_stores_nothing_of_perks_in_a_pause():
     fight.start()
     shoot(fight, HIT, pause=True)
     assert "words" not in fight.game.paused.as_json()
+
+
+def test_a_perk_chosen_at_a_pause_needs_its_ammo():
+    fight = started(having(bonus(cost={"ammo": 9})), brute)
+    shoot(fight, HIT, extra_ammo=1, pause=True)
+    with refused("NOT_ENOUGH", "needs 10 ammo"):
+        fight.resume(actor="Ada", use=["Knack"])
+    fight.resume(actor="Ada", use=["Knack"], extra_ammo=0, dice=[TORSO, *THREE, 1])
+    assert ammo(fight) == 0
+
+
+def test_a_burst_does_not_fire_the_ammo_that_a_perk_costs():
+    gunner = having(bonus(cost={"ammo": 2}), who=armed(ammo=3, effects={"burst": True}))
+    fight = started(gunner, brute, thug)
+    shoot(fight, HIT, TORSO, THREE, 5, use=["Knack"])
+    assert (ammo(fight), fight["Thug"].hp) == (0, 30)

@@ -133,6 +133,8 @@ def land(play: Play[Fight], attempt: Attempt) -> None:
     line = next_in_line(play.game, attempt) if goes_on else []
     for victim in victims(play.game, attempt):
         landing.hit(victim, Harm.BLAST if attempt.weapon.qualities.blast else Harm.HIT)
+    # Perks that have counted get their ammo before a Burst can use it up.
+    attempt = pay_ammo_for_perks(play, attempt)
     burst = line[:effects] if attempt.effect("burst") else []
     burst = burst[: fire(play, attempt, len(burst))]
     for victim in burst:

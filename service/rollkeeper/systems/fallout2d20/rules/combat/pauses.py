@@ -172,6 +172,9 @@ def _choosing(game: Fight, command: RerollDice | RerollLocation | Resume) -> tup
     paying.require_affordable(game, Payer(fighter.name, owed), armed=True)
     new = [perk.name for perk in owed if perk.name not in attempt.use]
     attempt = attempt.but(use=(*attempt.use, *new))
+    # The extra ammo that `resume` names is checked with it.
+    if any(p.cost and p.cost.ammo for p in owed) and getattr(command, "extra_ammo", None) is None:
+        targeting.require_ammo(game, attempt, 0 if attempt.damage else attempt.extra_ammo, "use")
     if attempt.damage is None:
         perks = attacks.of_attacker(game, attempt)
         more = (t for stat in ("d20Rerolls", "complications") for t in perks.terms(stat) if t.source in new)

@@ -181,13 +181,19 @@ def with_extras(game: Fight, attempt: Attempt, extra_ammo: int, extra_damage: in
         if extra_ammo:
             message = f"{name}'s Accurate weapon takes AP in place of extra ammo. Choose one."
             raise Refusal(Code.AGAINST_THE_RULES, message, "extraDamage")
-    shots += paying.attacker(game, attempt).cost_of(set(attempt.use) - set(attempt.paid)).ammo
-    needed, now = (shots + extra_ammo) * attempt.ammo_a_shot, lookup(game[name].sheet.weapons, weapon.name)
-    if now and now.ammo is not None and now.ammo < needed:
-        message = f"That needs {needed} ammo, and {name}'s {weapon.name} has {now.ammo}."
-        raise Refusal(Code.NOT_ENOUGH, message, "extraAmmo" if extra_ammo else "weapon")
+    require_ammo(game, attempt, shots + extra_ammo, "extraAmmo" if extra_ammo else "weapon")
     attempt = attempt.but(extra_ammo=extra_ammo, extra_damage=extra_damage)
     return with_boons(game, attempt) if attempt.words else attempt
+
+
+def require_ammo(game: Fight, attempt: Attempt, shots: int, field: str) -> None:
+    """For these shots, and for the chosen perks that are still to be paid for."""
+    name, weapon = attempt.actor, attempt.weapon
+    shots += paying.attacker(game, attempt).cost_of(set(attempt.use) - set(attempt.paid)).ammo
+    needed, now = shots * attempt.ammo_a_shot, lookup(game[name].sheet.weapons, weapon.name)
+    if now and now.ammo is not None and now.ammo < needed:
+        message = f"That needs {needed} ammo, and {name}'s {weapon.name} has {now.ammo}."
+        raise Refusal(Code.NOT_ENOUGH, message, field)
 
 
 def with_boons(game: Fight, attempt: Attempt) -> Attempt:
