@@ -35,7 +35,7 @@ def random_rule(chance, stats=KNOWN.stats, moments=tuple(KNOWN.moments)):
 
 def random_perk(chance, name, **kinds):
     rules = [random_rule(chance, **kinds) for _ in range(3)]
-    if any(rule["stat"] in KNOWN.sheet_stats for rule in rules):
+    if any(rule.get("at", rule["stat"]) in (*KNOWN.sheet_stats, *KNOWN.passive) for rule in rules):
         return {"name": name, "rules": rules}
     cost = some(chance, 0.5, luck=1, ap=1, ammo=1)
     return {"name": name, "rules": rules} | some(chance, 0.25, cost=cost, timesATurn=1, chosen=True)

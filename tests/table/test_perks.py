@@ -166,3 +166,16 @@ def test_the_manual_lists_every_word_of_fallouts():
     known, page = find_ruleset("fallout2d20").vocabulary, (DOCS / "systems/fallout2d20-perks.md").read_text()
     words = (*known.stats, *known.moments, *known.most, *known.action_numbers)
     assert [word for word in words if f"`{word}`" not in page] == []
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"stat": "dr", "add": 3},
+        {"stat": "majorActionCost", "add": -1},
+        {"at": "turnStart", "stat": "hp", "add": 1},
+    ],
+)
+def test_a_limit_on_a_rule_that_no_command_could_choose_is_refused(rule):
+    with refused("INVALID_INPUT", "so it cannot have a cost or a limit"):
+        fallout(but(ada, perks=[knack(rule, timesAFight=1)]))

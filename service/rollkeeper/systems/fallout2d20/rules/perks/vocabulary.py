@@ -59,4 +59,8 @@ VOCABULARY = Vocabulary(
     damage_types=tuple(kind.value for kind in DamageType),
     combat_dice=True,
     costs=("luck", "ap", "ammo"),
+    passive=(
+        *("defense", "dr", "injuredAt", "initiative", "regained", "majorActionCost", "secondAction"),
+        *("apLimit", "fightStart", "turnStart", "sprint", "taken"),
+    ),
 )
