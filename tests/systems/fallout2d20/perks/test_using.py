@@ -19,6 +19,7 @@ from tests.support.fallout2d20 import (
     ap,
     armed,
     brute,
+    doc,
     fallout,
     last_test,
     pass_to,
@@ -293,3 +294,18 @@ def test_a_burst_does_not_fire_the_ammo_that_a_perk_costs():
     fight = started(gunner, brute, thug)
     shoot(fight, HIT, TORSO, THREE, 5, use=["Knack"])
     assert (ammo(fight), fight["Thug"].hp) == (0, 30)
+
+
+def test_a_medic_whom_their_own_complication_kills_is_not_healed():
+    jinx = {"name": "Jinx", "rules": [{"at": "complication", "stat": "selfDamage", "add": 1}]}
+    fight = fallout(having(jinx, who=doc, hp=1) | {"npc": True})
+    fight.first_aid(actor="Doc", target="Doc", goal="heal", item="stimpak", dice=[1, 20, 2])
+    assert (fight["Doc"].status, fight["Doc"].hp) == ("dead", 0)
+
+
+def test_radiation_does_not_heal_a_ghoul_whom_a_trigger_has_killed():
+    spite = {"name": "Spite", "rules": [{"at": "hit", "stat": "damage", "add": 2}]}
+    gun = armed(damage=4, types=["radiation"], effects={"spread": True})
+    fight = started(having(spite, who=gun), but(brute, hp=1, origin="ghoul"))
+    shoot(fight, HIT, TORSO, SIX, 5, 2, 2, TORSO)
+    assert (fight["Brute"].status, fight["Brute"].hp) == ("dead", 0)

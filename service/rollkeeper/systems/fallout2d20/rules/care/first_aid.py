@@ -78,6 +78,9 @@ def first_aid(play: Play[Fight], command: FirstAid) -> None:
     )
 
     passed, surplus = skill_tests.make(play, planned, command, Purpose.FIRST_AID, patient.name)
+    if patient.name == medic.name and not play.game[medic.name].active:
+        # What the test set off has felled them.
+        return
     if stimpak:
         items.take_effect(play, stimpak, patient.name)
     if not passed:

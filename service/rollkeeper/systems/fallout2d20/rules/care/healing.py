@@ -14,4 +14,6 @@ def with_perks(play: Play[Fight], name: str, amount: int) -> int:
 
 
 def regain(play: Play[Fight], name: str, amount: int) -> None:
-    health.mend(play, name, with_perks(play, name, amount))
+    # A trigger may have killed them earlier in the same command.
+    if play.game[name].present:
+        health.mend(play, name, with_perks(play, name, amount))
