@@ -28,6 +28,9 @@ EFFECT_MODIFIERS = 200
 SHEET_CHARACTERS = 50_000
 LIST_ITEMS = 100
 STACK = 10_000
+# The largest count, and the most hit points, that a sheet holds.
+COUNT = 10_000
+POINTS = 1_000_000
 XP = 2**31 - 1
 OPEN_SECRETS = 1_000
 OPEN_DISPUTES = 100

@@ -45,11 +45,11 @@ def _no_truth_value(value: object) -> object:
 NOT_BOOL = BeforeValidator(_no_truth_value)
 
 # The bounds keep every sum of these within GraphQL's 32-bit Int.
-Count = Annotated[int, Field(ge=0, le=10_000), NOT_BOOL]
-Positive = Annotated[int, Field(ge=1, le=10_000), NOT_BOOL]
-Signed = Annotated[int, Field(ge=-10_000, le=10_000), NOT_BOOL]
-Points = Annotated[int, Field(ge=0, le=1_000_000), NOT_BOOL]
-PositivePoints = Annotated[int, Field(ge=1, le=1_000_000), NOT_BOOL]
+Count = Annotated[int, Field(ge=0, le=limits.COUNT), NOT_BOOL]
+Positive = Annotated[int, Field(ge=1, le=limits.COUNT), NOT_BOOL]
+Signed = Annotated[int, Field(ge=-limits.COUNT, le=limits.COUNT), NOT_BOOL]
+Points = Annotated[int, Field(ge=0, le=limits.POINTS), NOT_BOOL]
+PositivePoints = Annotated[int, Field(ge=1, le=limits.POINTS), NOT_BOOL]
 Seq = Annotated[int, Field(ge=1, le=2**31 - 1), NOT_BOOL]
 
 # Marks a number that may pass 32 bits, which GraphQL then sends as a `BigInt`.

@@ -195,9 +195,11 @@ def _by_stat(*groups: Iterable[Ranked]) -> _Rules:
     return rules
 
 
-def sheet_total(holder: Combatant, stat: str, base: int) -> int:
-    """A number that the sheet and the effects on it settle alone."""
-    return situation(None, holder).total(stat, base) if holder.sheet.perks or holder.effects else base
+def sheet_total(holder: Combatant, stat: str, base: int, most: int = limits.POINTS) -> int:
+    """A number that the sheet and the effects on it settle alone. `most` is what a sheet could store."""
+    return (
+        min(most, situation(None, holder).total(stat, base)) if holder.sheet.perks or holder.effects else base
+    )
 
 
 def weapon_words(name: str, keywords: Iterable[str]) -> Iterator[str]:

@@ -309,3 +309,11 @@ def test_radiation_does_not_heal_a_ghoul_whom_a_trigger_has_killed():
     fight = started(having(spite, who=gun), but(brute, hp=1, origin="ghoul"))
     shoot(fight, HIT, TORSO, SIX, 5, 2, 2, TORSO)
     assert (fight["Brute"].status, fight["Brute"].hp) == ("dead", 0)
+
+
+def test_perks_raise_nothing_past_what_a_sheet_can_store():
+    rules = [{"stat": stat, "add": 10_000} for stat in ("luckPoints", "maxHp")]
+    fight = started(having({"name": "Blessed", "rules": rules}, max_hp=1_000_000), brute)
+    fight.luck_of_the_draw(actor="Ada", detail="A rope")
+    assert (fight["Ada"].luck_points, fight["Ada"].max_hp) == (9_999, 1_000_000)
+    assert type(fight.game).model_validate_json(fight.game.model_dump_json()) == fight.game

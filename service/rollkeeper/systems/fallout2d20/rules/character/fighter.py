@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import Self
 
+from rollkeeper.core import limits
 from rollkeeper.core.model import Model
 from rollkeeper.core.names import lookup
 from rollkeeper.systems.fallout2d20.rules.character.ammo import loaded
@@ -161,7 +162,7 @@ class Fighter(Combatant):
         luck = self.sheet.score(Attribute.LCK)
         if self.npc and self.sheet.rank is not Rank.MAJOR:
             luck = (luck + 1) // 2 if self.sheet.rank is Rank.NOTABLE else 0
-        return max(0, sheet_total(self, "luckPoints", luck))
+        return max(0, sheet_total(self, "luckPoints", luck, limits.COUNT))
 
     @property
     def initiative(self) -> Working:
