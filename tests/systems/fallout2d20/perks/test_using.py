@@ -317,3 +317,8 @@ def test_perks_raise_nothing_past_what_a_sheet_can_store():
     fight.luck_of_the_draw(actor="Ada", detail="A rope")
     assert (fight["Ada"].luck_points, fight["Ada"].max_hp) == (9_999, 1_000_000)
     assert type(fight.game).model_validate_json(fight.game.model_dump_json()) == fight.game
+
+
+def test_a_blast_by_a_perk_cannot_pick_a_location():
+    with refused("AGAINST_THE_RULES", "is a Blast"):
+        shoot(started(armed(perks=["Bombard"]), brute), location="head")

@@ -92,6 +92,9 @@ def size_up(
     aimed = attacker.turn.aimed and not attacker.turn.attacked and game.turn == attacker.name
     aimed = aimed and not weapon.qualities.inaccurate
     weapon, aimed, handling = _as_handled(weapon, aimed, perks)
+    if command.location and weapon.qualities.blast:
+        message = f"{attacker.name}'s {weapon.name} is a Blast, which cannot pick a location."
+        raise Refusal(Code.AGAINST_THE_RULES, message, "location")
     if aimed:
         perks, words = perks.given("aimed"), chain(words, ["aimed"])
     # With no rules of the attacker's the words are still unread, and the target's rules may want them.
@@ -239,9 +242,6 @@ def _require_allowed(
         raise Refusal(Code.OUT_OF_RANGE, message, "target")
     if command.location:
         injuries.require_location(target, command.location)
-        if weapon.qualities.blast:
-            message = f"{attacker.name}'s {weapon.name} is a Blast, which cannot pick a location."
-            raise Refusal(Code.AGAINST_THE_RULES, message, "location")
 
 
 def _difficulty(
