@@ -15,10 +15,12 @@ from rollkeeper.systems.registry import find_ruleset, read_setup
 from rollkeeper.table.files.dry_run import DryRun
 from rollkeeper.table.files.steps import play_step
 from rollkeeper.table.perks.situation import situation
+from rollkeeper.table.secrecy.sight import Sight
 from tests.support.casts import cast_of, each_system
 from tests.support.fallout2d20 import ada, brute, fallout
 from tests.support.fight import Fight, but, refused
 from tests.support.host import Host
+from tests.support.random_play import allowed
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -179,3 +181,25 @@ def test_the_manual_lists_every_word_of_fallouts():
 def test_a_limit_on_a_rule_that_no_command_could_choose_is_refused(rule):
     with refused("INVALID_INPUT", "so it cannot have a cost or a limit"):
         fallout(but(ada, perks=[knack(rule, timesAFight=1)]))
+
+
+@each_system
+def test_an_effect_from_a_hidden_sheet_does_not_name_its_perk(system):
+    hero, foe = cast_of(system)[0], cast_of(system)[-1]
+    slowed = {"stat": find_ruleset(system).stats[0], "value": -1, "source": "Zork venom"}
+    sure = {"nukaloha": ("toHit", 999), "d100": ("attack", 999), "fallout2d20": ("difficulty", -9)}[system]
+    rules = (
+        {"at": "hit", "stat": "foeEffect", "add": 9, "modifiers": [slowed]},
+        {"stat": sure[0], "add": sure[1]},
+    )
+    boss = but(foe, perks=[knack(*rules, name="Zork")]) | {"npc": True, "hiddenSheet": True}
+    host = Host(but(hero, max_hp=9_999), boss, ruleset=system)
+    host.send("start")
+    for _ in range(12):
+        awaited = host.encounter.ruleset.awaited(host.encounter.game)[0]
+        attacks = [c for c in allowed(host.encounter, awaited, None) if c.key == "attack"]
+        host.send(attacks[0] if attacks and awaited == boss["name"] else {"endTurn": {"actor": awaited}})
+    (effect,) = host.encounter.game[hero["name"]].effects
+    assert effect.name == f"Hidden effect ({slowed['stat']} -1)"
+    assert "Zork" not in f"{host.lines(gm=False)} {Sight(host.encounter, gm=False).state()}"
+    assert verify(host.export()).verdict == "verified"

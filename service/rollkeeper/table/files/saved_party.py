@@ -15,7 +15,6 @@ def saved_party(sight: Sight, receipt: str) -> Json:
     ruleset, table, game = sight.encounter.ruleset, sight.encounter.table, sight.encounter.game
     players = [c for c in game.combatants if not c.npc]
     party = (c for c in game.combatants if not c.npc or _is_companion(c, players))
-    hidden = {secret.seq for secret in table.secrets}
     return {
         "title": table.title,
         # Without its version, so that it opens the newest.
@@ -23,7 +22,7 @@ def saved_party(sight: Sight, receipt: str) -> Json:
         "savedFrom": receipt,
         **({"private": True} if table.private else {}),
         **({"options": options} if (options := _written(game.options, ruleset)) else {}),
-        "combatants": [_joining(c, ruleset, c.id in hidden) for c in party if sight.sees_sheet(c.name)],
+        "combatants": [_joining(c, ruleset, table.hides(c.id)) for c in party if sight.sees_sheet(c.name)],
     }
 
 

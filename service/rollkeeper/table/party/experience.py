@@ -59,12 +59,12 @@ def share_xp(play: Play[Any]) -> None:
     """Each player character who is not dead or out gets an equal share of what the beaten were worth."""
     if not play.ruleset.has("party"):
         return
-    game, hidden = play.game, {secret.seq for secret in play.table.secrets}
+    game = play.game
     earners = [c for c in game.combatants if not c.npc and c.status not in (Status.DEAD, Status.OUT)]
     for earner in earners:
         beaten = [c for c in game.combatants if c.beaten and not c.paid_for and not allied(c, earner)]
         share = sum(c.sheet.xp or 0 for c in beaten) // sum(allied(other, earner) for other in earners)
         # Recorded even at 0 for a hidden sheet, or its absence would tell what that sheet is worth.
-        if any(c.sheet.xp or c.id in hidden for c in beaten):
+        if any(c.sheet.xp or play.table.hides(c.id) for c in beaten):
             xp = working(Term(code="share", value=share))
             play.record(XpEarned(name=earner.name, xp=xp, beaten=tuple(c.name for c in beaten)))

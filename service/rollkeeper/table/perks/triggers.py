@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
+from rollkeeper.core import limits
 from rollkeeper.core.model import Text
 from rollkeeper.refusal import Refusal
 from rollkeeper.table.commands import effects, health
@@ -78,14 +79,19 @@ def set_off(
         elif stat in ("damage", "selfDamage"):
             health.hurt(play, subject.name, amount, at_zero if on_foe else None)
         else:
-            add_effect(play, trigger._replace(amount=amount), subject, at_start=not on_foe)
+            add_effect(play, trigger._replace(amount=amount), perks.holder, subject)
 
 
-def add_effect(play: Play[Any], trigger: Trigger, bearer: Combatant, at_start: bool) -> None:
-    modifiers = trigger.rule.modifiers
+def add_effect(play: Play[Any], trigger: Trigger, holder: Combatant, bearer: Combatant) -> None:
+    name, modifiers, own = trigger.source, trigger.rule.modifiers, holder.id == bearer.id
+    if not own and play.table.hides(holder.id):
+        # Its bearer sees what it does, so it is named for that. Like effects then still replace each other.
+        does = ", ".join(f"{modifier.stat} {modifier.value:+}" for modifier in modifiers)
+        name = f"Hidden effect ({does})"[: limits.NAME].strip()
+        modifiers = tuple(modifier.but(source="Hidden effect") for modifier in modifiers)
     # Dice may have been drawn, so a bearer with no room for it goes without.
     with suppress(Refusal):
-        effects.require_room(play.game, bearer.name, trigger.source, modifiers)
-        countdown = Countdown(turns_of=bearer.name, at_start=at_start, left=trigger.amount)
-        effect = Effect(name=trigger.source, modifiers=modifiers, countdown=countdown)
+        effects.require_room(play.game, bearer.name, name, modifiers)
+        countdown = Countdown(turns_of=bearer.name, at_start=own, left=trigger.amount)
+        effect = Effect(name=name, modifiers=modifiers, countdown=countdown)
         play.record(effects.EffectAdded(target=bearer.name, effect=effect))

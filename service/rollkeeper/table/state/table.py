@@ -69,6 +69,10 @@ class Table(Model):
     # Undone rolls that nobody has rolled again yet.
     voided: tuple[Move, ...] = ()
 
+    def hides(self, combatant_id: int) -> bool:
+        """Whether that combatant's sheet is still secret."""
+        return any(secret.seq == combatant_id for secret in self.secrets)
+
     def with_seat(self, changed: Seat) -> "Table":
         return self.but(seats=tuple(changed if seat.id == changed.id else seat for seat in self.seats))
 

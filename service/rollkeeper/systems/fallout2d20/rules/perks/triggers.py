@@ -60,13 +60,13 @@ def _happen(play: Play[Fight], trigger: Trigger, holder: Fighter, foe: Fighter) 
         case "hp":
             regain(play, holder.name, trigger.amount)
         case "effect":
-            add_effect(play, trigger, holder, at_start=True)
+            add_effect(play, trigger, holder, holder)
         case "selfDamage" | "damage" | "zoneDamage" | "splashDamage":
             _deal_damage(play, trigger, holder, foe)
         case _ if not foe.present:
             pass
         case "foeEffect":
-            add_effect(play, trigger, foe, at_start=False)
+            add_effect(play, trigger, holder, foe)
         case "stun":
             injuries.stun(play, foe.name, StunCause.WEAPON)
         case "prone":
