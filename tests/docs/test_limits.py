@@ -54,6 +54,7 @@ ROWS = {
     "effects on one": ["EFFECTS", "EFFECT_MODIFIERS"],
     "a sheet, as JSON": ["SHEET_CHARACTERS"],
     "items in any other list": ["LIST_ITEMS"],
+    "a count on a sheet": ["COUNT", "POINTS"],
     "a stack": ["STACK", "XP"],
     "[rules]": ["PERK_RULES", "RULES"],
     "words in a rule": ["RULE_CONDITIONS", "RULE_AMOUNT"],
