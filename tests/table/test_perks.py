@@ -203,3 +203,16 @@ def test_an_effect_from_a_hidden_sheet_does_not_name_its_perk(system):
     assert effect.name == f"Hidden effect ({slowed['stat']} -1)"
     assert "Zork" not in f"{host.lines(gm=False)} {Sight(host.encounter, gm=False).state()}"
     assert verify(host.export()).verdict == "verified"
+
+
+@pytest.mark.parametrize(("had", "typed"), [("Nerd Rage!", "nerd rage"), ("Action Boy", "Action Boy / Girl")])
+def test_two_spellings_of_a_perk_are_one_perk(had, typed):
+    with refused("INVALID_INPUT", "twice"):
+        fallout(but(ada, perks=[had, typed]))
+    fight = fallout(but(ada, perks=[had, "Medic"]), house_rules=[had])
+    fight.correct(name="Ada", learn=[f"{typed} 2"], reason="A level")
+    fight.add_house_rule(rule=f"{typed} 2")
+    assert [(perk.name, perk.rank) for perk in fight["Ada"].sheet.perks] == [(typed, 2), ("Medic", 1)]
+    assert [rule.rank for rule in fight.game.options.house_rules] == [2]
+    fight.end_house_rule(name=had)
+    assert fight.game.options.house_rules == ()

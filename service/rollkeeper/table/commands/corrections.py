@@ -7,7 +7,7 @@ from pydantic import Field
 
 from rollkeeper.core import limits
 from rollkeeper.core.model import SHORT_LIST, Json, Model, Name, Points, PositivePoints, ThingName
-from rollkeeper.core.names import fold, hint
+from rollkeeper.core.names import hint
 from rollkeeper.inputs.reading import read
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.table.commands import turns
@@ -18,7 +18,7 @@ from rollkeeper.table.commands.roster import require_short, require_within_maxim
 from rollkeeper.table.engine.command import Override
 from rollkeeper.table.engine.event import Event, Exposure, Glimpsed, OpenEvent
 from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.perk import Perks
+from rollkeeper.table.perks.perk import Perk, Perks, with_perk
 from rollkeeper.table.state.game import Combatant, Game, Status
 
 
@@ -158,8 +158,8 @@ def _corrected_sheet(play: Play[Any], old: Combatant, correction: Correction) ->
     kept = {field: value for field, value in sheet.items() if field not in correction.clear}
     patched = merged(kept, correction.sheet.as_json() if correction.sheet else {})
     if correction.learn:
-        perks = (*patched.get("perks", ()), *(perk.as_json() for perk in correction.learn))
-        patched["perks"] = list({fold(perk["name"]): perk for perk in perks}.values())
+        had = tuple(map(Perk.model_validate, patched.get("perks", ())))
+        patched["perks"] = [perk.as_json() for perk in reduce(with_perk, correction.learn, had)]
     # The rest was checked against its ruleset when the command was read.
     context = play.ruleset.context | {"new": False} if correction.set else None
     return read(

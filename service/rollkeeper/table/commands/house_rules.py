@@ -3,11 +3,11 @@
 from typing import Any
 
 from rollkeeper.core.model import ThingName
-from rollkeeper.core.names import find, fold
+from rollkeeper.core.names import unknown
 from rollkeeper.table.commands.corrections import set_options
 from rollkeeper.table.engine.command import Command
 from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.perk import NamedPerk, Perk
+from rollkeeper.table.perks.perk import NamedPerk, Perk, with_perk
 
 
 class AddHouseRule(Command):
@@ -31,13 +31,14 @@ class EndHouseRule(Command):
 
 
 def add_house_rule(play: Play[Any], command: AddHouseRule) -> None:
-    others = (rule for rule in play.game.options.house_rules if fold(rule.name) != fold(command.rule.name))
-    _keep(play, *others, command.rule)
+    _keep(play, *with_perk(play.game.options.house_rules, command.rule))
 
 
 def end_house_rule(play: Play[Any], command: EndHouseRule) -> None:
-    ended = find(play.game.options.house_rules, command.name, "house rule", "name")
-    _keep(play, *(rule for rule in play.game.options.house_rules if rule is not ended))
+    rules = play.game.options.house_rules
+    if not any(rule.is_called(command.name) for rule in rules):
+        raise unknown(command.name, [rule.name for rule in rules], "house rule", "name")
+    _keep(play, *(rule for rule in rules if not rule.is_called(command.name)))
 
 
 def _keep(play: Play[Any], *rules: Perk) -> None:

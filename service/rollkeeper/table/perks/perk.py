@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, mod
 
 from rollkeeper.core import limits
 from rollkeeper.core.model import NOT_BOOL, SHORT_LIST, Json, Label, Model, Positive, ThingName
-from rollkeeper.core.names import hint, unique
+from rollkeeper.core.names import fold, hint, unique
 from rollkeeper.table.engine.rulings import ADDED, needs
 from rollkeeper.table.perks.rule import Rules, vocabulary_in
 from rollkeeper.table.perks.vocabulary import halves
@@ -53,6 +53,9 @@ class Perk(Model):
     @property
     def optional(self) -> bool:
         return bool(self.chosen or self.cost or self.times_a_turn or self.times_a_fight)
+
+    def is_called(self, name: str) -> bool:
+        return fold(name) == fold(self.name) or not halves(name).isdisjoint(halves(self.name))
 
     @model_validator(mode="before")
     @classmethod
@@ -108,6 +111,21 @@ def _by_name(sent: object) -> object:
     return {"name": ranked[1], "rank": ranked[2]} if ranked else {"name": sent}
 
 
+def with_perk(perks: tuple[Perk, ...], new: Perk) -> tuple[Perk, ...]:
+    """It takes the place of any that answers to its name."""
+    place = next((n for n, perk in enumerate(perks) if perk.is_called(new.name)), len(perks))
+    return (*perks[:place], new, *(perk for perk in perks[place:] if not perk.is_called(new.name)))
+
+
+def _each_once(perks: tuple[Perk, ...]) -> tuple[Perk, ...]:
+    seen: set[str] = set()
+    for perk in unique(perks):
+        if not seen.isdisjoint(names := halves(perk.name)):
+            raise ValueError(f'lists "{perk.name}" twice, in two spellings. Keep one, at its full rank')
+        seen |= names
+    return perks
+
+
 def _bounded(perks: tuple[Perk, ...]) -> tuple[Perk, ...]:
     rules = [rule for perk in perks for rule in perk.rules]
     if len(rules) > limits.RULES:
@@ -120,7 +138,12 @@ def _bounded(perks: tuple[Perk, ...]) -> tuple[Perk, ...]:
 
 NamedPerk = Annotated[Perk, BeforeValidator(_by_name, Perk | ThingName)]
 Perks = Annotated[
-    tuple[NamedPerk, ...], SHORT_LIST, AfterValidator(unique), AfterValidator(_bounded), needs("perks"), ADDED
+    tuple[NamedPerk, ...],
+    SHORT_LIST,
+    AfterValidator(_each_once),
+    AfterValidator(_bounded),
+    needs("perks"),
+    ADDED,
 ]
 Keywords = Annotated[tuple[ThingName, ...], SHORT_LIST, needs("perks"), ADDED]
 PerkNames = Keywords

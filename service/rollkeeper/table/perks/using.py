@@ -10,7 +10,6 @@ from rollkeeper.table.engine.event import Event
 from rollkeeper.table.engine.play import Play
 from rollkeeper.table.perks.perk import Perk
 from rollkeeper.table.perks.situation import Situation, situation
-from rollkeeper.table.perks.vocabulary import halves
 from rollkeeper.table.state.game import Combatant, Game, PerkUses
 from rollkeeper.table.state.modifiers import Term, Working
 
@@ -54,7 +53,7 @@ def choose(
     chosen = {}
     for name in typed:
         exact = (perk for perk in among if perk.name == name)
-        perk = next(exact, None) or next((p for p in among if halves(p.name) & halves(name)), None)
+        perk = next(exact, None) or next((p for p in among if p.is_called(name)), None)
         if perk is None:
             near = hint(name, (perk.name for perk in among))
             raise Refusal(Code.UNKNOWN_NAME, f'{holder.name} has no perk called "{name}". {near}', field)
