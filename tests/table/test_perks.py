@@ -216,3 +216,9 @@ def test_two_spellings_of_a_perk_are_one_perk(had, typed):
     assert [rule.rank for rule in fight.game.options.house_rules] == [2]
     fight.end_house_rule(name=had)
     assert fight.game.options.house_rules == ()
+
+
+def test_a_weapons_perk_is_the_quality_of_that_name_and_not_the_ability():
+    scoped = ada["sheet"]["weapons"][0] | {"perks": ["Night Vision"]}
+    sheet = fallout(but(ada, perks=["Night Vision"], weapons=[scoped]))["Ada"].sheet
+    assert (sheet.perks[0].rules[0].when, sheet.weapons[0].perks[0].rules[0].when) == ((), ("aimed",))

@@ -61,12 +61,7 @@ class Perk(Model):
     @classmethod
     def _copy_from_the_catalogue(cls, sent: Any, info: ValidationInfo) -> Any:
         catalogue = catalogue_in(info, "perks", "qualities")
-        if catalogue is None or not isinstance(sent, dict) or not isinstance(sent.get("name"), str):
-            return sent
-        given = {key: value for key, value in sent.items() if value not in (None, [], ())}
-        if "rules" in given:
-            return sent
-        return meaning_of(sent["name"][: limits.NAME], catalogue) | given
+        return sent if catalogue is None else looked_up(sent, catalogue)
 
     @model_validator(mode="after")
     def _can_be_paid_for(self, info: ValidationInfo) -> Self:
@@ -96,7 +91,16 @@ def entry_for(name: str, catalogue: PerkCatalogue) -> Json | None:
     return next((catalogue[half] for half in sorted(halves(name)) if half in catalogue), None)
 
 
-def meaning_of(name: str, catalogue: PerkCatalogue) -> Json:
+def looked_up(sent: object, catalogue: PerkCatalogue) -> object:
+    """A perk as it was written, with what its name means unless it has rules of its own."""
+    sent = _by_name(sent)
+    if not isinstance(sent, dict) or not isinstance(sent.get("name"), str):
+        return sent
+    given = {key: value for key, value in sent.items() if value not in (None, [], ())}
+    return sent if "rules" in given else _meaning_of(sent["name"][: limits.NAME], catalogue) | given
+
+
+def _meaning_of(name: str, catalogue: PerkCatalogue) -> Json:
     if entry := entry_for(name, catalogue):
         return entry
     near = hint(name, (entry["name"] for entry in catalogue.values()))

@@ -15,7 +15,7 @@ from rollkeeper.systems.fallout2d20.rules.character.skills import (
     Skill,
 )
 from rollkeeper.table.engine.rulings import ADDED, needs
-from rollkeeper.table.perks.perk import Keywords, PerkCatalogue, Perks, catalogue_in, entry_for
+from rollkeeper.table.perks.perk import Keywords, PerkCatalogue, Perks, catalogue_in, entry_for, looked_up
 from rollkeeper.table.state.modifiers import Modifiers
 
 Notes = Annotated[tuple[Label, ...], SHORT_LIST]
@@ -146,6 +146,15 @@ class Weapon(Model):
         if isinstance(sent, dict) and (catalogue := catalogue_in(info, "qualities")):
             sent = _as_perks(_as_perks(sent, "qualities", catalogue), "effects", catalogue)
         return _as_notes(sent)
+
+    @field_validator("perks", mode="before")
+    @classmethod
+    def _qualities_first(cls, sent: Any, info: ValidationInfo) -> Any:
+        """A quality may share its name with a creature's ability."""
+        catalogue = catalogue_in(info, "qualities", "perks")
+        if catalogue is None or not isinstance(sent, list | tuple) or len(sent) > limits.LIST_ITEMS:
+            return sent
+        return [looked_up(perk, catalogue) for perk in sent]
 
 
 def _as_perks(sent: Json, part: str, catalogue: PerkCatalogue) -> Json:
