@@ -123,3 +123,12 @@ def test_the_sixtieth_fight_costs_no_more_bytes_than_the_first():
         costs.append(len(re.sub(rb"\d+", b"0", canonical([entry["events"], host.encounter.game.as_json()]))))
     assert host.encounter.game.fight == 60
     assert costs[-1] <= costs[0]
+
+
+@pytest.mark.parametrize(("harm", "saved"), [("1", (12, "active")), ("13 type=radiation", (0, "dying"))])
+def test_a_party_that_is_saved_under_a_chem_opens_as_if_it_had_worn_off(harm, saved):
+    host = Host(but(NORA, items=[{"kind": "chem", "name": "Buffout"}]), ruleset="fallout2d20")
+    host.send("useItem Nora Buffout")
+    host.send(f"damage Nora {harm} A trap")
+    nora = reopened(host.encounter)["Nora"]
+    assert (nora.hp, nora.status) == saved

@@ -31,14 +31,15 @@ def _is_companion(npc: Combatant, players: list[Combatant]) -> bool:
 
 
 def _joining(combatant: Combatant, ruleset: Ruleset, hidden: bool) -> Json:
-    sheet = combatant.sheet.as_written().but(
-        hp=None if combatant.hp == combatant.max_hp > 0 else combatant.hp
-    )
-    implied = Status.ACTIVE if combatant.hp else combatant.status_at_zero()
+    # Effects stay behind, and one may have raised the maximum.
+    most = combatant.but(effects=()).max_hp
+    hp = min(combatant.hp, most)
+    sheet = combatant.sheet.as_written().but(hp=None if hp == most > 0 else hp)
+    implied = Status.ACTIVE if hp else combatant.status_at_zero()
     facts = {
         "npc": combatant.npc,
         "hiddenSheet": hidden,
-        "status": combatant.status is not implied and combatant.status.value,
+        "status": combatant.status not in (Status.ACTIVE, implied) and combatant.status.value,
     }
     stated = {key: value for key, value in facts.items() if value}
     return {"name": combatant.name, "side": combatant.side, **stated, "sheet": _written(sheet, ruleset)}
