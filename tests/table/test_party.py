@@ -5,6 +5,7 @@ import pytest
 from rollkeeper.lines import read_line
 from rollkeeper.refusal import Code
 from rollkeeper.systems.registry import SYSTEMS
+from rollkeeper.table.state.game import allied
 from tests.support.casts import cast_of
 from tests.support.fight import Fight, but, refused
 from tests.support.party import NORA, PIPER, RAIDER
@@ -155,3 +156,21 @@ def test_version_1_says_how_to_carry_the_party_on(system):
     fight = quest(*cast_of(system), ruleset=f"{system}/1")
     with refused(Code.UNKNOWN_COMMAND, "rollkeeper table sheets"):
         fight.dismiss()
+
+
+@pytest.mark.parametrize("side", ["Players.", "player", "'players'"])
+def test_a_side_that_is_nearly_another_is_refused(side):
+    with refused(Code.INVALID_INPUT, 'Did you mean "players"?'):
+        quest(NORA, PIPER | {"side": side})
+    with refused(Code.INVALID_INPUT, 'Did you mean "players"?'):
+        quest().correct(name="Raider", side=side, reason="a turncoat")
+
+
+def test_sides_that_differ_in_more_or_only_in_letter_case_stand():
+    fight = quest(NORA, PIPER | {"side": "PLAYERS"}, RAIDER | {"side": "players 2"})
+    fight.correct(name="Raider", side="Players 2!", reason="he is the only one")
+    assert [allied(fight["Nora"], other) for other in fight.game.combatants] == [True, True, False]
+    one, other, *_ = cast_of("d100")
+    assert (
+        quest(one, other | {"side": f"{one['side']}."}, ruleset="d100/1").game.combatants[1].side[-1] == "."
+    )

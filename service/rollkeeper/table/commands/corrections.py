@@ -14,7 +14,7 @@ from rollkeeper.table.commands import turns
 from rollkeeper.table.commands.health import StatusChanged
 from rollkeeper.table.commands.hosting import require_house_rules
 from rollkeeper.table.commands.patches import Change, Settings, changes, merged, with_setting
-from rollkeeper.table.commands.roster import require_short, require_within_maximum
+from rollkeeper.table.commands.roster import require_clear_side, require_short, require_within_maximum
 from rollkeeper.table.engine.command import Override
 from rollkeeper.table.engine.event import Event, Exposure, Glimpsed, OpenEvent
 from rollkeeper.table.engine.play import Play
@@ -130,6 +130,8 @@ def corrected(play: Play[Any], correction: Correction) -> tuple[Combatant, tuple
     """What the correction would make of its combatant, and what would have changed."""
     old = play.game.find(correction.name, "name")
     new = old.but(side=correction.side or old.side, sheet=_corrected_sheet(play, old, correction)).readied()
+    if correction.side:
+        require_clear_side(play, new)
     if correction.sheet or correction.set or correction.learn:
         require_short(new.sheet)
     hp = min(old.hp, new.max_hp) if correction.hp is None else correction.hp

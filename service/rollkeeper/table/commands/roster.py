@@ -14,6 +14,7 @@ from rollkeeper.table.engine.command import Command
 from rollkeeper.table.engine.event import Event, Exposure
 from rollkeeper.table.engine.play import Play
 from rollkeeper.table.engine.rulings import ADDED, needs
+from rollkeeper.table.perks.vocabulary import plain
 from rollkeeper.table.state.game import Combatant, Game, Sheet, Status
 from rollkeeper.table.state.table import Secret, SecretKind, Table, TableEvent
 
@@ -136,6 +137,7 @@ def join(play: Play[Any], command: Join) -> None:
         raise Refusal(Code.INVALID_INPUT, f"Only an NPC can be hidden. Give {command.name} npc: true.", "npc")
     require_short(command.sheet)
     combatant = enlist(play, command, play.table.seq)
+    require_clear_side(play, combatant)
     if command.hidden:
         keep_secret(play, SecretKind.COMBATANT)
         *others, secret = play.table.secrets
@@ -162,6 +164,19 @@ def enlist(play: Play[Any], command: Join, seq: int) -> Combatant:
     if command.status and (status in impossible or status not in play.ruleset.statuses):
         raise Refusal(Code.INVALID_INPUT, f"{command.name} cannot be {status} at {hp} HP.", "status")
     return combatant.but(hp=hp, status=status)
+
+
+def require_clear_side(play: Play[Any], combatant: Combatant) -> None:
+    """A stray full stop or plural would make friends into enemies."""
+    sides = {fold(other.side): other.side for other in play.game.combatants if other.id != combatant.id}
+    if not play.ruleset.table_rulings.strict_sides or fold(combatant.side) in sides:
+        return
+    for side in sides.values():
+        if plain(side).removesuffix("s") == plain(combatant.side).removesuffix("s"):
+            message = (
+                f'"{combatant.side}" would be a side of its own. Did you mean "{side}"? If not, rename it.'
+            )
+            raise Refusal(Code.INVALID_INPUT, message, "side")
 
 
 def require_short(sheet: Model) -> None:

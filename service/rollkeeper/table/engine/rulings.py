@@ -18,6 +18,8 @@ class TableRulings:
     namesakes_are_secret: bool
     # Notation that means something else in another dice roller is refused.
     strict_notation: bool
+    # "Players." is refused beside "players", rather than taken for their enemy.
+    strict_sides: bool
     # Perks, keywords and house rules apply themselves.
     perks: bool
     # A party lasts: things change hands, experience is earned, and the fallen are dismissed.
@@ -29,6 +31,7 @@ TABLE_V1 = TableRulings(
     current_turn_restarts=False,
     namesakes_are_secret=True,
     strict_notation=False,
+    strict_sides=False,
     perks=False,
     party=False,
 )
@@ -38,6 +41,7 @@ TABLE_V2 = replace(
     current_turn_restarts=True,
     namesakes_are_secret=False,
     strict_notation=True,
+    strict_sides=True,
     perks=True,
     party=True,
 )
