@@ -174,3 +174,10 @@ def test_sides_that_differ_in_more_or_only_in_letter_case_stand():
     assert (
         quest(one, other | {"side": f"{one['side']}."}, ruleset="d100/1").game.combatants[1].side[-1] == "."
     )
+
+
+def test_the_gm_is_told_the_rules_of_a_perk_that_a_player_proposes():
+    fight = quest()
+    rules = [{"stat": "dr", "add": 50}, {"stat": "difficulty", "set": 0}]
+    fight.propose(actor="Nora", learn=[{"name": "Toughness", "rules": rules}])
+    assert "gains Toughness (rank 1, rules (stat dr, add 50) and (stat difficulty, set 0))." in fight.text

@@ -9,6 +9,9 @@ from rollkeeper.render.sentence import named, quoted, words
 from rollkeeper.table.commands.patches import Change
 
 _EMPTY: tuple[object, ...] = (None, False, [], {})
+# Of a rule: what it is about, and the fields in which 0 says something.
+_LEADING = ("at", "stat", "number")
+_BOUNDS = ("set", "floor", "cap", "atLeast", "atMost", "below")
 
 
 def fields_changed(changes: Iterable[Change]) -> str:
@@ -49,12 +52,12 @@ def _value(value: object) -> str:
 
 
 def _object(fields: dict[str, object]) -> str:
-    """Its name, and whatever it has. A perk's rules are too long to tell, and the entry holds them."""
+    """Its name, and whatever it has. A perk's rules are told too, since its name proves nothing."""
     name = name_in(fields)
     facts = ", ".join(
         words(key) if value is True else f"{words(key)} {_value(value)}"
-        for key, value in fields.items()
-        if value not in _EMPTY and value != name and key != "rules" and _value(value) != "nothing"
+        for key, value in sorted(fields.items(), key=lambda field: field[0] not in _LEADING)
+        if (value not in _EMPTY or key in _BOUNDS) and value != name and _value(value) != "nothing"
     )
     if name is None:
         return f"({facts})" if facts else "nothing"
