@@ -6,7 +6,8 @@ import pytest
 
 from rollkeeper.lines import read_line, write_line
 from rollkeeper.lines.help import commands_of
-from rollkeeper.lines.shorthand import readings, spelt_out
+from rollkeeper.lines.shorthand import asked_in_full, readings, spelt_out, with_own_actor
+from rollkeeper.odds.attack import attack_odds
 from rollkeeper.refusal import Code
 from rollkeeper.systems.registry import find_ruleset
 from rollkeeper.table.secrecy.sight import Sight
@@ -79,3 +80,22 @@ def test_help_lists_what_the_seat_and_the_version_have(fight):
     assert keys("fallout2d20", "GM") >= asked
     assert keys("fallout2d20", "Ann") & asked == {"attack", "give"}
     assert keys("fallout2d20/1", "GM") & asked == {"attack"}
+
+
+def odds(fight, seat, line):
+    encounter, seat = fight.run.encounter, seat and fight.table.seat(seat)
+    sight = Sight(encounter, gm=bool(seat and seat.gm))
+    command = with_own_actor(partial(read_line, encounter.ruleset, f"attack {line}"), sight, seat)
+    found = asked_in_full(attack_odds, sight, command)
+    return found.actor, found.target, found.weapon
+
+
+@pytest.mark.parametrize(("seat", "typed"), [("Ben", "No"), ("GM", "Pip No"), (None, "Pip No Pis")])
+def test_odds_are_asked_for_as_briefly_as_an_attack_is_made_and_out_of_turn(fight, seat, typed):
+    assert odds(fight, seat, typed) == ("Piper Wright", "Nora", "Pistol")
+
+
+@pytest.mark.parametrize("typed", ["Bo Pistol", "Bo Nora Pi", "Bo Nora Nothing"])
+def test_a_short_name_gets_no_odds_from_a_hidden_sheet(fight, typed):
+    with refused(Code.HIDDEN):
+        odds(fight, "Ann", typed)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from rollkeeper.core.model import Json
 from rollkeeper.core.names import UnknownName, fold, hint, lookup
@@ -14,6 +14,8 @@ from rollkeeper.table.engine.choices import check
 from rollkeeper.table.engine.command import Action, Command
 from rollkeeper.table.secrecy.sight import Sight
 from rollkeeper.table.state.table import Seat
+
+T = TypeVar("T")
 
 # Stands for what was left out, until the encounter says what it is.
 UNSAID = "(unsaid)"
@@ -137,15 +139,40 @@ def _with_full_names(command: Command, sight: Sight, seat: Seat) -> Command:
         try:
             check(sight.encounter, command, seat)
         except UnknownName as refusal:
-            seen = sight.refusal(refusal) is refusal
-            full = _completed(refusal.typed, refusal.known, refusal.field, sight) if seen else None
-            if full and (longer := _renamed(command, refusal, full)) != command:
+            if longer := _lengthened(command, refusal, sight):
                 command = longer
                 continue
         except Refusal:
             pass
         break
     return command
+
+
+def with_own_actor(read: Read, sight: Sight, seat: Seat | None) -> Command:
+    """For a question about a command: the actor and the weapon that were left out, if they are the seat's."""
+    if seat and isinstance(first := next(readings(read)), Action):
+        command = _with_weapon(_with_actor(first, read, sight, seat), sight, seat)
+        if getattr(command, "weapon", None) != UNSAID:
+            return command
+    return read({})
+
+
+def asked_in_full(question: Callable[[Sight, Command], T], sight: Sight, command: Command) -> T:
+    """The answer, once the names that were typed short are whole. It need not be the actor's turn."""
+    for _ in range(_MOST_SHORTENED):
+        try:
+            return question(sight, command)
+        except UnknownName as refusal:
+            if not (longer := _lengthened(command, refusal, sight)):
+                raise
+            command = longer
+    return question(sight, command)
+
+
+def _lengthened(command: Command, refusal: UnknownName, sight: Sight) -> Command | None:
+    seen = sight.refusal(refusal) is refusal
+    full = _completed(refusal.typed, refusal.known, refusal.field, sight) if seen else None
+    return longer if full and (longer := _renamed(command, refusal, full)) != command else None
 
 
 def _is_plainly_whole(command: Command, sight: Sight) -> bool:

@@ -75,6 +75,7 @@ def test_a_range_is_read_as_people_write_it(fight, typed, seqs):
 
 def test_the_odds_are_exact_and_draw_no_die(fight):
     assert fight.json("odds", "Joe", "Ghoul", "Pistol")["hit"]["fraction"] == "823/1000"
+    assert fight.json("odds", "Jo", "Gh", "Pis")["hit"]["fraction"] == "823/1000"
     assert "Hits: 82.30%" in fight.run("odds", "attack Joe Ghoul Pistol").stdout
     assert fight.json("show")["seq"] == 5
 

@@ -1,6 +1,7 @@
 """Questions that draw no die and change nothing: choices, actions, odds, and what a sheet says."""
 
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from rollkeeper.core import limits
@@ -8,6 +9,7 @@ from rollkeeper.core.model import Json, Model, Name
 from rollkeeper.core.names import fold
 from rollkeeper.inputs.documents import decode, parse_document
 from rollkeeper.lines import write_line
+from rollkeeper.lines.shorthand import asked_in_full, with_own_actor
 from rollkeeper.odds.attack import AttackOdds, attack_odds
 from rollkeeper.offers.menu import Menu, Offered
 from rollkeeper.referee.pace import Pace
@@ -75,7 +77,7 @@ async def action_odds(workers: Workers, reader: Reader, offered: Offered) -> Att
 
 async def odds(workers: Workers, reader: Reader, attack: RawCommand) -> AttackOdds:
     encounter = reader.record.encounter
-    command = attack.read(encounter.ruleset)
+    command = with_own_actor(partial(attack.read, encounter.ruleset), reader.sight, reader.seat)
     stored = encounter.ruleset.id, as_bytes(encounter.table), as_bytes(encounter.game)
     try:
         return await workers.run(_odds_in_a_worker, *stored, reader.sight.gm, command.as_sent())
@@ -86,7 +88,7 @@ async def odds(workers: Workers, reader: Reader, attack: RawCommand) -> AttackOd
 def _odds_in_a_worker(ruleset_id: str, table: bytes, game: bytes, gm: bool, attack: Json) -> AttackOdds:
     ruleset = find_ruleset(ruleset_id)
     encounter = Encounter(ruleset, Table.model_validate_json(table), ruleset.game.model_validate_json(game))
-    return attack_odds(Sight(encounter, gm), catalogue(ruleset).read_command(attack))
+    return asked_in_full(attack_odds, Sight(encounter, gm), catalogue(ruleset).read_command(attack))
 
 
 def parse_file(file: bytes | str) -> object:
