@@ -193,9 +193,11 @@ MARKDOWN = MarkdownIt("commonmark").enable(["strikethrough", "table"])
 
 def played(system, names, said, seed):
     """A fight in which everything that a user names or says is awkward."""
+    # Numbered, since two sides that differ only in punctuation are refused.
+    sides = [f"{number}{name[:70]}" for number, name in enumerate(names)]
     cast = [
         one
-        | {"name": name, "side": names[one["side"] == cast_of(system)[0]["side"]]}
+        | {"name": name, "side": sides[one["side"] == cast_of(system)[0]["side"]]}
         | {"sheet": one["sheet"] | {"weapons": [one["sheet"]["weapons"][0] | {"name": names[-1]}]}}
         for one, name in zip(cast_of(system), names, strict=False)
     ]

@@ -170,6 +170,7 @@ def test_sides_that_differ_in_more_or_only_in_letter_case_stand():
     fight = quest(NORA, PIPER | {"side": "PLAYERS"}, RAIDER | {"side": "players 2"})
     fight.correct(name="Raider", side="Players 2!", reason="he is the only one")
     assert [allied(fight["Nora"], other) for other in fight.game.combatants] == [True, True, False]
+    assert len(quest(NORA | {"side": "+"}, RAIDER | {"side": "-"}).game.combatants) == 2
     one, other, *_ = cast_of("d100")
     assert (
         quest(one, other | {"side": f"{one['side']}."}, ruleset="d100/1").game.combatants[1].side[-1] == "."

@@ -172,7 +172,7 @@ def require_clear_side(play: Play[Any], combatant: Combatant) -> None:
     if not play.ruleset.table_rulings.strict_sides or fold(combatant.side) in sides:
         return
     for side in sides.values():
-        if plain(side).removesuffix("s") == plain(combatant.side).removesuffix("s"):
+        if plain(side).removesuffix("s") == plain(combatant.side).removesuffix("s") != "":
             message = (
                 f'"{combatant.side}" would be a side of its own. Did you mean "{side}"? If not, rename it.'
             )
