@@ -182,3 +182,19 @@ def test_the_gm_is_told_the_rules_of_a_perk_that_a_player_proposes():
     rules = [{"stat": "dr", "add": 50}, {"stat": "difficulty", "set": 0}]
     fight.propose(actor="Nora", learn=[{"name": "Toughness", "rules": rules}])
     assert "gains Toughness (rank 1, rules (stat dr, add 50) and (stat difficulty, set 0))." in fight.text
+
+
+def test_a_grenade_changes_hands_with_what_it_takes_to_throw_it():
+    grenade = {"name": "Grenade", "skill": "explosives", "damage": 5, "ammoKind": "Grenade", "ammo": 3}
+    fight = quest(but(NORA, weapons=[grenade]), but(PIPER, weapons=[]), but(RAIDER, weapons=[grenade]))
+
+    def held(name):
+        return [(weapon.name, weapon.ammo) for weapon in fight[name].sheet.weapons]
+
+    do(fight, "drop Nora Grenade")
+    do(fight, "pickUp Piper Grenade")
+    do(fight, "give Nora Piper Grenade")
+    assert (held("Nora"), held("Piper")) == ([("Grenade", 1)], [("Grenade", 2)])
+    win(fight)
+    do(fight, "loot Piper Raider Grenade")
+    assert held("Piper") == [("Grenade", 5)]

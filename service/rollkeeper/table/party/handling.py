@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from rollkeeper.core import limits
-from rollkeeper.core.model import Name, PositivePoints, Text, ThingName
+from rollkeeper.core.model import Json, Name, PositivePoints, Text, ThingName
 from rollkeeper.core.names import unknown
 from rollkeeper.inputs.reading import models_in
 from rollkeeper.refusal import Code, Refusal
@@ -201,12 +201,17 @@ def _first_in_reach(play: Play[Any], actor: Combatant, piles: list[int]) -> int:
 
 
 def _lying(lot: Lot, place: Place) -> Lying:
-    return Lying(name=lot.name, count=lot.count, field=lot.field, thing=lot.thing.as_json(), place=place)
+    thing, weapon = lot.thing.as_json(), lot.weapon and lot.weapon.as_json()
+    return Lying(name=lot.name, count=lot.count, field=lot.field, thing=thing, place=place, weapon=weapon)
 
 
 def _lot(play: Play[Any], pile: Lying) -> Lot:
-    kind = next(models_in(play.ruleset.sheet.model_fields[pile.field].annotation), Thing)
-    return Lot(pile.field, kind.model_validate(pile.thing))
+    def read(field: str, stored: Json) -> Any:
+        return next(models_in(play.ruleset.sheet.model_fields[field].annotation), Thing).model_validate(
+            stored
+        )
+
+    return Lot(pile.field, read(pile.field, pile.thing), pile.weapon and read("weapons", pile.weapon))
 
 
 def looter_and_body(play: Play[Any], actor: str, body: str) -> tuple[Any, Any]:

@@ -1,7 +1,7 @@
 """What a sheet carries, in any system: taking a thing off one sheet, and putting it on another."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count as numbers
 from typing import Any, TypeVar
 
@@ -36,6 +36,8 @@ class Lot:
 
     field: str
     thing: Any
+    # The weapon that it is, if it is ammo such as grenades.
+    weapon: Any = None
 
     @property
     def name(self) -> str:
@@ -54,7 +56,7 @@ class Lot:
         return Thing(name=self.name, count=self.count)
 
     def only(self, count: int) -> "Lot":
-        return Lot(self.field, self.thing.but(count=count)) if self.stacks else self
+        return replace(self, thing=self.thing.but(count=count)) if self.stacks else self
 
 
 def called(thing: Any) -> str:
@@ -73,7 +75,8 @@ def carried(owner: Combatant) -> Iterator[Lot]:
     """All that could leave them, and the stacks that they have used up."""
     sheet = owner.sheet.as_written()
     for field in lists_of(type(sheet)):
-        yield from (Lot(field, thing) for thing in getattr(sheet, field) if sheet.can_part_with(thing))
+        loose = filter(sheet.can_part_with, getattr(sheet, field))
+        yield from (Lot(field, thing, sheet.weapon_that_is(thing)) for thing in loose)
     yield caps(sheet.caps or 0)
 
 
@@ -98,7 +101,7 @@ def without(owner: C, lot: Lot) -> C:
     sheet = owner.sheet.as_written()
     if lot.field == CAPS:
         return _carrying(owner, sheet.but(caps=(sheet.caps or 0) - lot.count or None))
-    held = [Lot(lot.field, thing) for thing in getattr(sheet, lot.field)]
+    held = [replace(lot, thing=thing) for thing in getattr(sheet, lot.field)]
     place = next(n for n, own in enumerate(held) if own.only(lot.count) == lot and own.count >= lot.count)
     left = held[place].count - lot.count
     held[place : place + 1] = [held[place].only(left)] if left else []
@@ -113,6 +116,8 @@ def holding(owner: C, *lots: Lot) -> C:
             sheet = sheet.but(caps=(sheet.caps or 0) + lot.count)
         else:
             sheet = sheet.but(**{lot.field: added(lot.thing, getattr(sheet, lot.field))})
+        if lot.weapon and not sheet.weapon_that_is(lot.thing):
+            sheet = sheet.but(weapons=added(lot.weapon, vars(sheet)["weapons"]))
     read(type(sheet), sheet.as_json(), f"{owner.name}'s sheet")
     owner = _carrying(owner, sheet)
     require_short(owner.sheet)

@@ -117,6 +117,10 @@ class Sheet(Model):
         """Whether one of its things can be given or taken, as a claw cannot."""
         return True
 
+    def weapon_that_is(self, thing: Model) -> Model | None:
+        """For ammo that is its own weapon, as a grenade is: that weapon, which goes wherever it does."""
+        return None
+
     def common_items(self) -> tuple[Model, ...]:
         """The items that its system knows by name alone."""
         return ()
@@ -230,6 +234,7 @@ class Lying(Model):
     field: str
     thing: Json
     place: tuple[int, ...]
+    weapon: Json | None = None
 
 
 class Proposal(Model):

@@ -279,7 +279,11 @@ class Sheet(game.Sheet):
             return True
         natural = thing.skill in CREATURE_SKILLS or thing.attribute in CREATURE_ATTRIBUTES
         bare = thing.skill is Skill.UNARMED and (self.creature or thing.name.startswith(UNARMED.name))
-        return not natural and not bare
+        return not natural and not bare and not thing.is_its_own_ammo
+
+    def weapon_that_is(self, thing: Model) -> Weapon | None:
+        weapon = lookup(self.weapons, thing.name) if isinstance(thing, Ammo) else None
+        return weapon if weapon and weapon.is_its_own_ammo else None
 
     def common_items(self) -> tuple[Item, ...]:
         described = (ItemKind.FOOD, ItemKind.DRINK, ItemKind.CHEM, ItemKind.MISC)

@@ -8,6 +8,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from rollkeeper.core import limits
 from rollkeeper.core.model import NOT_BOOL, SHORT_LIST, Json, Label, Model, Name, Points, ThingName
+from rollkeeper.core.names import fold
 from rollkeeper.systems.fallout2d20.rules.character.skills import (
     MELEE_SKILLS,
     RANGED_SKILLS,
@@ -131,6 +132,10 @@ class Weapon(Model):
     """Its mods and later qualities, such as Recoil at rank 6, which count for attacks made with it."""
     ammo_kind: Annotated[ThingName | None, needs("party"), ADDED] = None
     """The kind of the sheet's `ammo` that it fires, and shares with every weapon of that kind."""
+
+    @property
+    def is_its_own_ammo(self) -> bool:
+        return self.ammo_kind is not None and fold(self.ammo_kind) == fold(self.name)
 
     @field_validator("skill")
     @classmethod
