@@ -99,3 +99,11 @@ def test_odds_are_asked_for_as_briefly_as_an_attack_is_made_and_out_of_turn(figh
 def test_a_short_name_gets_no_odds_from_a_hidden_sheet(fight, typed):
     with refused(Code.HIDDEN):
         odds(fight, "Ann", typed)
+
+
+def test_a_perk_and_a_nickname_in_quotes_are_known_by_their_beginnings(fight):
+    fight.join(**but(NORA, perks=["Better Criticals"], agi=10) | {"name": '"Happy" Tommy'})
+    fight.start()
+    meant = spelt(fight, "GM", "attack Happy Boss Pistol use=Bett")
+    assert "Tommy" in meant
+    assert meant.endswith('use="Better Criticals"')

@@ -26,6 +26,7 @@ Read = Callable[[Json], Command]
 _LEFT_OUT: tuple[Json, ...] = ({}, {"weapon": UNSAID}, {"actor": UNSAID}, {"actor": UNSAID, "weapon": UNSAID})
 _MOST_SHORTENED = 12
 _BONUS = re.compile(r"(.+?)( ?[-+] ?[0-9]{1,6})?", re.DOTALL)
+_QUOTES = str.maketrans("", "", '"“”')
 _PROSE = ("notation", "label", "reason", "note")
 
 
@@ -210,6 +211,6 @@ def _completed(typed: str, known: Iterable[str], field: str | None, sight: Sight
 
 
 def _begins(name: str, typed: str) -> bool:
-    """Raider 1 is not the beginning of Raider 12."""
-    whole, part = fold(name), fold(typed)
+    """Raider 1 is not the beginning of Raider 12. A nickname's quotes need not be typed."""
+    whole, part = (fold(text).translate(_QUOTES) for text in (name, typed))
     return whole.startswith(part) and not (part[-1:].isdigit() and whole[len(part) :][:1].isdigit())

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from rollkeeper.core.model import Text
-from rollkeeper.core.names import hint
+from rollkeeper.core.names import unknown
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.table.engine.event import Event
 from rollkeeper.table.engine.play import Play
@@ -55,8 +55,7 @@ def choose(
         exact = (perk for perk in among if perk.name == name)
         perk = next(exact, None) or next((p for p in among if p.is_called(name)), None)
         if perk is None:
-            near = hint(name, (perk.name for perk in among))
-            raise Refusal(Code.UNKNOWN_NAME, f'{holder.name} has no perk called "{name}". {near}', field)
+            raise unknown(name, [perk.name for perk in among], f"perk of {holder.name}'s", field)
         if not perk.rules:
             message = f"{holder.name}'s {perk.name} has no rules, and is left to the GM. Leave it out."
             raise Refusal(Code.NOTHING_TO_DO, message, field)
