@@ -222,3 +222,11 @@ def test_a_weapons_perk_is_the_quality_of_that_name_and_not_the_ability():
     scoped = ada["sheet"]["weapons"][0] | {"perks": ["Night Vision"]}
     sheet = fallout(but(ada, perks=["Night Vision"], weapons=[scoped]))["Ada"].sheet
     assert (sheet.perks[0].rules[0].when, sheet.weapons[0].perks[0].rules[0].when) == ((), ("aimed",))
+
+
+def test_a_house_rule_is_told_in_its_own_words_when_it_begins_and_only_named_when_it_ends():
+    fight = fallout(ada)
+    fight.add_house_rule(rule="Darkness")
+    assert "rules (stat darkness, add 1, per rank, when sight)" in fight.text
+    fight.end_house_rule(name="Darkness")
+    assert fight.text.endswith("loses Darkness (rank 1).")

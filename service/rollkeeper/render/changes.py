@@ -35,7 +35,8 @@ def _told(change: Change) -> str:
     what = f"{named(change.part_of)}'s {what}" if change.part_of else what
     if isinstance(before, list) or isinstance(after, list):
         old, new = before or [], after or []
-        differences = {"gains": [x for x in new if x not in old], "loses": [x for x in old if x not in new]}
+        lost = [x | {"rules": None} if isinstance(x, dict) else x for x in old if x not in new]
+        differences = {"gains": [x for x in new if x not in old], "loses": lost}
         if told := [f"{verb} {_value(some)}" for verb, some in differences.items() if some]:
             return f"{what}: {'; '.join(told)}."
     return f"{what} was {_value(before)}, now {_value(after)}."
@@ -54,8 +55,10 @@ def _value(value: object) -> str:
 def _object(fields: dict[str, object]) -> str:
     """Its name, and whatever it has. A perk's rules are told too, since its name proves nothing."""
     name = name_in(fields)
+    # A rule's `per` is not Perception.
+    label = str if name is None and "stat" in fields else words
     facts = ", ".join(
-        words(key) if value is True else f"{words(key)} {_value(value)}"
+        label(key) if value is True else f"{label(key)} {_value(value)}"
         for key, value in sorted(fields.items(), key=lambda field: field[0] not in _LEADING)
         if (value not in _EMPTY or key in _BOUNDS) and value != name and _value(value) != "nothing"
     )
