@@ -37,7 +37,7 @@ def chance_to_drop(target: Combatant, damage: icepool.Die[int]) -> Fraction:
 
 def triggers_left_out(perks: Situation, *moments: str) -> tuple[Omission, ...]:
     """The perks that these moments could set off, whatever their conditions."""
-    sources = (ranked.source for ranked in perks.rules.get(None, ()) if ranked.rule.at in moments)
+    sources = (ranked.source for ranked in perks.waiting_for(*moments))
     return tuple(
         Omission(code="perk", text=f"What {source} sets off is not counted.")
         for source in dict.fromkeys(sources)

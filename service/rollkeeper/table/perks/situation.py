@@ -99,9 +99,13 @@ class Situation:
     def total(self, stat: str, base: int = 0) -> int:
         return base + sum(term.value for term in self.terms(stat, base)) if stat in self.rules else base
 
+    def waiting_for(self, *moments: str) -> list[Ranked]:
+        """The triggers at these moments, whatever their conditions."""
+        return [ranked for ranked in self.rules.get(None, ()) if ranked.rule.at in moments]
+
     def triggers(self, *moments: str) -> list[Trigger]:
         """Those that these moments set off, in the order of the sheet's perks."""
-        due = (ranked for ranked in self.rules.get(None, ()) if ranked.rule.at in moments)
+        due = self.waiting_for(*moments)
         found = (Trigger(r.source, r.rule, (r.rule.add or 0) * (self._times(r) or 0)) for r in due)
         return [trigger for trigger in found if trigger.amount > 0][: limits.TRIGGERS]
 

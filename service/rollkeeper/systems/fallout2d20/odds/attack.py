@@ -146,7 +146,7 @@ def _left_out(game: Fight, attempt: Attempt, command: Attack) -> Iterator[str]:
 def _perks_left_out(game: Fight, attempt: Attempt) -> Iterator[Omission]:
     perks = attacks.of_attacker(game, attempt)
     moments = ("hit", "critical", "kill", "complication", "failure")
-    names = [ranked.source for ranked in perks.rules.get(None, ()) if ranked.rule.at in moments]
+    names = [ranked.source for ranked in perks.waiting_for(*moments)]
     if hits.next_in_line(game, attempt):
         names += [term.source or "" for term in attempt.boons_to("arc", "extraTargets")]
     if attempt.extra_damage:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from rollkeeper.core import limits
 from rollkeeper.core.model import (
@@ -31,7 +31,7 @@ from rollkeeper.systems.fallout2d20.rules.character.skills import (
     Skills,
 )
 from rollkeeper.systems.fallout2d20.rules.character.weapons import UNARMED, DamageType, Notes, Rating, Weapon
-from rollkeeper.table.engine.rulings import ADDED, needs
+from rollkeeper.table.engine.rulings import ADDED, needs, needs_for
 from rollkeeper.table.perks.perk import OwnRules, catalogue_in, entry_for
 from rollkeeper.table.state import game
 from rollkeeper.table.state.modifiers import Modifiers
@@ -95,7 +95,7 @@ class ItemKind(StrEnum):
 class Item(Model):
     """Something that is used up."""
 
-    kind: ItemKind
+    kind: Annotated[ItemKind, needs_for("party", ItemKind.MISC)]
     """What it does."""
     count: Count = 1
     """How many are left."""
@@ -109,13 +109,6 @@ class Item(Model):
     """For how many of its taker's coming turns. Without this, the effect lasts the fight."""
     rules: OwnRules = ()
     """What else its effect does, written as a perk's rules are. A chem with none takes the catalogue's."""
-
-    @field_validator("kind")
-    @classmethod
-    def _of_its_version(cls, kind: ItemKind, info: ValidationInfo) -> ItemKind:
-        if kind is ItemKind.MISC and info.context and not info.context["ruleset"].has("party"):
-            raise ValueError(f"cannot be {kind}, which {info.context['ruleset'].too_new}")
-        return kind
 
     @model_validator(mode="before")
     @classmethod

@@ -39,7 +39,7 @@ def set_off(play: Play[Fight], situation: Situation, *moments: str, payer: Payer
 
 def most_dice(situation: Situation, *moments: str) -> int:
     """The most that these moments could draw, whatever their conditions."""
-    rules = (ranked.rule for ranked in situation.rules.get(None, ()) if ranked.rule.at in moments)
+    rules = (ranked.rule for ranked in situation.waiting_for(*moments))
     rolling = ("injury", "damage", "selfDamage", "splashDamage")
     return sum(
         (rule.roll or 0)
