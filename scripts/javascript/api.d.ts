@@ -4,6 +4,8 @@ type Refusal = { message: string; code?: string; field?: string | null };
 type HeldSeat = { id: string; seat: string; token: string; gm: boolean };
 type Table = import("../../service/rollkeeper/api/static/table/table.js").Table;
 
+type Meant = import("../../service/rollkeeper/api/static/table/meant.js").Meant;
+
 type Entry = {
   seq: number;
   seat: string | null;
@@ -23,7 +25,7 @@ type Section = {
   rows: { label: string; value: string; help: string | null }[];
 };
 type Seat = { name: string; gm: boolean; combatants: string[]; revoked: boolean };
-type Option = { value: string; label: string; face: number | null; sides: number | null };
+type Option = { value: string; label: string; face: number | null; sides: number | null; note?: string };
 
 type Combatant = {
   name: string;
@@ -53,9 +55,11 @@ type Parameter = {
   max: number | null;
   maxLength: number | null;
   options: Option[];
+  guesses: Option[];
   around: { x: number; y: number } | null;
   within: number | null;
   schema?: string | null;
+  current?: string | null;
 };
 
 type Odds = {
@@ -88,6 +92,9 @@ type Standing = {
   viewerSeat: string;
   seq: number;
   hash: string;
+  // The page's own: whom the user has picked to act for, and whose actions these are.
+  chosen: string | null;
+  actor: string | null;
   actions: Action[];
   state: {
     phase: string;
@@ -104,6 +111,7 @@ type Standing = {
     conditions: Condition[];
     dice: Option[];
     secrets: { entry: number; kind: string; name: string | null }[];
+    proposals: { entry: number; name: string }[];
     disputes: { seq: number; entry: number; seat: string }[];
   };
 };

@@ -7,7 +7,7 @@ from jsonschema import Draft202012Validator
 
 from tests.support.casts import cast_of, each_system
 from tests.support.fight import but
-from tests.support.offers import line_of
+from tests.support.offers import given_to, line_of
 
 PARAMETER = """name label help kind required secondary many most default min max maxLength within
     around { label zone x y } options { value label face sides } guesses { value label face sides }"""
@@ -31,7 +31,7 @@ def test_both_doors_offer_the_same_and_an_attack_comes_with_its_odds(api, system
     assert table.get("/actions?table=true", "GM").json() == {"actions": tables}
     attack = next(action for action in actions if action["id"] == attacks[0]["id"])
     assert attacks[0]["odds"] == {"actor": attack["actor"]}
-    line = line_of(attack, random.Random(0))
+    line = line_of(attack, given_to(attack, random.Random(0)))
     again = api.http.get(
         f"/v1/encounters/{table.id}/action",
         params={"line": line},

@@ -26,6 +26,12 @@ def browser():
         yield playwright.chromium.launch(executable_path=found, args=_FLAGS)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def warm(api):
+    """A busy machine is slow to start the server's worker, which yields to everything else."""
+    api.http.post("/graphql", json={"query": '{ odds(notation: "1d2") { notation } }'}, timeout=120)
+
+
 @pytest.fixture
 def complaints():
     """The console's errors, among which are all violations of the content security policy."""

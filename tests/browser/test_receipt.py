@@ -180,7 +180,7 @@ def test_a_pasted_post_shows_all_its_entries_and_an_edited_number_is_caught(page
     table.send("damage Joe 5 a trap")
     post = table.query(f"post(fromSeq: 6, format: {markup})")
     paste(page, "\n".join(f"> {line}" for line in post.splitlines()))
-    expect(page.locator("#post h2")).to_have_text("The post's entries match the ledger")
+    expect(page.locator("#post h2")).to_have_text("The post matches the ledger")
     expect(page.locator(".posted .meta")).to_have_text(["Entry 6", "Entry 7"])
     expect(page.locator(".posted li").first.locator(".face").first).to_be_visible()
 
@@ -190,6 +190,18 @@ def test_a_pasted_post_shows_all_its_entries_and_an_edited_number_is_caught(page
 
     paste(page, f"I rolled 100! {receipt}")
     expect(page.locator("#post h2")).to_have_text("Only the receipt was checked")
+
+
+def test_a_posts_hp_and_next_lines_are_compared_or_else_it_gets_no_tick(page, table, receipt):
+    post = table.query("post")
+    for edited, shown in (("Joe (150/", "HP: Joe (1"), ("in round 1", "Next:")):
+        assert edited in post
+        paste(page, post.replace(edited, edited.replace("1", "11")))
+        expect(page.locator("#post h2")).to_have_text("The post differs from the ledger")
+        expect(page.locator(".posted .error")).to_contain_text(shown)
+    table.send("damage Joe 5 a trap")
+    paste(page, post)
+    expect(page.locator("#post .verdict.warn h2")).to_contain_text("HP and Next lines were not compared")
 
 
 def test_two_posts_give_a_choice(page, table, receipt):

@@ -81,20 +81,55 @@ def test_a_refusal_stands_beside_its_cause_and_loses_nothing(page, table):
     expect_usable(page)
 
 
-def test_an_entry_with_other_entropy_and_a_ledger_that_lacks_a_receipt_are_pointed_out(page, table):
-    def cheat(route):
-        body = route.request.post_data
-        if "query Held" in body:
-            return route.fulfill(
-                json={"errors": [{"message": "No.", "extensions": {"code": "UNKNOWN_ENTRY"}}]}
-            )
-        return route.continue_(post_data=re.sub(r'"entropy":"\w+"', '"entropy":"chosen"', body))
+def roll(page, notation, label=""):
+    press(page, "Roll dice")
+    page.locator("[data-name=notation] input").fill(notation)
+    page.get_by_label("What for").fill(label)
+    submit(page)
 
-    page.route("**/graphql", cheat)
-    sit(page, table, "Mia").locator("#acting > form .submit button").first.click()
-    expect(page.locator("#alarms")).to_contain_text("does not hold the randomness that you sent")
+
+@pytest.mark.parametrize(
+    ("sent", "swapped", "alarm"),
+    [
+        (r'"entropy":"\w+"', '"entropy":"chosen"', "does not hold the randomness that you sent"),
+        ("to sneak", "for fun", "holds another label than you sent"),
+        ("3d6", "2d6", "holds another notation than you sent"),
+    ],
+)
+def test_an_entry_that_is_not_what_was_sent_is_pointed_out(page, table, sent, swapped, alarm):
+    page.route("**/graphql", lambda r: r.continue_(post_data=re.sub(sent, swapped, r.request.post_data)))
+    roll(sit(page, table, "Mia"), "3d6", "to sneak")
+    expect(page.locator("#alarms")).to_contain_text(alarm)
+
+
+def test_a_saved_roll_typed_by_its_name_raises_no_alarm(page, table):
+    table.send('correct Joe sheet.rolls=[{name: Sneak, notation: "1d20+3"}] reason=Saved')
+    roll(sit(page, table, "Mia"), "sneak + 1")
+    expect(page.locator("#entry-7")).to_contain_text("Sneak")
+    expect(page.locator("#alarms")).to_be_empty()
+
+
+@pytest.mark.parametrize("vouched_for", [False, True])
+def test_a_lost_receipt_is_pointed_out_though_a_later_one_is_held(page, table, vouched_for):
+    def rewritten(route):
+        answer = route.fetch().json()
+        for node in answer["data"]["encounter"]["ledger"]["nodes"]:
+            if "-8-" not in node["receipt"]:
+                node["receipt"] = "another"
+        route.fulfill(json=answer)
+
+    sit(page, table, "Mia")
+    for seq in (6, 7, 8):
+        roll(page, "1d6")
+        if vouched_for and seq == 7:
+            page.reload()
+            expect(page.locator("#connection")).to_have_text("Live")
+            expect(page.locator("#alarms")).to_be_empty()
+    page.route("**/graphql", lambda r: rewritten(r) if "query Held" in r.request.post_data else r.continue_())
     page.reload()
-    expect(page.locator("#alarms")).to_contain_text("no longer holds entry 6")
+    expect(page.locator("#alarms")).to_contain_text(
+        "no longer holds entry 6, for which you have a receipt, nor 1"
+    )
 
 
 def test_nothing_hidden_reaches_a_players_page_and_the_gm_sees_it_marked(device, api):
@@ -110,6 +145,7 @@ def test_nothing_hidden_reaches_a_players_page_and_the_gm_sees_it_marked(device,
     gm = sit(device(), table, "GM")
     gm.locator("#acting > form .submit button").first.click()
     expect(mia.locator("#awaited")).to_have_text("Your turn: Joe")
+    expect(mia.locator(".odds")).to_contain_text("No odds: a sheet is hidden")
     press(mia.locator("#order"), "Ghoul")
     expect(mia.get_by_role("dialog")).to_contain_text("keeps this sheet hidden")
 

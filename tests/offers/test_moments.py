@@ -116,3 +116,10 @@ def test_a_change_to_a_sheet_or_the_options_says_how_they_stand():
     for label, seat in (("Change the sheet", "GM"), ("Propose a change", "Player")):
         assert json.loads(offered(fight, label, seat)["sheet"]["current"])["weapons"][0]["name"] == "Gun"
     assert json.loads(offered(fight, "Change the options", "GM")["options"]["current"])["startingAp"] == 3
+
+
+def test_the_options_most_often_wanted_come_first_and_a_hazard_begins_small():
+    fight = fallout(starting_ap=3)
+    folded = [each["name"] for each in offered(fight, "Attack")["parameters"] if each["secondary"]]
+    assert folded[:2] == ["pause", "buyDice"]
+    assert offered(fight, "Hazard", "GM")["dice"]["default"] == "1"

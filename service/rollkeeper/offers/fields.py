@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from rollkeeper.core.model import NO_COMBATANT, Model
+from rollkeeper.core.model import NO_COMBATANT
 from rollkeeper.inputs.slots import Slot, Takes, slots, unwrapped
 from rollkeeper.lines.grammar import is_point
 from rollkeeper.offers.hints import Ask, Candidate, Scene
+from rollkeeper.offers.schemas import NAMES, schema_of
 from rollkeeper.offers.shapes import Option, ParameterKind
 from rollkeeper.render.display import label_of
 from rollkeeper.table.engine.command import Command
@@ -72,6 +73,7 @@ def _limit(notes: list[Any], name: str) -> int | None:
 
 @dataclass(frozen=True)
 class Field:
+    ruleset: Ruleset
     declared: Declared
     ask: Ask
     required: bool
@@ -118,7 +120,9 @@ class Field:
         elif self.kind is ParameterKind.FLAG:
             values = [bool(default), not default]
         elif self.ranges:
-            values = list(self.between(scene)) if default is None else [default]
+            low, high = self.between(scene)
+            # Where 0 is refused, 1 is a safer number to begin with than the highest.
+            values = [low, min(low + 1, high), high] if default is None else [default]
         else:
             values = sorted(self.declared.slot.choices, key=lambda choice: choice != default)
         return (value if isinstance(value, Candidate) else Candidate(value) for value in values)
@@ -153,9 +157,4 @@ class Field:
         if self.kind is not ParameterKind.OBJECT:
             return None
         model = self.declared.slot.model
-        return schema_of(model) if model else json.dumps({"type": "array", "items": {"type": "string"}})
-
-
-@cache
-def schema_of(model: type[Model]) -> str:
-    return json.dumps(model.model_json_schema(), ensure_ascii=False, separators=(",", ":"))
+        return schema_of(self.ruleset, model) if model else NAMES

@@ -20,10 +20,10 @@ class Group(StrEnum):
     ANSWER = "Answer"
     ATTACK = "Attack"
     MOVE = "Move"
+    TURN = "Turn"
     HELP = "Help"
     THINGS = "Things"
     OTHER = "Other"
-    TURN = "Turn"
     FIGHT = "Fight"
     TABLE = "Table"
     COMBATANTS = "Combatants"
@@ -89,7 +89,7 @@ class Ask:
     # A value by which to tell whether text or an object may be given at all. It is never shown.
     sample: Callable[[Scene], Any] | None = None
     # For an object that changes something: that thing as it stands.
-    current: Callable[[Scene], Json] | None = None
+    current: Callable[[Scene], object] | None = None
     # It is optional, and yet not folded away.
     main: bool = False
 
@@ -107,6 +107,8 @@ class Offer:
     # The optional fields that it needs.
     requires: Callable[[Scene], Sequence[str]] = lambda _: ()
     without: tuple[str, ...] = ()
+    # The folded fields that are wanted most often, which then come first.
+    foremost: tuple[str, ...] = ()
     fixed: Json = field(default_factory=dict)
     # There is one action for each value of this field, because the rest depend on it. `label` may hold `{}`.
     each: str | None = None

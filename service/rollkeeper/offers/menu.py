@@ -179,14 +179,14 @@ class Menu:
         ruleset = self.sight.known.ruleset
         ask = way.offer.asks.get(key) or offers_of(ruleset).asks.get(key) or shared.ASKS.get(key) or Ask()
         found = declared(ruleset, way.command)[key]
-        return Field(found, ask, required or found.slot.required)
+        return Field(ruleset, found, ask, required or found.slot.required)
 
     async def _filled_in(self, way: Way, scene: Scene, guessing: bool = False) -> Offered:
         ruleset, offer, key = scene.encounter.ruleset, way.offer, way.command.key
         in_line, required = _in_line(way, scene), offer.requires(scene)
         fields = [
             self._field(way, name, name in required)
-            for name in declared(ruleset, way.command)
+            for name in dict.fromkeys((*offer.foremost, *declared(ruleset, way.command)))
             if name not in in_line and name not in offer.without
         ]
         form = Form(self.sight, self.now, way.command, fields, self._likeness, self.pause)

@@ -143,7 +143,7 @@ ASKS = {
     "corrects": Ask(kind=Kind.ENTRY, between=lambda scene: (1, scene.encounter.table.seq)),
     "modifiers": Ask(sample=_modifier),
     "side": _TEXT,
-    "use": Ask(label="Perks", among=perks),
+    "use": Ask(label="Perks", among=perks, main=True),
 }
 
 COMMANDS: Hints = {
@@ -174,8 +174,11 @@ COMMANDS: Hints = {
     "addEffect": Offer(label="Add an effect", group=Group.COMBATANTS).asking(
         name=_TEXT, modifiers=Ask(sample=_modifier, main=True)
     ),
-    "undo": Offer(group=Group.CORRECTIONS).asking(backTo=Ask(kind=Kind.ENTRY, among=_undoable)),
+    "undo": Offer(group=Group.CORRECTIONS, requires=needing("backTo")).asking(
+        backTo=Ask(label="Back to before", kind=Kind.ENTRY, among=_undoable), reason=_MAIN
+    ),
     "damage": Offer(label="Deal damage"),
+    "heal": Offer(),
     "correct": (
         _correcting("hp", "Set HP", Ask(label="HP", between=lambda scene: (0, scene.actor.max_hp))),
         _correcting("status", "Set status", Ask()),
@@ -189,7 +192,11 @@ COMMANDS: Hints = {
     "reorder": (
         Offer(label="Move the turn", requires=needing("turn"), without=("order",)),
         Offer(label="Change the order", requires=needing("order"), without=("turn", "round")).asking(
-            order=Ask(kind=Kind.OBJECT, among=lambda s: [Candidate(list(s.game.order), "As it stands")])
+            order=Ask(
+                kind=Kind.OBJECT,
+                among=lambda scene: [Candidate(list(scene.game.order), "As it stands")],
+                current=lambda scene: list(scene.game.order),
+            )
         ),
     ),
     "reveal": (

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from rollkeeper.core.model import Model
+from rollkeeper.render.rules import rule_in_words, spelt
 from rollkeeper.render.sentence import words
 from rollkeeper.systems.folder import part_of, system_of
 from rollkeeper.table.perks.perk import Perk
+from rollkeeper.table.perks.rule import Rule
 from rollkeeper.table.secrecy.views import CombatantView, StateView
 from rollkeeper.table.state.game import Effect, Status
 from rollkeeper.table.state.modifiers import Modifier
-
-_CAPITALS = {"hp": "HP", "ap": "AP", "xp": "XP", "dr": "DR", "gm": "GM", "npc": "NPC"}
 
 
 class Labelled(Model):
@@ -112,7 +112,7 @@ def _display(view: Model) -> Display:
 
 
 def label_of(key: str) -> str:
-    text = " ".join(_CAPITALS.get(word, word) for word in words(key).split())
+    text = spelt(key)
     return text[:1].upper() + text[1:]
 
 
@@ -179,7 +179,7 @@ def _table_conditions(view: StateView) -> Iterator[Condition]:
         piles = (f"{pile.name} ({pile.count:,})" if pile.count > 1 else pile.name for pile in view.ground)
         yield Condition(label="On the ground", help=", ".join(piles))
     for proposal in view.proposals:
-        yield Condition(label=f"{proposal.name} proposes a change", help=f"Entry {proposal.entry}")
+        yield Condition(label=f"{proposal.name} proposes a change", help=f"It is in entry {proposal.entry}.")
     if options := getattr(view, "options", None):
         yield from (Condition(label=label_of(word), help="The scene") for word in options.scene)
         for row in map(_perk, options.house_rules):
@@ -198,7 +198,7 @@ def _sections(view: CombatantView) -> Iterator[Section]:
         if isinstance(value, tuple) and isinstance(value[0], Model):
             lists.append(Section(label=label, rows=tuple(map(_row, value))))
         else:
-            plain.append(Row(label=label, value=in_words(value), help=field.description))
+            plain.append(Row(label=label, value=in_words(value)))
     yield Section(label="Stats", rows=tuple(plain))
     yield from display.sections(view)
     yield from lists
@@ -236,6 +236,8 @@ def in_words(value: object) -> str:
             return "yes" if value else "no"
         case Modifier():
             return f"{_change(value)} from {value.source}"
+        case Rule():
+            return rule_in_words(value)
         case Perk():
             return value.name + (f" (left to the GM: {value.left_to_gm})" if value.left_to_gm else "")
         case Model():

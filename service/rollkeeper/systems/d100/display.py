@@ -29,11 +29,6 @@ def _conditions(view: CombatantView) -> Iterator[Condition]:
         yield Condition(label=f"{view.damage_to_split} damage to split", help="Between armor and hit points.")
 
 
-def _state_meters(view: StateView) -> Iterator[Meter]:
-    if view.actions_left is not None:
-        yield Meter(label="Actions left", value=view.actions_left, max=A_TURN)
-
-
 def _state_conditions(view: StateView) -> Iterator[Condition]:
     if view.split:
         yield Condition(label=f"{view.split.name} has {view.split.amount} damage to split")
@@ -44,6 +39,5 @@ DISPLAY = Display(
     conditions=_conditions,
     place=lambda view: view.position and place_of(view.position),
     covered=("position",),
-    state_meters=_state_meters,
     state_conditions=_state_conditions,
 )

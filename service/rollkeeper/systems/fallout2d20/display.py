@@ -32,7 +32,7 @@ def name_of(item: Item) -> str:
 def dice_of(paused: PausedAttack) -> Iterator[DieView]:
     for place, face in enumerate(paused.faces, 1):
         if paused.after_damage:
-            label = f"{combat.value_of(face)}{' + effect' if combat.is_effect(face) else ''}"
+            label = f"{combat.value_of(face)}{' + effect' if combat.is_effect(face) else ' damage'}"
             yield DieView(value=str(place), label=label, face=face, sides=combat.SIDES)
         else:
             yield DieView(value=str(place), label=str(face), face=face, sides=20)

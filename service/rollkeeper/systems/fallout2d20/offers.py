@@ -1,6 +1,7 @@
 """How Fallout 2d20's commands are offered."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from rollkeeper.core.names import lookup
 from rollkeeper.offers.hints import Ask, Candidate, Group, Offer, Offers, Scene
@@ -78,19 +79,18 @@ _ZONE = Ask(
     kind=Kind.ZONE,
     among=lambda scene: [scene.actor.sheet.zone],
     between=lambda _: (-10_000, 10_000),
-    main=True,
 )
-_MOVEMENT = Offer(group=Group.MOVE).asking(to=_ZONE, prone=Ask(label="End prone"))
+_MOVEMENT = Offer(group=Group.MOVE, requires=needing("to")).asking(to=_ZONE, prone=Ask(label="End prone"))
 _MAIN = Ask(main=True)
 
 OFFERS = Offers(
     commands={
         "resume": Offer(label="Keep the dice", group=Group.ANSWER, primary=True),
         "reroll": Offer(label="Re-roll", group=Group.ANSWER).asking(
-            which=Ask(label="Dice", kind=Kind.DIE, among=_dice)
+            which=Ask(label="Dice to re-roll", kind=Kind.DIE, among=_dice)
         ),
         "rerollLocation": Offer(label="Re-roll the location", group=Group.ANSWER),
-        "attack": ATTACK.asking(
+        "attack": replace(ATTACK, foremost=("pause", "buyDice", "payGm", "extraAmmo")).asking(
             target=Ask(among=_targets),
             weapon=Ask(kind=Kind.CHOICE, among=_weapons),
             location=Ask(label="Called shot"),
@@ -138,7 +138,7 @@ OFFERS = Offers(
             group=Group.TURN, when=lambda scene: not (scene.actor.turn.majors or scene.actor.stunned)
         ),
         "takeComplication": Offer(label="Take AP for a complication", group=Group.FIGHT),
-        "hazard": Offer(group=Group.FIGHT),
+        "hazard": Offer(group=Group.FIGHT).asking(dice=Ask(label="Combat dice")),
         "refillLuck": Offer(label="Refill Luck", group=Group.COMBATANTS),
         "setAp": (
             Offer(label="Set the party's AP", requires=needing("party"), without=("gm",)),
@@ -156,7 +156,9 @@ OFFERS = Offers(
     },
     asks={
         "use": Ask(
-            label="Perks", among=lambda scene: perks(scene, scene.game.paused and scene.game.paused.weapon)
+            label="Perks",
+            among=lambda scene: perks(scene, scene.game.paused and scene.game.paused.weapon),
+            main=True,
         ),
         "buyDice": Ask(label="Buy d20s"),
         "payGm": Ask(label="Pay the GM for them"),

@@ -3,12 +3,14 @@
 import { byId, el, say, sentence } from "../common/dom.js";
 import { spaced } from "../common/words.js";
 
+const SHORT_WORDS = ["add", "at", "cap", "set"];
+
 let made = 0;
 export const freshId = () => `field-${++made}`;
 
 /** "maxHp" as "Max HP". A word with no vowel, and by default any of three letters, is an abbreviation. @param {string} key */
 export function labelOf(key, abbreviates = true) {
-  const short = abbreviates && key.length <= 3;
+  const short = abbreviates && key.length <= 3 && !SHORT_WORDS.includes(key);
   const words = spaced(key).replace(/\b([^aeiouy\s]{2,3}|ap)\b/g, (/** @type {string} */ word) =>
     word.toUpperCase(),
   );

@@ -1,13 +1,15 @@
 // A form for any JSON Schema of the kind that the server publishes. The server, not the form, judges what is typed.
 
 import { el } from "../common/dom.js";
-import { field, labelOf } from "./field.js";
+import { field, freshId, labelOf } from "./field.js";
 
 /**
  * @typedef {Record<string, any>} Schema
  * @typedef {{element: HTMLElement, read: () => any}} Control `read` gives undefined for what is left alone.
  * @typedef {{name: string, label?: string, required?: boolean}} Naming `name` is a step of a refusal's path.
  */
+
+const isFilled = (/** @type {any} */ value) => Boolean(value) && value.length !== 0;
 
 export class Forms {
   #definitions;
@@ -34,7 +36,7 @@ export class Forms {
     const rank = (/** @type {string} */ name) =>
       (["array", "object"].includes(this.resolve(properties[name]).type) ? 4 : 0) +
       (required.includes(name) ? 0 : 2) +
-      (name in given || required.includes(name) ? 0 : 1);
+      (isFilled(given[name]) || required.includes(name) ? 0 : 1);
     const names = Object.keys(properties).sort((one, other) => rank(one) - rank(other));
     const controls = names.map((name) =>
       this.control(properties[name], given[name], { name, required: required.includes(name) }),
@@ -54,22 +56,54 @@ export class Forms {
     };
   }
 
+  /**
+   * An object's fields as they stand, of which only those that were changed are read.
+   * @param {Schema} schema @param {any} value @param {string} name @returns {Control}
+   */
+  changes(schema, value, name) {
+    const { element, read } = this.fields(schema, value);
+    return { element, read: () => this.#difference(schema, value, read(), [name]) };
+  }
+
+  /** @param {Schema} schema @param {any} before @param {any} after @param {string[]} path @returns {object} */
+  #difference(schema, before = {}, after = {}, path = []) {
+    const changed = Object.entries(this.resolve(schema).properties).filter(
+      ([name]) => JSON.stringify(before[name]) !== JSON.stringify(after[name]),
+    );
+    return Object.fromEntries(
+      changed.map(([name, inner]) => {
+        if (this.resolve(inner).properties)
+          return [name, this.#difference(inner, before[name], after[name], [...path, name])];
+        // A blank would be read as no change.
+        if (after[name] === undefined)
+          throw Object.assign(new Error("This needs a value."), { field: [...path, name].join(".") });
+        return [name, after[name]];
+      }),
+    );
+  }
+
   /** @param {Schema} given @param {any} value @param {Naming} naming @returns {Control} */
-  control(given, value, { name, label = labelOf(name), required = false }) {
+  control(given, value, { name, label, required = false }) {
     const schema = this.resolve(given);
-    const about = { name, label, required, help: schema.description };
+    const about = { name, label: label ?? labelOf(name, schema.type !== "array"), required, help: schema.description };
     if (schema.properties) return folded(about, value, () => this.fields(schema, value));
     if (schema.type === "array")
       return folded(about, value, () =>
-        this.#list(schema, value ?? schema.default ?? [], label, value !== undefined),
+        this.#list(schema, value ?? schema.default ?? [], about.label, value !== undefined),
       );
     const { input, read } = plain(schema, value);
-    return { element: field(input, about), read };
+    const element = field(input, about);
+    if (schema.examples) {
+      const options = schema.examples.map((/** @type {string} */ value) => el("option", { value }));
+      input.setAttribute("list", element.appendChild(el("datalist", { id: freshId() }, options)).id);
+    }
+    return { element, read };
   }
 
   /** @param {Schema} schema @param {any[]} values @param {string} label @param {boolean} stated @returns {Control} */
   #list(schema, values, label, stated) {
-    const item = this.resolve(schema.items ?? {});
+    /** @type {Schema} */
+    const item = { examples: schema.examples?.flat(), ...this.resolve(schema.items ?? {}) };
     /** @type {Map<HTMLElement, Control>} */
     const rows = new Map();
     const list = el("ol.rows");
@@ -110,6 +144,7 @@ export class Forms {
 function folded({ name, label, required, help }, value, make) {
   /** @type {Control | undefined} */
   let inner;
+  let untouched = "";
   const count = Array.isArray(value) && value.length > 0 && el("span.badge", value.length);
   const element = el(
     "details.fold",
@@ -117,13 +152,21 @@ function folded({ name, label, required, help }, value, make) {
     el("summary", label, " ", count),
   );
   function build() {
-    if (!inner) element.append(el("p.fine", help?.replaceAll("`", "")), (inner = make()).element);
+    if (inner) return;
+    element.append(el("p.fine", help?.replaceAll("`", "")), (inner = make()).element);
+    untouched = JSON.stringify(inner.read());
   }
   if (required) {
     element.open = true;
     build();
   }
-  return { element, read: () => (inner ? (inner.read() ?? (required ? {} : undefined)) : value) };
+  function read() {
+    const now = inner?.read();
+    // Reading tidies a value, and merely looking at one must not count as changing it.
+    const kept = !inner || JSON.stringify(now) === untouched ? value : now;
+    return kept ?? (required ? {} : undefined);
+  }
+  return { element, read };
 }
 
 /** @param {Schema} schema @param {any} value @returns {{input: HTMLElement, read: () => any}} */

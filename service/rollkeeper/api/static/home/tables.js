@@ -6,6 +6,7 @@ import { moment } from "../common/words.js";
 import { button, openDialog } from "../forms/dialog.js";
 import { form } from "../forms/field.js";
 import { forget, remembered, tableAddress } from "../seats/remembered.js";
+import { base64Of } from "../setup/files.js";
 import { openTable } from "../setup/opening.js";
 import { systems } from "../setup/systems.js";
 
@@ -23,12 +24,10 @@ export function showTables() {
 
 /** @param {HTMLInputElement} chooser */
 async function openSaved(chooser) {
-  const text = await chooser.files?.[0]?.text();
-  chooser.value = "";
-  if (text === undefined) return;
-  if (text.includes("\ufffd"))
-    throw new Error("That file is not in UTF-8. Save it so, or drop it on a new table.");
-  location.assign(await openTable(text, trouble));
+  const file = chooser.files?.[0];
+  if (!file) return;
+  const base64 = await base64Of(file).finally(() => (chooser.value = ""));
+  location.assign(await openTable({ base64 }, trouble));
 }
 
 function showRemembered() {
@@ -74,7 +73,7 @@ function systemCard({ name, title, sample }) {
   async function trySample() {
     if (opening || !sample) return;
     opening = true;
-    await openTable(sample, trouble).then((table) => location.assign(table), trouble);
+    await openTable({ file: sample }, trouble).then((table) => location.assign(table), trouble);
     opening = false;
   }
   const href = address(`new?${new URLSearchParams({ system: name })}`);

@@ -5,8 +5,10 @@ import { retried } from "../common/retry.js";
 import { inTab } from "../common/storage.js";
 import { invitation, randomHex } from "../seats/remembered.js";
 
-const CREATE = `mutation Create($file: String!, $requestId: String!) {
-  createEncounterFromFile(input: {file: $file, requestId: $requestId}) { token userErrors { code message field } }
+const CREATE = `mutation Create($file: String, $base64: String, $requestId: String!) {
+  createEncounterFromFile(input: {file: $file, base64: $base64, requestId: $requestId}) {
+    token userErrors { code message field }
+  }
 }`;
 
 /** The payload, unless it holds a refusal. @template {{userErrors: Refusal[]}} T @param {T} payload */
@@ -16,11 +18,12 @@ export function accepted(payload) {
   return payload;
 }
 
-/** @param {string} file An encounter file's text. @param {(error: Error | null) => void} onDelay */
-export async function openTable(file, onDelay) {
+/** @param {{file?: string, base64?: string}} given An encounter file's text, or its bytes. @param {(error: Error | null) => void} onDelay */
+export async function openTable({ file, base64 }, onDelay) {
   // The same file keeps its request id until it has been answered, so a reload opens no second table.
   const earlier = inTab.get("opening");
-  const request = earlier?.file === file ? earlier : { file, requestId: randomHex() };
+  const again = earlier?.file === file && earlier?.base64 === base64;
+  const request = again ? earlier : { file, base64, requestId: randomHex() };
   inTab.set("opening", request);
   const { token } = await retried(async () => accepted(await ask(CREATE, request)), onDelay);
   inTab.set("opening", null);

@@ -2,6 +2,7 @@
 
 import { byId, el, fill, say } from "../common/dom.js";
 import { inTab } from "../common/storage.js";
+import { warmUp } from "../common/warming.js";
 import { form } from "../forms/field.js";
 import { openTable } from "./opening.js";
 import { Roster } from "./roster.js";
@@ -16,7 +17,7 @@ async function open() {
   if (!system) throw new Error("This server has no such system. Pick one on the home page.");
   const forms = await formsOf(system.name);
   const slot = `draft ${system.name}`;
-  const draft = inTab.get(slot) ?? { combatants: [], warnings: [], text: "", settings: {} };
+  const draft = inTab.get(slot) ?? { combatants: [], warnings: {}, text: "", settings: {} };
   const roster = new Roster(system.name, forms, draft, () => inTab.set(slot, draft));
   const { title, private: closed, options } = forms.root.properties;
   const settings = forms.fields({ properties: { title, private: closed, options } }, draft.settings);
@@ -27,10 +28,8 @@ async function open() {
   const { name: ruleset } = system;
   async function begin() {
     roster.requireRead();
-    const table = await openTable(
-      JSON.stringify({ ruleset, ...settings.read(), combatants: draft.combatants }),
-      trouble,
-    );
+    const file = JSON.stringify({ ruleset, ...settings.read(), combatants: draft.combatants });
+    const table = await openTable({ file }, trouble);
     inTab.set(slot, null);
     location.replace(table);
   }
@@ -53,4 +52,5 @@ async function open() {
   byId("setup")?.removeAttribute("hidden");
 }
 
+warmUp();
 open().catch(trouble);

@@ -2,17 +2,20 @@
 
 import { ask } from "../common/api.js";
 import { badge, el, fill, sentence, theirs } from "../common/dom.js";
-import { counted, spaced } from "../common/words.js";
+import { counted } from "../common/words.js";
 import { button, openDialog } from "../forms/dialog.js";
-import { clearRefusal, field, form, labelOf, showRefusal } from "../forms/field.js";
+import { clearRefusal, field, form, showRefusal } from "../forms/field.js";
+import { base64Of } from "./files.js";
+import { summaryOf } from "./summary.js";
 
 const IMPORT = `query Import($ruleset: String!, $text: String, $base64: String, $npc: Boolean, $side: String) {
-  importSheets(ruleset: $ruleset, text: $text, base64: $base64, npc: $npc, side: $side) { warnings combatants { json } }
+  importSheets(ruleset: $ruleset, text: $text, base64: $base64, npc: $npc, side: $side) { warnings combatants { name json } }
 }`;
+const WARNINGS_IN_SIGHT = 3;
 
 /**
  * @typedef {{name: string, side: string, npc?: boolean, count?: number, hidden?: boolean, hiddenSheet?: boolean, sheet: Record<string, unknown>}} Join
- * @typedef {{combatants: Join[], warnings: string[], text: string}} Draft
+ * @typedef {{combatants: Join[], warnings: Record<string, string[]>, text: string}} Draft `warnings` are by whose sheets they came with.
  */
 
 export class Roster {
@@ -21,7 +24,7 @@ export class Roster {
   #draft;
   #onChange;
   #list = el("ol.listing", { "aria-label": "Combatants" });
-  #warnings = el("ul.note.warn", { "aria-label": "What was not understood" });
+  #warnings = el("div.stack.close");
   #status = el("p.fine", { role: "status" });
   #text = el("textarea", {
     rows: 5,
@@ -112,7 +115,17 @@ export class Roster {
     );
     fill(
       this.#warnings,
-      warnings.map((warning) => el("li", sentence(warning))),
+      Object.entries(warnings).map(([whose, each]) =>
+        el(
+          "details.note.warn.warnings",
+          { open: each.length <= WARNINGS_IN_SIGHT && "" },
+          el("summary", `${counted(each.length, "warning")} on `, theirs(whose)),
+          el(
+            "ul",
+            each.map((warning) => el("li", sentence(warning))),
+          ),
+        ),
+      ),
     );
     fill(
       this.#list,
@@ -153,7 +166,9 @@ export class Roster {
     this.#draft.combatants.push(
       ...combatants.map((/** @type {{json: string}} */ { json }) => JSON.parse(json)),
     );
-    this.#draft.warnings.push(...warnings);
+    const [first, ...others] = combatants.map((/** @type {{name: string}} */ { name }) => name);
+    const whose = others.length ? `the sheets of ${first} and ${others.length} more` : `${first}'s sheet`;
+    if (warnings.length) this.#draft.warnings[whose] = [...new Set([...(this.#draft.warnings[whose] ?? []), ...warnings])];
   }
 
   /** @param {boolean} busy */
@@ -175,7 +190,7 @@ export class Roster {
   #row({ name, side, npc, count = 1, hidden, hiddenSheet, sheet }, place) {
     const remove = () => {
       this.#draft.combatants.splice(place, 1);
-      if (!this.#draft.combatants.length) this.#draft.warnings = [];
+      if (!this.#draft.combatants.length) this.#draft.warnings = {};
       this.show();
     };
     return el(
@@ -191,7 +206,7 @@ export class Roster {
           hidden && badge("secret", "Hidden from players"),
           hiddenSheet && badge("secret", "Sheet hidden from players"),
         ),
-        el("p.fine", sentence(summary(this.#inOrder(sheet)))),
+        summaryOf(this.#inOrder(sheet)),
       ),
       el(
         "div.tools",
@@ -220,28 +235,4 @@ export class Roster {
       form("Keep this sheet", keep, fields.element),
     );
   }
-}
-
-/** All that a sheet holds, on one line. @param {unknown} value @returns {string} */
-function summary(value, separator = " · ") {
-  if (Array.isArray(value)) return value.map((each) => summary(each, ", ")).join("; ");
-  if (typeof value !== "object" || value === null) return String(value).replace(/^[a-z]+[A-Z]\w+$/, spaced);
-  const { name, ...rest } = /** @type {Record<string, unknown>} */ (value);
-  const nested = (/** @type {unknown} */ each) => Number(typeof each === "object");
-  const parts = Object.entries(rest)
-    .sort(([, one], [, other]) => nested(one) - nested(other))
-    .map(([key, each]) =>
-      each === true ? labelOf(key) : `${labelOf(key)}${nested(each) ? ":" : ""} ${summary(each, ", ")}`,
-    );
-  return name ? `${name}${parts.length ? ` (${parts.join(", ")})` : ""}` : parts.join(separator);
-}
-
-/** The server works out the file's encoding. @param {File} file @returns {Promise<string>} */
-function base64Of(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,?/, ""));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
 }

@@ -6,11 +6,15 @@ import { button } from "../forms/dialog.js";
 import { clearRefusal, showRefusal } from "../forms/field.js";
 import { Composer, compose } from "./composer.js";
 import { conditionsOf, metersOf, showSheet } from "./standing.js";
+import { addFromSheets } from "./gm.js";
+import { meantBy } from "./meant.js";
 import { drawnDie } from "./parameters.js";
 import { showInvitations, unseated } from "./seating.js";
 
 // The table's actions that every seat has.
 const EVERYONES = ["roll", "dispute", "cut"];
+// The GM's that are wanted once a fight is over.
+const AFTER_A_FIGHT = ["awardXp", "dismiss"];
 // A longer group is folded away.
 const MOST_IN_SIGHT = 4;
 
@@ -77,6 +81,14 @@ export function showActing(table) {
         el("span", "Nobody plays ", listed(missing), " yet, so you do."),
         button("Invite players", () => showInvitations(table)),
       ),
+    seat.gm &&
+      now.state.phase !== "fighting" &&
+      !table.offered("start") &&
+      el(
+        "p.note.gm.prompt",
+        el("span", "A fight cannot start with only those who are here."),
+        button("Bring in combatants", () => addFromSheets(table)),
+      ),
     now.state.dice.length > 0 &&
       !own.some(takesDice) &&
       el(
@@ -88,6 +100,12 @@ export function showActing(table) {
     el(
       "div.groups",
       [...grouped(rest)].map(([name, actions]) => row(table, name, actions)),
+      now.state.phase === "ended" &&
+        row(
+          table,
+          "After the fight",
+          tables.filter(({ command }) => AFTER_A_FIGHT.includes(command)),
+        ),
       row(
         table,
         "Any time",
@@ -113,7 +131,7 @@ function chooser(table) {
     "select",
     { "aria-label": "Act for", change },
     el("option", { value: "" }, "Act for…"),
-    names.map((name) => el("option", { value: name, selected: name === table.chosen }, name)),
+    names.map((name) => el("option", { value: name, selected: name === table.now.chosen }, name)),
   );
   return select;
 }
@@ -145,16 +163,15 @@ function row(table, name, actions) {
   );
 }
 
-/** An action that asks nothing is sent at one tap. @param {Table} table @param {Action[]} actions */
+/** A combatant's action that asks nothing is sent at one tap. The table's, such as a reveal, may be past undoing. @param {Table} table @param {Action[]} actions */
 export function buttonsFor(table, actions) {
   const { seq } = table.now;
   /** @param {Action} action */
   function take(action) {
-    const { line, command, actor, parameters } = action;
-    if (parameters.length) return compose(table, action);
+    if (action.parameters.length || action.actor === null) return compose(table, action);
     clearRefusal(holder);
     table
-      .send(line, seq, { command, ...(actor && { actor }) })
+      .send(action.line, seq, meantBy(action))
       .catch((error) => showRefusal(holder.isConnected ? holder : (byId("acting") ?? holder), error));
   }
   const holder = el(

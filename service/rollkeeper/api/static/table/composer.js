@@ -1,16 +1,16 @@
 // Filling in one action, with its cost and odds kept in step, and sending it.
 
-import { el, fill, sentence } from "../common/dom.js";
-import { number } from "../common/words.js";
+import { byId, el, fill, sentence } from "../common/dom.js";
 import { openDialog } from "../forms/dialog.js";
 import { clearRefusal, form, showRefusal } from "../forms/field.js";
+import { meantBy } from "./meant.js";
+import { oddsOf } from "./odds.js";
 import { controlFor, isTyped } from "./parameters.js";
 import { showInvitations } from "./seating.js";
 
 // These mean the same whatever has happened since they were begun.
 const TIMELESS = ["roll", "dispute", "cut"];
-// The ledger holds these kinds of value exactly as they were sent.
-const VERBATIM = ["combatant", "number", "zone", "entry"];
+const NO_ODDS = "No odds: a sheet is hidden, or they would take too long to work out.";
 
 /** @typedef {import("./parameters.js").Value} Value */
 
@@ -25,7 +25,8 @@ export class Composer {
   #controls = new Map();
   #main = el("div.parameters");
   #options = el("div.parameters");
-  #fold = el("details.fold", el("summary", "Options"), this.#options);
+  #inUse = el("span.fine");
+  #fold = el("details.fold", el("summary", "Options", this.#inUse), this.#options);
   #odds = el("div.odds", { role: "status" });
   #previewing = Promise.resolve();
 
@@ -38,6 +39,7 @@ export class Composer {
     this.#given = new Map(Object.entries(preset));
     this.element = form(action.label, () => this.#send(onSent), this.#main, this.#fold);
     this.element.ariaLabel = action.label;
+    this.element.classList.toggle("expected", action.primary);
     this.element.querySelector(".submit")?.prepend(this.#odds);
     this.#draw();
     if (action.parameters.length || action.primary) this.#preview();
@@ -51,10 +53,10 @@ export class Composer {
   }
 
   #draw() {
-    const { parameters, label, cost, odds } = this.#action;
+    const { parameters, command, label, cost, odds } = this.#action;
     const focused = /** @type {HTMLInputElement | null} */ (this.element.querySelector(":focus"));
     const place = focused?.closest(".parameters > *")?.getAttribute("data-name");
-    const elements = parameters.map((parameter) => this.#control(parameter).element);
+    const elements = parameters.map((parameter) => this.#control(annotated(parameter, this.#table)).element);
     for (const [holder, secondary] of [
       [this.#main, false],
       [this.#options, true],
@@ -67,6 +69,9 @@ export class Composer {
       );
     }
     this.#fold.hidden = !this.#options.children.length;
+    // What is folded away still counts, and may cost.
+    const inUse = parameters.filter(({ name, secondary }) => secondary && this.#given.get(name) !== undefined);
+    fill(this.#inUse, inUse.map((parameter) => [" · ", sentence(parameter.label)]));
     if (focused && !focused.isConnected) {
       const inputs = [...(this.#controls.get(place ?? "")?.element.querySelectorAll("input, select") ?? [])];
       /** @type {HTMLElement | undefined} */ (
@@ -78,7 +83,9 @@ export class Composer {
       sentence(label),
       cost && el("span.cost", sentence(cost)),
     );
-    fill(this.#odds, odds && oddsOf(odds));
+    // Their place is kept, so that the button does not move under a finger.
+    const awaited = el("span.fine", odds === null ? NO_ODDS : "Working out the odds…");
+    fill(this.#odds, odds ? oddsOf(odds) : command === "attack" && awaited);
   }
 
   /** A control is drawn again only if what it offers has changed. @param {Parameter} parameter */
@@ -134,25 +141,12 @@ export class Composer {
     const table = this.#table;
     const seq = TIMELESS.includes(this.#action.command) ? table.now.seq : this.#seq;
     await this.#previewing;
-    const { parameters, command, actor } = this.#action;
+    const { parameters } = this.#action;
     const values = new Map(parameters.map(({ name }) => [name, this.#controls.get(name)?.read()]));
     // What was asked for is refused, rather than left out, if the action has no such parameter.
     for (const [name, value] of Object.entries(this.#preset)) if (!values.has(name)) values.set(name, value);
-    const verbatim = parameters.filter(
-      ({ kind, name }) => VERBATIM.includes(kind) && typeof values.get(name) === "string",
-    );
-    const held = Object.fromEntries(
-      verbatim.map(({ name, kind }) => [
-        name,
-        String(kind === "combatant" ? values.get(name) : Number(values.get(name))),
-      ]),
-    );
     try {
-      const { token } = await table.send(lineOf(this.#action, values), seq, {
-        ...held,
-        ...(actor && { actor }),
-        command,
-      });
+      const { token } = await table.send(lineOf(this.#action, values), seq, meantBy(this.#action, values));
       onSent();
       if (token) showInvitations(table);
     } catch (/** @type {any} */ error) {
@@ -166,29 +160,29 @@ export class Composer {
   }
 }
 
+/** With its guesses among its options, and a word on each that helps to choose. @param {Parameter} parameter @param {Table} table */
+function annotated(parameter, { now }) {
+  const { kind, options, guesses } = parameter;
+  /** @param {Option} option */
+  function noteOn({ value }) {
+    if (kind === "entry") return byId(`entry-${value}`)?.querySelector(".headline")?.textContent ?? undefined;
+    const whom = kind === "combatant" && now.state.combatants.find(({ name }) => name === value);
+    if (!whom) return undefined;
+    if (whom.status !== "active") return whom.status;
+    return whom.hp === null ? whom.health : `${whom.hp} / ${whom.maxHp} HP`;
+  }
+  const all = [
+    ...options.map((option) => ({ ...option, note: noteOn(option) })),
+    ...guesses.map((option) => ({ ...option, note: "may be refused" })),
+  ];
+  if (kind === "zone") all.sort((one, other) => Number(one.value) - Number(other.value));
+  return { ...parameter, options: all };
+}
+
 /** @param {Action} action @param {Map<string, Value>} values */
 function lineOf({ line }, values) {
   const given = [...values].filter(([, value]) => value !== undefined);
   return [line, ...given.map(([name, value]) => `${name}=${JSON.stringify(value)}`)].join(" ");
-}
-
-/** Never rounded to a certainty that it is not. @param {{percent: number}} chance */
-function percent({ percent: exact }) {
-  if (exact > 99 && exact < 100) return ">99%";
-  return exact > 0 && exact < 1 ? "<1%" : `${Math.round(exact)}%`;
-}
-
-/** @param {Odds} odds */
-function oddsOf({ hit, critical, drop, damage, leftOut }) {
-  const figure = (/** @type {string} */ value, /** @type {string} */ words) =>
-    el("span.figure", el("strong", value), ` ${words} `);
-  return [
-    figure(percent(hit), "to hit"),
-    figure(number(damage.mean.decimal, 1), "mean damage"),
-    critical.percent > 0 && figure(percent(critical), "critical"),
-    drop.percent > 0 && figure(percent(drop), "to drop them"),
-    leftOut.length > 0 && el("span.fine", sentence(leftOut.map(({ text }) => text).join(" "))),
-  ];
 }
 
 /** @param {Table} table @param {Action} action @param {Record<string, string>} [preset] */

@@ -10,6 +10,7 @@ import { Roster } from "../setup/roster.js";
 import { formsOf } from "../setup/systems.js";
 import { buttonsFor, gmActions, grouped } from "./acting.js";
 import { showInvitations } from "./seating.js";
+import { typeCommand } from "./typing.js";
 
 const PARTY = "query Party($id: ID!) { encounter(id: $id) { party } }";
 const DELETE = `mutation Delete($encounterId: ID!) {
@@ -17,7 +18,7 @@ const DELETE = `mutation Delete($encounterId: ID!) {
 }`;
 
 /** Sheets that have yet to join outlast their dialog. @type {import("../setup/roster.js").Draft} */
-const draft = { combatants: [], warnings: [], text: "" };
+const draft = { combatants: [], warnings: {}, text: "" };
 
 /** @param {Table} table */
 export function gmToolsOf(table) {
@@ -27,6 +28,7 @@ export function gmToolsOf(table) {
       "div.tools",
       button("Invitations", () => showInvitations(table)),
       button("Add from sheets", () => addFromSheets(table)),
+      button("Type a command", () => typeCommand(table)),
     ),
     el(
       "div.stack.close",
@@ -51,7 +53,8 @@ function keeping({ source, seat: { id, token } }) {
   }
   const warning =
     "It goes for everyone, and for good. Its receipts can then be checked only against a ledger that someone has downloaded.";
-  const confirm = () => openDialog("Delete this table", form("Delete it for good", remove, el("p", warning)));
+  const confirm = () =>
+    openDialog("Delete this table", form("Delete it for good", remove, el("p", warning))).classList.add("grave");
   return el(
     "div.stack.close",
     form("Save the party", party),
@@ -61,7 +64,7 @@ function keeping({ source, seat: { id, token } }) {
 }
 
 /** @param {Table} table */
-async function addFromSheets(table) {
+export async function addFromSheets(table) {
   const { ruleset } = table.now;
   const roster = new Roster(ruleset, await formsOf(ruleset.split("/")[0]), draft, () => {});
   async function add() {
@@ -69,11 +72,12 @@ async function addFromSheets(table) {
     if (!draft.combatants.length) throw new Error("Read some sheets, or fill in a form, first.");
     // Each leaves the list as it joins, so a refusal leaves just those still to come.
     while (draft.combatants.length) {
-      await table.send(JSON.stringify({ join: draft.combatants[0] }), table.now.seq, { command: "join" });
+      const line = JSON.stringify({ join: draft.combatants[0] });
+      await table.send(line, table.now.seq, { command: "join", fields: [] });
       draft.combatants.shift();
       roster.show();
     }
-    draft.warnings = [];
+    draft.warnings = {};
     dialog.close();
   }
   const dialog = openDialog("Add from sheets", roster.intake, form("Add them", add, roster.review));

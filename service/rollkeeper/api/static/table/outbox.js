@@ -16,7 +16,7 @@ const DOUBLE_TAP_MS = 400;
 
 /**
  * @typedef {{encounterId: string, line: string, requestId: string, expectedSeq: number, entropy?: string, saw?: string}} Input
- * @typedef {{input: Input, values: Record<string, string>}} Pending `values` is what the entry's command must hold.
+ * @typedef {{input: Input, meant: Meant | null}} Pending
  * @typedef {{token: string | null, receipt: string, entries: (Pick<Entry, "seq" | "events"> & {json: string})[], userErrors: Refusal[]}} Reply
  */
 
@@ -39,15 +39,15 @@ export class Outbox {
   /**
    * @param {string} line
    * @param {{seq: number, saw: string}} chosenIn The entry after which it was chosen, and the latest hash seen.
-   * @param {Record<string, string>} values
+   * @param {Meant | null} meant
    */
-  async send(line, { seq, saw }, values) {
+  async send(line, { seq, saw }, meant) {
     if (this.#busy) throw new Error("Your last command is still on its way.");
     // A GM may not cut the deck.
     const cut = this.#seat.gm ? {} : { entropy: randomHex(), saw };
     const pending = {
       input: { encounterId: this.#seat.id, line, requestId: randomHex(), expectedSeq: seq, ...cut },
-      values,
+      meant,
     };
     inBrowser.set(this.#slot, [...this.#unanswered(), pending]);
     return this.#deliver(pending);

@@ -5,6 +5,7 @@ import { dice } from "../common/dice.js";
 import { badge, byId, el, fill, say, theirs } from "../common/dom.js";
 import { told } from "../common/events.js";
 import { askForToken, wireTokenForm } from "../common/tokens.js";
+import { warmUp } from "../common/warming.js";
 import { news } from "../encounter/entry.js";
 import { offerFilters, offerKinds, onFilters, restoreFilters } from "../encounter/filters.js";
 import { follow } from "../encounter/live.js";
@@ -92,7 +93,7 @@ function openLog(table) {
     else trouble(new Error("No dispute can be opened now."));
   }
   const tools = (/** @type {Entry} */ { seq }) => [
-    postButton(table.source, seq),
+    postButton(table.source, seq, table.seat.gm),
     button("Dispute", () => dispute(seq)),
   ];
   const log = new Log(table.source, () => table.now, trouble, tools);
@@ -156,6 +157,7 @@ async function begin() {
   });
 }
 
+warmUp();
 wireTokenForm(id);
 // An invitation to the table that is already open changes only the fragment.
 addEventListener("hashchange", () => location.hash.includes("rks_") && location.reload());

@@ -1,7 +1,8 @@
 // A control for each kind of parameter. Values are text, or a list of it, as a command's line takes them.
 
 import { faceOf } from "../common/dice.js";
-import { el, sentence } from "../common/dom.js";
+import { el, fill, sentence, theirs } from "../common/dom.js";
+import { button } from "../forms/dialog.js";
 import { field, freshId } from "../forms/field.js";
 import { Forms } from "../forms/schema.js";
 
@@ -42,7 +43,7 @@ function countsOf({ min, max }) {
 const about = ({ name, label, help, required, secondary, kind }) => ({
   name,
   label,
-  help: secondary || kind === "text" ? help : null,
+  help: secondary || !required || kind === "text" ? help : null,
   required,
 });
 
@@ -64,26 +65,14 @@ function typed(parameter, value) {
     placeholder: many ? "Several, with commas between" : parameter.default,
     autocomplete: "off",
   };
-  const suggestions =
-    options.length > 0 &&
-    el(
-      "datalist",
-      { id: freshId() },
-      options.map((option) => el("option", { value: option.value })),
-    );
-  const long = required && (maxLength ?? 0) > LONGEST_LINE && !suggestions;
+  const long = required && (maxLength ?? 0) > LONGEST_LINE && !options.length;
   const input = long
     ? el("textarea", { ...common, rows: 2 })
-    : el("input", {
-        ...common,
-        type: kind === "text" ? "text" : "number",
-        min,
-        max,
-        list: suggestions && suggestions.id,
-      });
+    : el("input", { ...common, type: kind === "text" ? "text" : "number", min, max });
   input.value = value ?? "";
   const element = field(input, about(parameter));
-  if (suggestions) element.append(suggestions);
+  const suggestions = options.map(({ value, label }) => button(sentence(label), () => (input.value = value)));
+  if (suggestions.length) element.append(el("div.tools", suggestions));
   if (kind === "text") element.classList.add("wide");
   const several = () =>
     input.value
@@ -120,7 +109,7 @@ function list(parameter, value) {
     { required: parameter.required },
     parameter.required && !current && el("option"),
     withNone(parameter).map((option) =>
-      el("option", { value: option.value, selected: option.value === current }, option.label),
+      el("option", { value: option.value, selected: option.value === current }, option.label, option.note && ` (${option.note})`),
     ),
   );
   return { element: field(input, about(parameter)), read: () => stated(parameter, input.value) };
@@ -131,7 +120,7 @@ function list(parameter, value) {
  * @param {Parameter} parameter @param {Value} value @param {(option: Option) => unknown} draw @param {Option[]} shown
  * @returns {Control}
  */
-function chips(parameter, value, draw = ({ label }) => sentence(label), shown = withNone(parameter)) {
+function chips(parameter, value, draw = drawnOption, shown = withNone(parameter)) {
   const { many, required, options } = parameter;
   const fallback = shown.some((option) => option.value === parameter.default) ? parameter.default : "";
   let picked = many ? [value ?? []].flat() : [value ?? fallback];
@@ -165,6 +154,9 @@ function dice(parameter, value, roll) {
   return control;
 }
 
+/** @param {Option} option */
+const drawnOption = ({ label, note }) => [sentence(label), note && [" ", el("span.fine", sentence(note))]];
+
 /** @param {Option} die */
 export const drawnDie = (die) => [
   faceOf(die),
@@ -187,20 +179,57 @@ function point(parameter, value) {
   );
   const { around, within } = parameter;
   const reach = around && within !== null && el("p.fine", `Up to ${within} from ${around.x}, ${around.y}.`);
+  const suggestions = parameter.options.map(({ value, label }) =>
+    button(sentence(label), () => {
+      [x.value, y.value] = value.split(",");
+      x.dispatchEvent(new Event("change", { bubbles: true }));
+    }),
+  );
   return {
-    element: group(parameter, fields, reach),
+    element: group(parameter, el("div.stack.close", fields, reach, el("div.tools", suggestions))),
     read: () => (x.value && y.value ? `${x.value},${y.value}` : undefined),
   };
 }
 
 /** @param {Parameter} parameter @returns {Control} */
-function structured({ name, label, help, required, many, schema }) {
+function structured({ name, label, help, required, many, schema, current }) {
   if (!schema) return { element: el("p.fine", sentence(`${label}…`)), read: () => undefined };
-  const item = JSON.parse(schema);
-  const { element, read } = new Forms(item).control(
-    { ...(many ? { type: "array", items: item } : item), description: help },
-    undefined,
-    { name, label, required },
-  );
-  return { element, read: () => (many ? read() : JSON.stringify(read())) };
+  const [item, now] = [JSON.parse(schema), JSON.parse(current ?? "null")];
+  if (Array.isArray(now)) return ordering(name, label, now);
+  const forms = new Forms(item);
+  function control() {
+    if (now) return forms.changes(item, now, name);
+    // One that is required is all that the action is about, and needs no fold.
+    if (required && !many) return forms.fields(item, undefined);
+    const whole = { ...(many ? { type: "array", items: item } : item), description: help };
+    return forms.control(whole, undefined, { name, label, required });
+  }
+  const { element, read } = control();
+  element.dataset.name = name;
+  return { element, read: () => (many ? read() : JSON.stringify(read() ?? (required ? {} : undefined))) };
+}
+
+/** @param {string} name @param {string} label @param {string[]} names As they stand. @returns {Control} */
+function ordering(name, label, names) {
+  const list = el("ol.listing");
+  /** @param {number} place */
+  function raise(place) {
+    names.splice(place - 1, 0, ...names.splice(place, 1));
+    draw();
+    list.children[Math.max(1, place - 1)].querySelector("button").focus();
+  }
+  const draw = () =>
+    fill(
+      list,
+      names.map((each, place) =>
+        el(
+          "li",
+          el("span", `${place + 1}. `, theirs(each)),
+          place > 0 && button("Earlier", () => raise(place), `${each} goes earlier`),
+        ),
+      ),
+    );
+  draw();
+  const element = el("fieldset.ordering", { "data-name": name }, el("legend", sentence(label)), list);
+  return { element, read: () => JSON.stringify(names) };
 }

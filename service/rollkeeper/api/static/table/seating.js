@@ -89,7 +89,7 @@ export function showInvitations(table) {
 
   /** @param {string} command @param {object} fields */
   async function send(command, fields) {
-    await table.send(JSON.stringify({ [command]: fields }), table.now.seq, { command });
+    await table.send(JSON.stringify({ [command]: fields }), table.now.seq, { command, fields: [] });
     drawSeats();
   }
 

@@ -12,7 +12,17 @@ const SHEET = `query Sheet($id: ID!, $name: String!) {
 // A longer value gets a line of its own.
 const SHORT_VALUE = 14;
 
+const NAMES_IN_BANNER = 3;
+
 let ticking = 0;
+
+/** @param {string[]} names */
+const firstFew = (names) =>
+  listed(
+    names.length > NAMES_IN_BANNER + 1
+      ? [...names.slice(0, NAMES_IN_BANNER), `${names.length - NAMES_IN_BANNER} more`]
+      : names,
+  );
 
 /** @param {Meter[]} meters */
 export const metersOf = (meters) =>
@@ -26,16 +36,20 @@ export const metersOf = (meters) =>
 
 /** @param {Condition[]} conditions */
 export const conditionsOf = (conditions) =>
-  conditions.map(({ label, help, secret }) =>
-    badge(secret ? "secret" : "warn", el("bdi", { title: help }, label), secret && " (hidden)"),
-  );
+  conditions.map(({ label, help, secret }) => {
+    const [tone, words] = [secret ? "secret" : "warn", [theirs(label), secret && " (hidden)"]];
+    if (!help) return badge(tone, words);
+    // A phone has no way to hover.
+    const click = () => openDialog(label, el("p", sentence(help)));
+    return el(`button.badge.${tone}`, { type: "button", title: help, click }, words);
+  });
 
 /** @param {Table} table */
 export function showTurn({ now: { state, title }, mine }) {
   const awaited = state.waitingFor.filter((name) => mine.includes(name));
   const waiting =
-    state.phase === "fighting" ? ["Waiting for ", el("strong", listed(state.waitingFor))] : roundOf(state);
-  const words = el("span", awaited.length ? ["Your turn: ", listed(awaited)] : waiting);
+    state.phase === "fighting" ? ["Waiting for ", el("strong", firstFew(state.waitingFor))] : roundOf(state);
+  const words = el("span", awaited.length ? ["Your turn: ", firstFew(awaited)] : waiting);
   // It is a live region, and would be read out again at every entry.
   if (words.textContent !== byId("awaited")?.textContent) fill(byId("awaited"), words);
   byId("banner")?.classList.toggle("mine", awaited.length > 0);
@@ -69,6 +83,7 @@ export function standingOf(table) {
       { id: "pending" },
       !ordered.length && el("li", "Nobody has joined."),
       disputesOf(table),
+      proposalsOf(table),
       secretsOf(table),
     ),
   ];
@@ -99,19 +114,35 @@ function combatantRow(table, combatant) {
   return element;
 }
 
-/** A button for one of the table's actions, partly filled in. @param {Table} table @param {string} command @param {Record<string, string>} preset */
-export function shortcut(table, command, preset) {
-  const action = table.offered(command);
-  return action && button(action.label, () => compose(table, table.offered(command) ?? action, preset));
+/**
+ * Buttons for those of the table's actions that are on offer, partly filled in.
+ * @param {Table} table @param {Record<string, string>} labels By command. @param {Record<string, string>} preset
+ */
+function answers(table, labels, preset) {
+  const buttons = Object.entries(labels).flatMap(([command, label]) => {
+    const action = table.offered(command);
+    return action ? button(label, () => compose(table, action, preset)) : [];
+  });
+  return buttons.length > 0 && el("span.tools", buttons);
 }
 
 /** @param {Table} table */
 const disputesOf = (table) =>
   table.now.state.disputes.map(({ seq, entry, seat }) =>
     el(
-      "li.tools",
+      "li.note.warn.prompt",
       el("span", theirs(seat), " disputes ", el("a", { href: `#entry-${entry}` }, `entry ${entry}`), "."),
-      ["uphold", "reject"].map((ruling) => shortcut(table, ruling, { dispute: String(seq) })),
+      answers(table, { uphold: "Uphold", reject: "Reject" }, { dispute: String(seq) }),
+    ),
+  );
+
+/** @param {Table} table */
+const proposalsOf = (table) =>
+  table.now.state.proposals.map(({ entry, name }) =>
+    el(
+      "li.note.gm.prompt",
+      el("span", theirs(name), " proposes ", el("a", { href: `#entry-${entry}` }, "a change"), "."),
+      answers(table, { accept: "Accept", refuse: "Refuse" }, { entry: String(entry) }),
     ),
   );
 
@@ -125,7 +156,7 @@ function secretsOf(table) {
     return el(
       "li.note.secret.prompt",
       el("span", "Players cannot see ", what, "."),
-      shortcut(table, "reveal", { entry: String(entry) }),
+      answers(table, { reveal: "Reveal" }, { entry: String(entry) }),
     );
   });
 }
@@ -172,8 +203,7 @@ const sectionOf = ({ label, secret, rows }) =>
       "dl",
       rows.map(({ label, value, help }) =>
         el(
-          value.length > SHORT_VALUE ? "div.long" : "div",
-          { title: help },
+          help || value.length > SHORT_VALUE ? "div.long" : "div",
           el("dt", sentence(label)),
           el("dd", sentence(value), help && el("p.fine", sentence(help))),
         ),

@@ -1,51 +1,73 @@
 // One seat at one table: what it sees now, what it can do, and the way to do it.
 
+import { ODDS } from "./odds.js";
 import { Outbox } from "./outbox.js";
 import { Receipts } from "./receipts.js";
 import { keepInvitation } from "./seating.js";
 
+const OPTION = "value label face sides";
 const PARAMETER = `name label help kind required secondary many most default min max maxLength
-  options { value label face sides } around { x y } within`;
+  options { ${OPTION} } guesses { ${OPTION} } around { x y } within`;
 const ACTION = "id command actor label help group cost primary line";
 const GAUGES = "meters { label value max secret } conditions { label help secret }";
-const NOW = `query Now($id: ID!, $actor: String, $chosen: Boolean!) {
+const NOW = `query Now($id: ID!) {
   encounter(id: $id) {
     id title ruleset private viewerSeat seq hash
-    actions { ...Offered }
-    theirs: actions(actor: $actor) @include(if: $chosen) { ...Offered }
     state {
-      phase fight round waitingFor order deadline overdue clockPaused ${GAUGES} dice { value label face sides }
+      phase fight round waitingFor order deadline overdue clockPaused ${GAUGES} dice { ${OPTION} }
       combatants { name side npc status health hiddenSheet hp maxHp ${GAUGES} place { label zone x y } }
       seats { name gm combatants revoked } secrets { entry kind name } disputes { seq entry seat }
-    }
-  }
-}
-fragment Offered on Action { ${ACTION} parameters { ${PARAMETER} } }`;
-const PREVIEW = `query Preview($id: ID!, $line: String!, $action: String) {
-  encounter(id: $id) {
-    action(line: $line, id: $action) {
-      ${ACTION} parameters { ${PARAMETER} schema }
-      odds { hit { percent } critical { percent } drop { percent } damage { mean { decimal } } leftOut { text } }
+      proposals { entry name }
     }
   }
 }`;
+const OFFERED = `query Offered($id: ID!, $actor: String) {
+  encounter(id: $id) { actions(actor: $actor, table: true) { ${ACTION} parameters { ${PARAMETER} } } }
+}`;
+const PREVIEW = `query Preview($id: ID!, $line: String!, $action: String) {
+  encounter(id: $id) {
+    action(line: $line, id: $action) { ${ACTION} parameters { ${PARAMETER} schema current } odds { ${ODDS} } }
+  }
+}`;
+
+/** @param {Standing} now */
+const isGm = ({ state, viewerSeat }) => state.seats.some(({ name, gm }) => gm && name === viewerSeat);
+
+/** Those whom the seat is expected to play. A GM plays whomever no player does. @param {Standing} now */
+function playedIn(now) {
+  const { seats, combatants } = now.state;
+  const players = (/** @type {string} */ name) =>
+    seats.filter((seat) => !seat.revoked && seat.combatants.includes(name));
+  const isMine = (/** @type {string} */ name) =>
+    players(name).some((seat) => seat.name === now.viewerSeat) || (isGm(now) && !players(name).length);
+  return combatants.map(({ name }) => name).filter(isMine);
+}
 
 export class Table {
-  /** The combatant whom the user has picked to act for, until the turn moves. @type {string | null} */
-  chosen = null;
   #onChange;
   #outbox;
   #reading = Promise.resolve();
 
-  /** @param {import("../encounter/source.js").Source} source @returns {Promise<Standing>} */
-  static async read(source, /** @type {string | null} */ actor = null) {
-    const { theirs, ...now } = await source.read(NOW, { actor, chosen: actor !== null });
-    if (theirs)
-      now.actions = [
-        ...theirs,
-        ...now.actions.filter((/** @type {Action} */ action) => action.actor !== actor),
-      ];
-    return now;
+  /**
+   * The state, and then the actions of the one combatant who is on show. Should an entry come between the two,
+   * a command is refused as stale, and that entry brings another reading.
+   * @param {import("../encounter/source.js").Source} source
+   * @param {(now: Standing) => string | null} choose
+   * @returns {Promise<Standing>}
+   */
+  static async read(source, choose = () => null) {
+    /** @type {Standing} */
+    const now = await source.read(NOW);
+    const [mine, wanted] = [playedIn(now), choose(now)];
+    const chosen = now.state.combatants.some(({ name }) => name === wanted) ? wanted : null;
+    const awaited = now.state.waitingFor.find((name) => mine.includes(name));
+    const actor = chosen ?? awaited ?? (isGm(now) ? null : (mine[0] ?? null));
+    try {
+      return { ...now, chosen, actor, actions: (await source.read(OFFERED, { actor })).actions };
+    } catch (/** @type {any} */ error) {
+      if (error.code !== "UNKNOWN_NAME") throw error;
+      return Table.read(source);
+    }
   }
 
   /**
@@ -56,9 +78,8 @@ export class Table {
   constructor(source, now, { onChange, onBusy, onDelay }) {
     this.source = source;
     this.now = now;
-    const gm = now.state.seats.some((seat) => seat.gm && seat.name === now.viewerSeat);
     /** @type {HeldSeat} */
-    this.seat = { id: now.id, seat: now.viewerSeat, token: source.token, gm };
+    this.seat = { id: now.id, seat: now.viewerSeat, token: source.token, gm: isGm(now) };
     this.receipts = new Receipts(this.seat);
     this.#onChange = onChange;
     this.#outbox = new Outbox(this.seat, {
@@ -68,30 +89,18 @@ export class Table {
     });
   }
 
-  /** Those whom this seat is expected to play. A GM plays whomever no player does. */
   get mine() {
-    const { seats, combatants } = this.now.state;
-    const players = (/** @type {string} */ name) =>
-      seats.filter((seat) => !seat.revoked && seat.combatants.includes(name));
-    const isMine = (/** @type {string} */ name) =>
-      players(name).some((seat) => seat.name === this.seat.seat) || (this.seat.gm && !players(name).length);
-    return combatants.map(({ name }) => name).filter(isMine);
+    return playedIn(this.now);
   }
 
   /** Whose actions are on show. */
   get actor() {
-    const { mine } = this;
-    return (
-      this.chosen ??
-      this.now.state.waitingFor.find((name) => mine.includes(name)) ??
-      (this.seat.gm ? null : (mine[0] ?? null))
-    );
+    return this.now.actor;
   }
 
-  /** @param {string | null} name */
+  /** Act for someone, until the turn moves. @param {string | null} name */
   choose(name) {
-    this.chosen = name;
-    return this.refresh();
+    return this.#reread(Infinity, () => name);
   }
 
   /** One of the table's own actions, if it is on offer. @param {string} command */
@@ -99,16 +108,18 @@ export class Table {
     return this.now.actions.find((action) => action.actor === null && action.command === command);
   }
 
-  /** Read the table afresh, unless entry `seq` has been read by then. One read at a time, so none overtakes another. */
+  /** Read the table afresh, unless entry `seq` has been read by then. */
   refresh(seq = Infinity) {
+    return this.#reread(seq, ({ state }) =>
+      String(state.waitingFor) === String(this.now.state.waitingFor) ? this.now.chosen : null,
+    );
+  }
+
+  /** One read at a time, so none overtakes another. @param {number} seq @param {(now: Standing) => string | null} choose */
+  #reread(seq, choose) {
     const reading = this.#reading.then(async () => {
       if (this.now.seq >= seq) return;
-      const now = await Table.read(this.source, this.chosen).catch((error) => {
-        if (error.code !== "UNKNOWN_NAME") throw error;
-        return Table.read(this.source, (this.chosen = null));
-      });
-      if (String(now.state.waitingFor) !== String(this.now.state.waitingFor)) this.chosen = null;
-      this.now = now;
+      this.now = await Table.read(this.source, choose);
       this.#onChange();
     });
     this.#reading = reading.catch(() => {});
@@ -120,9 +131,9 @@ export class Table {
     return (await this.source.read(PREVIEW, { line, action })).action;
   }
 
-  /** @param {string} line @param {number} seq The entry after which it was chosen. @param {Record<string, string>} values */
-  send(line, seq, values) {
-    return this.#outbox.send(line, { seq, saw: this.now.hash }, values);
+  /** @param {string} line @param {number} seq The entry after which it was chosen. @param {Meant | null} meant */
+  send(line, seq, meant) {
+    return this.#outbox.send(line, { seq, saw: this.now.hash }, meant);
   }
 
   resume() {
