@@ -15,6 +15,7 @@ services:
       ROLLKEEPER_LOG_LEVEL:
       ROLLKEEPER_PUBLIC_URL:
       ROLLKEEPER_REQUIRE_CLIENT_KEY:
+      ROLLKEEPER_WEBHOOK_NETWORKS:
     ports:
       - 127.0.0.1:8020:8020
     networks: [default, store]

@@ -167,7 +167,7 @@ def test_another_history_is_left_alone_unless_it_is_to_be_replaced(site, file, t
 
 def test_a_store_that_holds_only_the_start_of_a_history_is_brought_forward(site, file):
     table = fight(site)
-    older = {key: site.redis.dump(key) for key in keys.keys_of(table.id)}
+    older = {key: site.redis.dump(key) for key in site.redis.keys(f"rk:{{{table.id}}}:*")}
     receipt = table.send("roll 1d20")["receipt"]
     site.operator.run("backup", file)
     for key, value in older.items():

@@ -208,5 +208,7 @@ class _EncounterRestore:
         """For a kept encounter too, since an earlier run may have been stopped just short of this."""
         if access.owner:
             await self._deps.hints.add_client_encounter(access.owner, self._id)
+            await self._deps.deliveries.begin_for_client(access.owner, self._id)
+        await self._deps.deliveries.announce(self._id)
         if (due := await self._deps.encounters.due_at(self._id)) is not None:
             await self._deps.hints.add_deadline(Deadline(self._id, due))

@@ -73,6 +73,12 @@ LABEL = 500
 NOTE = 2_000
 CLIENT_DATA = 4_000
 
+# Of one encounter, or of one client.
+WEBHOOKS = 5
+WEBHOOK_ADDRESS = 2_000
+WEBHOOK_SECONDS = 10
+DELIVERIES_AT_ONCE = 256
+
 # The largest whole number that every JSON reader keeps exactly.
 SAFE_INTEGER = 2**53 - 1
 

@@ -16,6 +16,7 @@ LATENCY = Histogram(
 REFUSALS = Counter("rollkeeper_refusals", "Refusals sent, through any door.", ("code",))
 ENTRIES = Counter("rollkeeper_entries", "Ledger entries stored, by their command.", ("command",))
 APPENDS = Counter("rollkeeper_appends", "Attempts to append that Redis answered.", ("outcome",))
+DELIVERIES = Counter("rollkeeper_deliveries", "Attempts to deliver to a webhook.", ("outcome",))
 FOLLOWERS = Gauge("rollkeeper_followers", "Open subscriptions.")
 STORE_FULL = Gauge("rollkeeper_store_full", "1 if Redis was full when /readyz was last asked.")
 LOG_LINES_DROPPED = Counter("rollkeeper_log_lines_dropped", "Lines lost because nothing was reading the log.")

@@ -59,6 +59,8 @@ class Settings(BaseSettings):
     require_client_key: bool = False
     rate_limit: bool = True
     trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_listed)] = ()
+    # Those that webhooks may reach besides the public internet, and over plain HTTP too.
+    webhook_networks: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_listed)] = ()
 
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
     drain_delay: Annotated[float, Field(ge=0, le=300)] = 0

@@ -5,6 +5,7 @@ These names are all that the API may use: `Referee`, what it takes, and what it 
 
 from rollkeeper.referee.access import Caller
 from rollkeeper.referee.facade import Referee
+from rollkeeper.referee.notify.managing import WebhookList
 from rollkeeper.referee.pace import Pace
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.posting import entries_between, story_of
@@ -15,6 +16,7 @@ from rollkeeper.referee.read.scans import Explanation
 from rollkeeper.referee.read.wording import explanation_text, rules_applied
 from rollkeeper.referee.requests import CreationTerms, RawCommand, Terms, unquoted
 from rollkeeper.referee.write.reply import Reply
+from rollkeeper.store.webhooks import Webhook, WebhookFormat
 
 __all__ = [
     "SLOW_QUESTION",
@@ -29,6 +31,9 @@ __all__ = [
     "Reply",
     "SheetTerms",
     "Terms",
+    "Webhook",
+    "WebhookFormat",
+    "WebhookList",
     "entries_between",
     "explanation_text",
     "rules_applied",

@@ -12,6 +12,7 @@ from rollkeeper.referee.clocks import SteadyClock
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.store.clients import Clients
 from rollkeeper.store.connection import Connection
+from rollkeeper.store.deliveries import Deliveries
 from rollkeeper.store.encounters import Encounters
 from rollkeeper.store.hints import Hints
 from rollkeeper.store.maintenance import Maintenance
@@ -33,6 +34,7 @@ class Dependencies:
         self.writer = Writer(keyring, secrets.token_bytes)
         self.encounters = Encounters(connection)
         self.hints = Hints(connection)
+        self.deliveries = Deliveries(connection)
         self.clients = Clients(connection)
 
     async def load(self, encounter: str) -> Record:

@@ -13,6 +13,10 @@ from rollkeeper.referee.access import Caller
 from rollkeeper.referee.admin import delete_for, put_keys_in_service
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.follow.subscriptions import Subscriptions
+from rollkeeper.referee.notify import discord
+from rollkeeper.referee.notify.dispatcher import Dispatcher
+from rollkeeper.referee.notify.managing import WebhookList
+from rollkeeper.referee.notify.sender import Sender
 from rollkeeper.referee.read import client_encounters, questions, scans
 from rollkeeper.referee.read.checkpoints import Checkpoints
 from rollkeeper.referee.read.entry_view import EntryView
@@ -45,6 +49,7 @@ class Referee:
         self._queue = CommandQueue(deps)
         self._subscriptions = Subscriptions(deps)
         self._timekeeper = Timekeeper(deps, self._queue)
+        self._sender = Sender(deps)
         self._workers = Workers()
         self._checkpoints = Checkpoints()
         self.costly_reads = CostlyReads(deps.settings.rate_limit)
@@ -53,7 +58,8 @@ class Referee:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        jobs = (self._timekeeper.run(), self._subscriptions.run(), put_keys_in_service(self._deps))
+        workers = (self._timekeeper, self._subscriptions, Dispatcher(self._deps, self._sender))
+        jobs = (*(worker.run() for worker in workers), put_keys_in_service(self._deps))
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
             yield
@@ -138,6 +144,20 @@ class Referee:
         self, reader: Reader, seat: str | None, side: str | None, combatant: str | None
     ) -> Fairness:
         return await scans.fairness(self._checkpoints, reader, seat, side, combatant)
+
+    # Webhooks
+
+    def webhooks_of(self, reader: Reader) -> WebhookList:
+        return WebhookList.of_encounter(self._sender, reader)
+
+    async def client_webhooks(self, caller: Caller) -> WebhookList:
+        return await WebhookList.of_client(self._deps, self._sender, caller)
+
+    async def discord_id(self, reader: Reader) -> str | None:
+        return await discord.user_of(reader)
+
+    async def set_discord_id(self, reader: Reader, typed: str | None) -> None:
+        await discord.set_user(reader, typed)
 
     # Following
 

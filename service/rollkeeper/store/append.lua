@@ -5,7 +5,7 @@
 -- Entries and state pass through as opaque bytes, because cjson would alter them. ARGV[1] is a JSON plan of
 -- strings and lists of strings. The state's fields follow, then the games, then the entries.
 
-local state, games, ledger, requests, index = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5]
+local state, games, ledger, requests, index, _, cursors = unpack(KEYS, 1, 7)
 local plan = cjson.decode(ARGV[1])
 
 for at = 1, #plan.requests, 2 do
@@ -69,8 +69,8 @@ if #plan.forget > 0 then
   redis.call('HDEL', games, unpack(plan.forget))
 end
 
-for _, seq in ipairs(plan.entries) do
-  redis.call('XADD', ledger, seq .. '-0', 'entry', next_blob())
+for at, seq in ipairs(plan.entries) do
+  redis.call('XADD', ledger, seq .. '-0', 'entry', next_blob(), 'wait', plan.waits[at])
 end
 if #plan.requests > 0 then
   redis.call('HSET', requests, unpack(plan.requests))
@@ -81,4 +81,7 @@ for at = 1, #plan.index, 2000 do
 end
 
 redis.call('PUBLISH', plan.channel, plan.message)
+if redis.call('EXISTS', cursors) == 1 then
+  redis.call('PUBLISH', unpack(plan.followed))
+end
 return { 'appended' }

@@ -9,7 +9,9 @@ from hashlib import sha256
 from rollkeeper.core.names import hint
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.store import keys
+from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.connection import Connection
+from rollkeeper.store.webhooks import Webhooks
 
 PREFIX = "rkc_"
 _NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")
@@ -54,6 +56,8 @@ class Clients:
         # In this order, because a full Redis still deletes.
         await self._connection.call("HDEL", keys.CLIENTS, *hashes)
         with suppress(Refusal):
+            # Whoever held a leaked key may have added one.
+            await Webhooks(Attachments.of_client(self._connection, name)).clear()
             await self._connection.call("SADD", keys.REVOKED_CLIENTS, *hashes)
         return len(hashes)
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from rollkeeper.core.model import Json
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.facets import facets
+from rollkeeper.ledger.waits import wait_after
 from rollkeeper.ledger.writer import Written
 from rollkeeper.store.games import unpack_game
 from rollkeeper.store.record import Access, Record, format_for
@@ -44,6 +45,8 @@ class Draft:
         # Each entry's events as they were decided, by its seq, which saves the reply reading them back.
         self.events: dict[int, list[Event]] = {}
         self.facets: list[tuple[str, int]] = []
+        # As JSON, by the seq of each entry that has one.
+        self.waits: dict[int, bytes] = {}
         self.games: dict[int, Game[Any]] = {}
         self.requests: dict[str, Answer] = {}
         # How many commands each seat has sent, by its id.
@@ -64,7 +67,9 @@ class Draft:
         header = record.header.but(
             head=written.head, games=_needed(versions, undoable), format=format_for(outcome.after.table)
         )
-        size = record.ledger_size + len(canonical(written.entry))
+        if wait := wait_after(outcome):
+            self.waits[seq] = wait.__pydantic_serializer__.to_json(wait, exclude_defaults=True)
+        size = record.ledger_size + len(canonical(written.entry)) + len(self.waits.get(seq, b""))
         self.record = Record(header, record.access, outcome.after, record.packed, size, record.secrets_size)
         self.entries.append(written.entry)
         self.events[seq] = outcome.events
@@ -75,6 +80,7 @@ class Draft:
         self.record = following.record
         self.entries += following.entries
         self.facets += following.facets
+        self.waits |= following.waits
         self.games |= following.games
         self.requests |= following.requests
         self.commands.update(following.commands)

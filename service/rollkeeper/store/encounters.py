@@ -13,6 +13,7 @@ from rollkeeper.core import limits
 from rollkeeper.core.model import Json
 from rollkeeper.hosting import metrics
 from rollkeeper.ledger.entry import ENCOUNTER_ID, canonical, kind_of
+from rollkeeper.ledger.waits import Wait
 from rollkeeper.store import keys
 from rollkeeper.store.cache import Cache
 from rollkeeper.store.connection import Argument, Connection, Script
@@ -107,8 +108,10 @@ class Encounters:
             "games": list(map(str, games)),
             "forget": list(map(str, set(base.header.games).difference(record.header.games))),
             "entries": [str(entry["seq"]) for entry in draft.entries],
+            "waits": [draft.waits.get(entry["seq"], b"").decode() for entry in draft.entries],
             "index": [part for facet, seq in draft.facets for part in ("0", f"{facet}\t{seq:010}")],
             "channel": keys.APPENDED,
+            "followed": (keys.TO_DELIVER, record.id),
             "message": f"{record.id} {record.access.owner or ''}",
         }
         result = await self.connection.commit(
@@ -168,6 +171,12 @@ class Encounters:
             return []
         found = await self.connection.call("XRANGE", keys.keys_of(encounter).ledger, first, last)
         return [orjson.loads(fields[b"entry"]) for _, fields in found]
+
+    async def entry_and_wait(self, encounter: str, seq: int) -> tuple[Json, Wait] | None:
+        """The entry is with its body: pass it through a `Sight` before it leaves."""
+        for _, fields in await self.connection.call("XRANGE", keys.keys_of(encounter).ledger, seq, seq):
+            return orjson.loads(fields[b"entry"]), Wait.model_validate_json(fields.get(b"wait") or b"{}")
+        return None
 
     async def page(self, encounter: str, seqs: Sequence[int]) -> list[bytes]:
         """As stored, the first of these and as many more as fit in a page. A missing one is empty."""

@@ -10,8 +10,11 @@ REVOKED_CLIENTS = "rk:clients:revoked"
 KEYS_IN_SERVICE = "rk:signers"
 SECRET_FINGERPRINT = "rk:secret"
 APPENDED = "rk:appended"
+DELIVERIES = "rk:deliveries"
+TO_DELIVER = "rk:to-deliver"
 
 STATE_PATTERN = "rk:{*}:state"
+CURSORS_PATTERN = "rk:{*}:cursors"
 ARCHIVED_PATTERN = "rk:{*}:archived"
 
 
@@ -45,6 +48,10 @@ def encounter_in(key: bytes) -> str:
 
 def seat_rate(encounter: str, seat: int) -> str:
     return f"rk:{{{encounter}}}:rate:{seat}"
+
+
+def lease(encounter: str, webhook: str) -> str:
+    return f"rk:{{{encounter}}}:lease:{webhook}"
 
 
 def address_rate(address: str) -> str:

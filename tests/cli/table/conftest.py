@@ -1,51 +1,11 @@
-import json
-from pathlib import Path
-
 import pytest
-from typer.testing import CliRunner
 
-from rollkeeper.cli.main import application
-
-EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
-
-
-class Terminal:
-    def __init__(self, memory):
-        self.memory = memory
-        self._app = application(("table", "verify"))
-
-    def rollkeeper(self, *words, typed=None):
-        return CliRunner().invoke(self._app, list(map(str, words)), input=typed, catch_exceptions=False)
-
-    def run(self, *words, typed=None):
-        result = self.rollkeeper("table", *words, typed=typed)
-        assert result.exit_code == 0, result.output
-        return result
-
-    def json(self, *words):
-        return json.loads(self.run(*words, "--json").stdout)
-
-    def refusal(self, *words):
-        """Its exit status, code and message."""
-        result = self.rollkeeper("table", *words, "--json")
-        refused = json.loads(result.stdout)["refused"]
-        return result.exit_code, refused["code"], refused["message"]
-
-    def tokens(self):
-        return [table["token"] for table in self.json("list", "--tokens")["tables"]]
+from tests.support.terminal import terminal_at
 
 
 @pytest.fixture
 def terminal(api, tmp_path, monkeypatch):
-    """In a folder that holds the manual's sheets."""
-    for name in ("TABLES_FILE", "TABLE", "TOKEN", "CLIENT_KEY"):
-        monkeypatch.delenv(f"ROLLKEEPER_{name}", raising=False)
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    monkeypatch.setenv("ROLLKEEPER_SERVER", api.url)
-    monkeypatch.chdir(tmp_path)
-    for name in ("party.txt", "ghoul.txt"):
-        (tmp_path / name).write_bytes((EXAMPLES / name).read_bytes())
-    return Terminal(tmp_path / "state" / "rollkeeper" / "tables.json")
+    return terminal_at(api.url, tmp_path, monkeypatch)
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from rollkeeper.api.graphql.context import Info, about
 from rollkeeper.api.graphql.derive import input_object, input_type, output_type
 from rollkeeper.api.graphql.entries import Entry, EntryConnection, PageInfo, entries_of, seq_in
 from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView, post_of
+from rollkeeper.api.graphql.webhooks import Webhook
 from rollkeeper.core import limits
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.facets import Facet
@@ -98,6 +99,14 @@ class Encounter:
     @strawberry.field(description="The name of the reader's seat. Null for a spectator.")
     def viewer_seat(self) -> str | None:
         return self.reader.seat.name if self.reader.seat else None
+
+    @strawberry.field(description="The Discord user's id that the reader's seat has given, if any.")
+    async def viewer_discord_id(self, info: Info) -> str | None:
+        return await info.context.referee.discord_id(self.reader)
+
+    @strawberry.field(description="Its webhooks, for a GM or the client that opened it.")
+    async def webhooks(self, info: Info) -> list[Webhook] | None:
+        return list(map(Webhook.of, await info.context.referee.webhooks_of(self.reader).all()))
 
     @strawberry.field(description="The number of its latest entry.")
     def seq(self) -> int:

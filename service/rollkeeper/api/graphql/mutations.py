@@ -10,6 +10,7 @@ from rollkeeper.api.graphql.derive import input_fields, input_object, input_type
 from rollkeeper.api.graphql.imports import text_or_bytes
 from rollkeeper.api.graphql.mutating import ENCOUNTER, Fields, mutation
 from rollkeeper.api.graphql.payloads import Deletion, Done, Payload, payload_of
+from rollkeeper.api.graphql.webhook_mutations import WEBHOOK_MUTATIONS
 from rollkeeper.api.naming import description_of
 from rollkeeper.core.model import Json
 from rollkeeper.inputs.reading import read
@@ -138,6 +139,7 @@ Mutation = create_type(
             Done,
             _release_external_id,
         ),
+        *WEBHOOK_MUTATIONS,
     ],
     description="Writing. A refusal comes in the payload's `userErrors`, and draws no die.",
 )

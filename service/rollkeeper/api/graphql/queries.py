@@ -11,6 +11,7 @@ from rollkeeper.api.graphql.derive import output_type
 from rollkeeper.api.graphql.encounters import Encounter, EncounterConnection
 from rollkeeper.api.graphql.entries import PageInfo
 from rollkeeper.api.graphql.imports import ImportedCombatant, ImportedSheets, text_or_bytes
+from rollkeeper.api.graphql.webhooks import Webhook
 from rollkeeper.core import limits
 from rollkeeper.inputs.reading import read
 from rollkeeper.odds.notation import NotationOdds
@@ -84,6 +85,11 @@ class Query:
         return EncounterConnection(
             nodes=[Encounter(reader=reader) for reader in readers], page_info=page_info
         )
+
+    @strawberry.field(description="For a client key: the webhooks that follow all its encounters.")
+    async def client_webhooks(self, info: Info) -> list[Webhook] | None:
+        held = await info.context.referee.client_webhooks(info.context.caller())
+        return list(map(Webhook.of, await held.all()))
 
     @strawberry.field(
         description="The entry behind a receipt, explained, or else what is wrong with the receipt."

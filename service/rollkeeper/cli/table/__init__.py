@@ -3,7 +3,7 @@
 import typer
 
 from rollkeeper.cli.roll import CONTEXT_SETTINGS
-from rollkeeper.cli.table import auditing, deleting, opening, playing, sheets
+from rollkeeper.cli.table import auditing, deleting, opening, playing, sheets, webhooks
 
 table = typer.Typer(no_args_is_help=True, help="Run a fight on a server, and print the text to paste.")
 
@@ -23,3 +23,5 @@ table.command()(auditing.fairness)
 table.command()(auditing.export)
 table.command()(deleting.delete)
 table.command()(sheets.sheets)
+table.add_typer(webhooks.webhook, name="webhook")
+table.command()(webhooks.mention)

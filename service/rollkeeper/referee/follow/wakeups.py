@@ -2,18 +2,15 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Literal
 
-from rollkeeper.refusal import Refusal
+from rollkeeper.referee.background import listen
 from rollkeeper.store import keys
 from rollkeeper.store.connection import Connection
 
 # Pub/sub delivers at most once, so everyone also looks this often.
 _LOOK_SECONDS = 15
-# A connection can die without a word, so one that is quiet is pinged. No answer ends it.
-_QUIET_SECONDS = 1
-_RECONNECT_SECONDS = 0.5
 
 Topic = tuple[Literal["encounter", "client"], str]
 # Called with the encounter that grew, or with None when any may have.
@@ -50,27 +47,12 @@ class Wakeups:
         await self._wanted.wait()
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._look_regularly())
-            while True:
-                with suppress(Refusal):
-                    await self._listen()
-                await asyncio.sleep(_RECONNECT_SECONDS)
+            await listen(self._connection, keys.APPENDED, self._announce, self.wake_all)
 
     async def _look_regularly(self) -> None:
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
             self.wake_all()
-
-    async def _listen(self) -> None:
-        """Until the connection fails or falls silent."""
-        async with self._connection.subscribed(keys.APPENDED) as listener:
-            while True:
-                if (message := await listener.get_message(timeout=_QUIET_SECONDS)) is None:
-                    await listener.ping()
-                elif message["type"] == "message":
-                    self._announce(message["data"].decode(errors="replace"))
-                elif message["type"] == "subscribe":
-                    # Anything may have been missed before a subscription was confirmed, or confirmed again.
-                    self.wake_all()
 
     def _announce(self, news: str) -> None:
         encounter, _, owner = news.partition(" ")

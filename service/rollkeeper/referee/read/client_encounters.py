@@ -16,7 +16,7 @@ def require_client(identity: Identity) -> str:
     return identity.client
 
 
-async def _ids_of(deps: Dependencies, client: str, after: str = "") -> AsyncIterator[str]:
+async def ids_of(deps: Dependencies, client: str, after: str = "") -> AsyncIterator[str]:
     """Some may not exist, because an id is listed before its encounter is stored."""
     while page := await deps.hints.client_encounters(client, after, limits.PAGE):
         for after in page:
@@ -25,7 +25,7 @@ async def _ids_of(deps: Dependencies, client: str, after: str = "") -> AsyncIter
 
 async def heads_of(deps: Dependencies, client: str) -> dict[str, int]:
     """The latest seq of each, which is 0 for one that has not been stored."""
-    return {encounter: await deps.encounters.head_seq(encounter) async for encounter in _ids_of(deps, client)}
+    return {encounter: await deps.encounters.head_seq(encounter) async for encounter in ids_of(deps, client)}
 
 
 async def page_of(deps: Dependencies, caller: Caller, after: str, count: int) -> tuple[list[Reader], bool]:
@@ -34,7 +34,7 @@ async def page_of(deps: Dependencies, caller: Caller, after: str, count: int) ->
         raise Refusal(Code.LIMIT_EXCEEDED, f"A page is limited to {limits.PAGE} encounters.", "first")
     identity = await identify(caller, deps.clients)
     readers: list[Reader] = []
-    async for encounter in _ids_of(deps, require_client(identity), after):
+    async for encounter in ids_of(deps, require_client(identity), after):
         record, _ = await deps.encounters.load(encounter)
         if record and owns(identity, record):
             if len(readers) == count:

@@ -59,6 +59,8 @@ async def create(
         counted = True
         if identity.client:
             await deps.hints.add_client_encounter(identity.client, encounter)
+            # After it is listed, so that a webhook which is being added meanwhile cannot miss it.
+            await deps.deliveries.begin_for_client(identity.client, encounter)
         if await deps.encounters.append(draft, None) is Appended.YES:
             gm = draft.record.encounter.table.seats[0]
             return await reply(Reader(deps, draft.record, identity, gm), draft.entries)

@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-import random
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 
+from rollkeeper.referee.background import every
 from rollkeeper.referee.clocks import is_ahead, ledger_lead
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.write.queue import CommandQueue
@@ -31,7 +31,7 @@ class Timekeeper:
         self._polled_at = 0
 
     async def run(self) -> None:
-        await asyncio.gather(_every(POLL_SECONDS, self.poll), _every(REPAIR_SECONDS, self.repair))
+        await asyncio.gather(every(POLL_SECONDS, self.poll), every(REPAIR_SECONDS, self.repair))
 
     async def poll(self) -> None:
         now = self._deps.now()
@@ -86,13 +86,3 @@ class Timekeeper:
             if isinstance(error, Refusal) and error.code is Code.UNAVAILABLE:
                 raise
             log.exception("The clock of an encounter failed", extra={"encounter": encounter})
-
-
-async def _every(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
-    while True:
-        pause = seconds
-        try:
-            await work()
-        except Refusal:
-            pause = min(seconds, 5)
-        await asyncio.sleep(pause * random.uniform(0.8, 1.2))

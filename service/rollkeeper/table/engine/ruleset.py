@@ -14,7 +14,7 @@ from rollkeeper.table.party.hooks import Handling
 from rollkeeper.table.perks.perk import PerkCatalogue
 from rollkeeper.table.perks.vocabulary import Vocabulary
 from rollkeeper.table.secrecy.views import CombatantView, StateView
-from rollkeeper.table.state.game import Combatant, Game, Options, Sheet, Status
+from rollkeeper.table.state.game import Combatant, Game, Options, Phase, Sheet, Status
 from rollkeeper.table.state.table import Table
 
 Handlers = Mapping[type[Command], Callable[[Play[Any], Any], None]]
@@ -119,3 +119,7 @@ class Encounter:
     ruleset: Ruleset
     table: Table
     game: Game[Any]
+
+    @property
+    def waiting_for(self) -> tuple[str, ...]:
+        return self.ruleset.awaited(self.game) if self.game.phase is Phase.FIGHTING else ()

@@ -33,7 +33,7 @@ from rollkeeper.table.secrecy.views import (
     StateView,
     UsesLeft,
 )
-from rollkeeper.table.state.game import Combatant, Phase
+from rollkeeper.table.state.game import Combatant
 from rollkeeper.table.state.table import Seat, SecretKind
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
@@ -190,7 +190,7 @@ class Sight:
             "fight": game.fight,
             "round": game.round,
             "turn": game.turn,
-            "waiting_for": ruleset.awaited(game) if game.phase is Phase.FIGHTING else (),
+            "waiting_for": self.encounter.waiting_for,
             "order": game.order,
             "deadline": None if game.clock.deadline is None else moment(game.clock.deadline),
             "overdue": game.clock.overdue,

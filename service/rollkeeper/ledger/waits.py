@@ -1,0 +1,34 @@
+"""Whom each entry left the fight waiting for. No ledger says so, and it cannot be told without the rules.
+
+Anyone may see all of it: it is the `waitingFor` and the `deadline` of the state.
+"""
+
+from rollkeeper.core.model import Model
+from rollkeeper.table.commands.clock import Lapse
+from rollkeeper.table.commands.turns import TurnStarted
+from rollkeeper.table.engine.decide import Outcome
+
+
+class Wait(Model):
+    # Empty unless the entry changed the wait.
+    awaited: tuple[str, ...] = ()
+    deadline: int | None = None
+    # Whether they were all awaited already, as when one of several has posted.
+    still: bool = False
+    # Whose time the entry found had run out.
+    late: tuple[str, ...] = ()
+
+
+def wait_after(outcome: Outcome) -> Wait | None:
+    before, after = outcome.before.game, outcome.after.game
+    if after is before:
+        return None
+    earlier, awaited = outcome.before.waiting_for, outcome.after.waiting_for
+    late = earlier if isinstance(outcome.command, Lapse) else ()
+    afresh = (before.fight, before.round) != (after.fight, after.round) or any(
+        type(event) is TurnStarted and event.name in awaited for event in outcome.events
+    )
+    if awaited and (afresh or awaited != earlier):
+        still = not afresh and set(awaited) <= set(earlier)
+        return Wait(awaited=awaited, deadline=after.clock.deadline, still=still, late=late)
+    return Wait(late=late) if late else None

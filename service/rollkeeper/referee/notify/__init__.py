@@ -1,0 +1,1 @@
+"""Webhooks: telling other servers, and Discord channels, what a spectator would see."""

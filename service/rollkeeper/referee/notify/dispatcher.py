@@ -1,0 +1,105 @@
+"""Deciding which deliveries to look at. Every replica does, and a lease lets one of them work on each.
+
+An append announces itself, and a schedule holds retries and reminders. Either can be lost, so all followed
+encounters are also looked at after any gap in the announcements, and now and then.
+"""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from rollkeeper.core import limits
+from rollkeeper.referee.background import every, listen
+from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.referee.notify.catching_up import catch_up
+from rollkeeper.referee.notify.sender import Sender
+from rollkeeper.refusal import Refusal
+from rollkeeper.store import keys
+from rollkeeper.store.deliveries import LEASE_MS, Delivery
+
+POLL_SECONDS = 0.25
+SWEEP_SECONDS = 900
+_REST_SECONDS = 2
+
+log = logging.getLogger(__name__)
+
+
+class Dispatcher:
+    def __init__(self, deps: Dependencies, sender: Sender) -> None:
+        self._deps, self._sender = deps, sender
+        # A queue without repeats.
+        self._announced: dict[str, None] = {}
+        self._news, self._gap = asyncio.Event(), asyncio.Event()
+        # Those under way here, and whether each has had news since it last looked.
+        self._working: dict[Delivery, bool] = {}
+        self._places = asyncio.Semaphore(limits.DELIVERIES_AT_ONCE)
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as self._tasks:
+            self._tasks.create_task(listen(self._deps.connection, keys.TO_DELIVER, self._hear, self._gap.set))
+            self._tasks.create_task(every(POLL_SECONDS, self._poll))
+            self._tasks.create_task(self._take_news())
+            self._tasks.create_task(self._sweep())
+
+    def _hear(self, encounter: str) -> None:
+        self._announced[encounter] = None
+        self._news.set()
+
+    async def _take_news(self) -> None:
+        while await self._news.wait():
+            self._news.clear()
+            while self._announced:
+                del self._announced[encounter := next(iter(self._announced))]
+                try:
+                    await self._look_at(encounter)
+                except Refusal:
+                    self._hear(encounter)
+                    await asyncio.sleep(_REST_SECONDS)
+
+    async def _sweep(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(SWEEP_SECONDS):
+                    await self._gap.wait()
+            self._gap.clear()
+            try:
+                async for encounter in self._deps.deliveries.followed_encounters():
+                    await self._look_at(encounter)
+                    # Slowly, so that news and requests are not left behind a long queue.
+                    await asyncio.sleep(0.001 * len(self._working))
+            except Refusal:
+                self._gap.set()
+                await asyncio.sleep(_REST_SECONDS)
+
+    async def _poll(self) -> None:
+        for delivery in await self._deps.deliveries.due(self._deps.now(), limits.DELIVERIES_AT_ONCE):
+            if delivery not in self._working:
+                self._start(delivery)
+
+    async def _look_at(self, encounter: str) -> None:
+        for delivery in await self._deps.deliveries.of(encounter):
+            self._start(delivery)
+
+    def _start(self, delivery: Delivery) -> None:
+        if delivery not in self._working:
+            self._tasks.create_task(self._work(delivery))
+        self._working[delivery] = True
+
+    async def _work(self, delivery: Delivery) -> None:
+        while self._working[delivery]:
+            async with self._places:
+                self._working[delivery] = False
+                try:
+                    await catch_up(self._deps, self._sender, delivery)
+                except Refusal:
+                    # It may have failed before it was scheduled.
+                    await self._schedule_again(delivery)
+                except Exception:
+                    log.exception("A webhook's delivery failed", extra={"encounter": delivery.encounter})
+        del self._working[delivery]
+
+    async def _schedule_again(self, delivery: Delivery) -> None:
+        try:
+            await self._deps.deliveries.schedule(delivery, self._deps.now() + LEASE_MS)
+        except Refusal:
+            self._gap.set()

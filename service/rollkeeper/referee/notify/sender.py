@@ -1,0 +1,123 @@
+"""One attempt to deliver one message."""
+
+import asyncio
+import re
+import ssl
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from functools import cache
+from http.client import responses
+from typing import NamedTuple
+
+import httpx
+import orjson
+
+from rollkeeper.core import limits
+from rollkeeper.core.model import Json
+from rollkeeper.hosting import metrics
+from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.referee.notify.addresses import IP, Guard
+from rollkeeper.referee.notify.credentials import Credentials
+from rollkeeper.referee.requests import short_digest
+from rollkeeper.refusal import Refusal
+from rollkeeper.store.webhooks import Webhook
+
+# For each of a name's addresses, so that one that is dead leaves time for the next.
+_CONNECT_SECONDS = 4
+_HEADERS = {"content-type": "application/json", "user-agent": "Rollkeeper"}
+
+
+class Message(NamedTuple):
+    # What it is about. Its id is made from this, so that is the same at every retry.
+    subject: str
+    body: Json
+
+
+class Failure(NamedTuple):
+    # In our own words. Nothing that a receiver sent is shown to anyone.
+    reason: str
+    status: int | None = None
+    retry_after_ms: int = 0
+
+
+class Sender:
+    def __init__(self, deps: Dependencies, guard: Guard | None = None) -> None:
+        self._now = deps.now
+        self.guard = guard or Guard(deps.settings.webhook_networks)
+        self.credentials = Credentials(deps.keyring.secret)
+
+    async def send(self, webhook: Webhook, message: Message) -> Failure | None:
+        body, message_id = orjson.dumps(message.body), f"msg_{short_digest(webhook.nonce, message.subject)}"
+        headers = _HEADERS | self.credentials.headers(webhook, message_id, self._now(), body)
+        failure = await self._attempt(self.credentials.address_of(webhook), headers, body)
+        metrics.DELIVERIES.labels("failed" if failure else "delivered").inc()
+        return failure
+
+    async def _attempt(self, url: httpx.URL, headers: dict[str, str], body: bytes) -> Failure | None:
+        try:
+            async with asyncio.timeout(limits.WEBHOOK_SECONDS):
+                *first, last = await self.guard.addresses_of(url)
+                for ip in first:
+                    with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+                        return self._failure_in(await _post(url, ip, headers, body))
+                return self._failure_in(await _post(url, last, headers, body))
+        except Refusal as refusal:
+            return Failure(refusal.message)
+        except TimeoutError:
+            return Failure(f"It did not answer within {limits.WEBHOOK_SECONDS} seconds.")
+        except (httpx.HTTPError, OSError) as error:
+            return Failure(_in_words(error))
+
+    def _failure_in(self, response: httpx.Response) -> Failure | None:
+        if response.is_success:
+            return None
+        status = response.status_code
+        advice = " Redirects are not followed, so give the address that it leads to." * response.is_redirect
+        reason = f"It answered {status} {responses.get(status, '')}".rstrip() + f".{advice}"
+        return Failure(reason, status, _wait_in(response.headers.get("retry-after", ""), self._now()))
+
+
+async def _post(url: httpx.URL, ip: IP, headers: dict[str, str], body: bytes) -> httpx.Response:
+    """To the very address that was checked, since a second look-up could give another.
+
+    A bare transport follows no redirect, uses no proxy and logs no address. The reply's body is not read.
+    """
+    request = httpx.Request(
+        "POST",
+        url.copy_with(host=str(ip)),
+        headers=headers | {"host": url.netloc.decode()},
+        content=body,
+        extensions={"sni_hostname": url.raw_host.decode(), "timeout": {"connect": _CONNECT_SECONDS}},
+    )
+    async with httpx.AsyncHTTPTransport(verify=await asyncio.to_thread(_authorities)) as transport:
+        response = await transport.handle_async_request(request)
+        await response.aclose()
+        return response
+
+
+@cache
+def _authorities() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+def _in_words(error: BaseException) -> str:
+    if not isinstance(error, httpx.HTTPError | ssl.SSLError):
+        return "Its host's name could not be looked up."
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, ssl.SSLCertVerificationError):
+        cause = cause.__cause__ or cause.__context__
+    if cause:
+        return "Its certificate is not trusted, has expired, or is for another name."
+    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
+        return "No connection could be made to it."
+    return "The connection broke off before it answered."
+
+
+def _wait_in(retry_after: str, now: int) -> int:
+    """The header holds seconds, or a date."""
+    if re.fullmatch(r"[0-9]{1,10}(\.[0-9]+)?", retry_after):
+        return int(float(retry_after) * 1000)
+    try:
+        return max(0, int(parsedate_to_datetime(retry_after).timestamp() * 1000) - now)
+    except (ValueError, OverflowError):
+        return 0
