@@ -18,8 +18,8 @@ _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 # Some versions of Python call these global: protocol assignments, 6to4's tunnels, and Azure's own services.
 _NOT_PUBLIC = (IPv4Network("192.0.0.0/24"), IPv6Network("2002::/16"), IPv4Network("168.63.129.16/32"))
-# Apart from the loop's own, so that a slow name server cannot keep the service from finding Redis.
-_LOOKUPS = ThreadPoolExecutor(32, "lookup")
+# Apart from the loop's own, so that a slow name server holds up neither Redis nor another webhook.
+_LOOKUPS = ThreadPoolExecutor(limits.DELIVERIES_AT_ONCE, "lookup")
 
 
 def read_address(typed: str) -> httpx.URL:
