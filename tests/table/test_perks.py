@@ -230,3 +230,9 @@ def test_a_house_rule_is_told_in_its_own_words_when_it_begins_and_only_named_whe
     assert "rules (stat darkness, add 1, per rank, when sight)" in fight.text
     fight.end_house_rule(name="Darkness")
     assert fight.text.endswith("loses Darkness (rank 1).")
+
+
+@pytest.mark.parametrize("when", ["foe.mutated, foe.mammal", "foe.mutated and foe.mammal", "foe.rat, ranged"])
+def test_conditions_that_were_typed_as_one_are_refused(when):
+    with refused("INVALID_INPUT", "as a list"):
+        dice(10, {"add": 1, "when": when})

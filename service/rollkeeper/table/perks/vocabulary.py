@@ -12,6 +12,7 @@ OWNERS = ("self", "foe", "weapon", "scene")
 
 # Of ASCII alone, because what counts as a letter grows with Unicode, and a ledger must replay alike for ever.
 _PUNCTUATION = re.compile(r"[ -/:-@\[-`{-~]")
+_SEVERAL = re.compile(rf"[,;]| (?:{'|'.join(OWNERS)})\.", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,10 @@ class Vocabulary:
 
     def condition(self, typed: str) -> str:
         owner, _, keyword = typed.partition(".")
+        if _SEVERAL.search(keyword):
+            raise ValueError(
+                f'reads "{typed}" as one keyword. Write several as a list: [foe.mutated, ranged]'
+            )
         if plain(keyword):
             return f"{spelling(owner, OWNERS)}.{plain(keyword)}"
         try:
