@@ -236,3 +236,9 @@ def test_a_house_rule_is_told_in_its_own_words_when_it_begins_and_only_named_whe
 def test_conditions_that_were_typed_as_one_are_refused(when):
     with refused("INVALID_INPUT", "as a list"):
         dice(10, {"add": 1, "when": when})
+
+
+@pytest.mark.parametrize("when", ["self.mutated", "self.mammal", "self.mutated mammal"])
+def test_each_word_of_a_keyword_counts_as_stat_blocks_write_them(when):
+    perk = knack({"stat": "defense", "add": 1, "when": when})
+    assert fallout(but(ada, perks=[perk], keywords=["Mutated Mammal"])).state.combatants[0].defense == 2

@@ -131,7 +131,7 @@ class Situation:
         if owner == "scene" and self.table:
             return keyword in map(plain, (*self.table.scene, *(rule.name for rule in self.table.house_rules)))
         if keyword and (someone := {"self": self.holder, "foe": self.foe}.get(owner)):
-            return keyword in map(plain, someone.keywords)
+            return keyword in _each_word(someone.keywords)
         return word in self.words
 
     def _number(self, name: str, rank: int) -> int:
@@ -208,4 +208,12 @@ def sheet_total(holder: Combatant, stat: str, base: int, most: int = limits.POIN
 
 def weapon_words(name: str, keywords: Iterable[str]) -> Iterator[str]:
     """Each word of its name is a keyword too, so a Combat Shotgun is a `weapon.shotgun` unasked."""
-    return (f"weapon.{plain(word)}" for word in (name, *name.split(), *keywords))
+    return (f"weapon.{word}" for word in _each_word((name, *keywords)))
+
+
+def _each_word(keywords: Iterable[str]) -> Iterator[str]:
+    """A Mutated Mammal is that, and `mutated`, and a `mammal`."""
+    for keyword in keywords:
+        yield plain(keyword)
+        if " " in keyword:
+            yield from map(plain, keyword.split())
