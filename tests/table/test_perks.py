@@ -242,3 +242,8 @@ def test_conditions_that_were_typed_as_one_are_refused(when):
 def test_each_word_of_a_keyword_counts_as_stat_blocks_write_them(when):
     perk = knack({"stat": "defense", "add": 1, "when": when})
     assert fallout(but(ada, perks=[perk], keywords=["Mutated Mammal"])).state.combatants[0].defense == 2
+
+
+def test_a_name_for_two_perks_is_taken_for_neither():
+    (perk,) = fallout(but(ada, perks=["Black Widow / Lady Killer"]))["Ada"].sheet.perks
+    assert (perk.rules, perk.left_to_gm) == ((), "All of it: it names two perks. Keep one of the names.")

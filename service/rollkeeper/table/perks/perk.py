@@ -101,6 +101,8 @@ def looked_up(sent: object, catalogue: PerkCatalogue) -> object:
 
 
 def _meaning_of(name: str, catalogue: PerkCatalogue) -> Json:
+    if len({catalogue[half]["name"] for half in halves(name) if half in catalogue}) > 1:
+        return {"leftToGm": "All of it: it names two perks. Keep one of the names."}
     if entry := entry_for(name, catalogue):
         return entry
     near = hint(name, (entry["name"] for entry in catalogue.values()))
