@@ -15,6 +15,7 @@ from rollkeeper.table.perks.situation import Situation, Trigger, situation
 from rollkeeper.table.perks.using import mark_used
 from rollkeeper.table.state.game import Combatant, Countdown, Effect, Status
 
+_SET_OFF = " (set off)"
 _ON_A_FOE = ("hp", "effect", "selfDamage", "damage", "foeEffect")
 
 # For the vocabulary of a system that leaves its triggers to `set_off`.
@@ -89,6 +90,9 @@ def add_effect(play: Play[Any], trigger: Trigger, holder: Combatant, bearer: Com
         does = ", ".join(f"{modifier.stat} {modifier.value:+}" for modifier in modifiers)
         name = f"Hidden effect ({does})"[: limits.NAME].strip()
         modifiers = tuple(modifier.but(source="Hidden effect") for modifier in modifiers)
+    elif any(effect.name == name and effect.rules for effect in play.game[bearer.name].effects):
+        # Under the same name, it would replace the effect that set it off.
+        name = f"{name[: limits.NAME - len(_SET_OFF)]}{_SET_OFF}"
     # Dice may have been drawn, so a bearer with no room for it goes without.
     with suppress(Refusal):
         effects.require_room(play.game, bearer.name, name, modifiers)

@@ -22,6 +22,7 @@ from tests.support.fallout2d20 import (
     doc,
     fallout,
     last_test,
+    modifier,
     pass_to,
     shoot,
     started,
@@ -322,3 +323,11 @@ def test_perks_raise_nothing_past_what_a_sheet_can_store():
 def test_a_blast_by_a_perk_cannot_pick_a_location():
     with refused("AGAINST_THE_RULES", "is a Blast"):
         shoot(started(armed(perks=["Bombard"]), brute), location="head")
+
+
+def test_an_effect_that_a_chem_sets_off_does_not_end_the_chem():
+    rush = {"at": "taken", "stat": "effect", "add": 1, "modifiers": [modifier("defense", 1)]}
+    brew = {"kind": "chem", "name": "Brew", "rules": [rush, {"stat": "maxHp", "add": 3}]}
+    fight = started(but(ada, items=[brew]), brute)
+    fight.use_item(actor="Ada", item="Brew")
+    assert (fight["Ada"].max_hp, fight.state.combatants[0].defense) == (17, 2)
