@@ -28,6 +28,8 @@ automatic = shot(weapon={"fireRate": 3})
 laser = shot(weapon={"skill": "energyWeapons", "types": ["energy"]})
 heavy = rifle(weapon={"skill": "bigGuns"})
 grenade = shot(weapon={"skill": "explosives", "qualities": {"blast": True, "thrown": True}})
+thrown = shot(weapon={"skill": "throwing"})
+relocated = Moment(("attack Ada Bo Arm pause", "resume Ada", "rerollLocation Ada"))
 critical = shot(weapon={"damage": 5})
 killing = shot(bo={"hp": 1})
 second = shot.after("pass Ada")
@@ -38,6 +40,7 @@ shot_at = Moment(("endTurn Ada", "attack Bo Ada Arm"))
 next_turn = Moment(("endTurn Ada", "endTurn Bo", "endTurn Cy"))
 heal = Moment(("firstAid Ada Bo heal",), bo={"hp": 10})
 treat = Moment(("firstAid Ada Bo treat",), bo={"injuries": [{"location": "leftLeg"}]})
+limping = {"injuries": [{"location": "leftLeg"}]}
 one_arm, no_arms = (
     {"injuries": [{"location": arm} for arm in arms]} for arms in (["leftArm"], ["leftArm", "rightArm"])
 )
@@ -69,29 +72,40 @@ def using(moment, perk):
     return moment.saying(f'use="{perk}"')
 
 
+ANOTHER = "join Di them npc sheet={body: 4, mind: 2}"
 DIE, VICIOUS, PIERCING, REROLL = {"dice": 1}, {"damage": 3}, {"dr": -3}, {"rerolls": 1}
 EASIER, HARDER, NOTHING = {"difficulty": -1}, {"difficulty": 1}, {}
 
 # By name, with any rank after it: some moments, and how the entry changes the numbers of each.
 PERKS = {
-    "Black Widow": [(against("male"), DIE), (opposed("speech", "man"), REROLL), (against("female"), NOTHING)],
+    "Black Widow": [
+        (against("male"), DIE),
+        (opposed("speech", "man"), REROLL),
+        (against("female"), NOTHING),
+        (opposed("sneak", "man"), NOTHING),
+        (opposed("speech", "woman"), NOTHING),
+    ],
     "Lady Killer": [
         (against("female"), DIE),
         (opposed("speech", "woman"), REROLL),
         (against("male"), NOTHING),
+        (opposed("sneak", "woman"), NOTHING),
+        (opposed("speech", "man"), NOTHING),
     ],
     "Commando 2": [
         (automatic, {"dice": 2}),
         (shot(weapon={"fireRate": 2}), NOTHING),
         (heavy(weapon={"fireRate": 3}), NOTHING),
+        (swing(weapon={"fireRate": 3}), NOTHING),
     ],
     "Gunslinger 2": [
         (shot(weapon={"fireRate": 2}), {"dice": 2}),
-        (Moment(("attack Ada Bo Arm pause", "resume Ada", "rerollLocation Ada")), {"refused": -1}),
+        (relocated, {"refused": -1}),
         *((moment, NOTHING) for moment in (rifle, automatic, swing, grenade)),
+        *((relocated(weapon=each.weapon), {"refused": 0}) for each in (rifle, automatic, thrown)),
     ],
     "Iron Fist": [(punch, {"dice": 1, "damage": 1}), (swing, NOTHING)],
-    "Iron Fist 2": [(punch, {"dice": 1, "damage": 5})],
+    "Iron Fist 2": [(punch, {"dice": 1, "damage": 5}), (swing, NOTHING)],
     "Laser Commander 2": [(laser, {"dice": 2}), (shot, NOTHING)],
     "Mister Sandman": [
         (sneak(weapon={"qualities": {"suppressed": True}}), {"dice": 2}),
@@ -117,7 +131,11 @@ PERKS = {
         (heavy, NOTHING),
         (rifle(weapon={"fireRate": 3}), NOTHING),
     ],
-    "Rifleman 2": [(rifle(bo=armored), {"dice": 2, "dr": -5})],
+    "Rifleman 2": [
+        (rifle(bo=armored), {"dice": 2, "dr": -5}),
+        (shot(bo=armored), NOTHING),
+        (heavy(bo=armored), NOTHING),
+    ],
     "Size Matters 3": [(heavy, {"dice": 3}), (rifle, NOTHING)],
     "Awareness": [
         (aimed(bo=armored), PIERCING),
@@ -147,6 +165,7 @@ PERKS = {
         (punch(bo=armored), PIERCING),
         (swing(bo=armored, weapon={"keywords": ["bladed"]}), PIERCING),
         (swing(bo=armored), NOTHING),
+        (against()(weapon={"keywords": ["bladed"]}), NOTHING),
     ],
     "Shotgun Surgeon": [(against()(weapon={"keywords": ["shotgun"]}), PIERCING), (against(), NOTHING)],
     "Blitz": [
@@ -154,7 +173,7 @@ PERKS = {
         (swing, NOTHING),
         (shot.after("move Ada"), NOTHING),
     ],
-    "Blitz 2": [(swing.after("move Ada"), DIE)],
+    "Blitz 2": [(swing.after("move Ada"), DIE), (swing, NOTHING)],
     "Cautious Nature": [
         (shot.saying("buyDice=1"), REROLL),
         (shot, NOTHING),
@@ -166,14 +185,19 @@ PERKS = {
     "Finesse": [(using(critical(d6=3), "Finesse"), {"damageRerolls": 5}), (shot(d6=3), NOTHING)],
     "Infiltrator": [(rolling("lockpick"), REROLL), (rolling("sneak"), NOTHING)],
     "Medic": [(treat, REROLL), (heal, NOTHING)],
-    "Smooth Talker": [(opposed("barter"), REROLL), (rolling("barter"), NOTHING)],
+    "Smooth Talker": [(opposed("barter"), REROLL), (rolling("barter"), NOTHING), (opposed("sneak"), NOTHING)],
     "Steady Aim": [(aimed(d20s=(18, 18)), REROLL), (shot, NOTHING)],
     "Terrifying Presence": [
         (using(rolling("speech"), "Terrifying Presence"), REROLL),
         (rolling("speech"), NOTHING),
+        (using(rolling("barter"), "Terrifying Presence"), NOTHING),
     ],
     "Action Girl": [(second, EASIER), (shot, NOTHING)],
-    "Dodger": [(Moment(("defend Ada",)), EASIER), (shot, NOTHING)],
+    "Dodger": [
+        (Moment(("defend Ada",)), EASIER),
+        (shot, NOTHING),
+        (Moment(("defend Ada extraDefense",), d20s=(1, 1)), {"difficulty": -1, "ap": 1}),
+    ],
     "Dodger 2": [(Moment(("defend Ada extraDefense",)), {"ap": 2})],
     "Faster Healing": [
         (Moment(("sleep Ada buyDice=1",), ada=one_arm, fighting=False, options={"startingAp": 1}), {"ap": 1}),
@@ -182,8 +206,13 @@ PERKS = {
     "Ghost": [
         (rolling("sneak").saying("buyDice=1")(options={"scene": ["dark"]}), {"ap": 1}),
         (rolling("sneak").saying("buyDice=1"), NOTHING),
+        (rolling("repair").saying("buyDice=1")(options={"scene": ["dark"]}), NOTHING),
     ],
-    "Hacker": [(using(rolling("science"), "Hacker"), EASIER), (rolling("science"), NOTHING)],
+    "Hacker": [
+        (using(rolling("science"), "Hacker"), EASIER),
+        (rolling("science"), NOTHING),
+        (using(rolling("repair"), "Hacker"), NOTHING),
+    ],
     "Inspirational": [(shot(options={"startingAp": 6}), {"ap": 1})],
     "Night Person": [(in_the_dark, EASIER), (shot, NOTHING)],
     "Quick Draw": [
@@ -191,7 +220,11 @@ PERKS = {
         (Moment(("draw Ada Arm",)), NOTHING),
     ],
     "Robotics Expert": [(heal(bo={"origin": "robot"}), NOTHING)],
-    "Robotics Expert 2": [(heal(bo={"origin": "robot"}), EASIER), (heal, NOTHING)],
+    "Robotics Expert 2": [
+        (heal(bo={"origin": "robot"}), EASIER),
+        (heal, NOTHING),
+        (heal(bo=limping), NOTHING),
+    ],
     "V.A.T.S.": [(head, EASIER)],
     "Sniper": [
         (head.after("aim Ada")(weapon={"qualities": {"twoHanded": True, "accurate": True}}), EASIER),
@@ -207,13 +240,16 @@ PERKS = {
         (using(shot, "Gun Fu"), {"cyHp": -3, "ap": -1, "ammo": -1}),
         (using(swing, "Gun Fu"), NOTHING),
     ],
+    "Gun Fu 2": [(using(shot.after(ANOTHER), "Gun Fu"), {"ap": -2, "ammo": -2})],
     "Heave Ho!": [
         (using(grenade(bo={"zone": 1}), "Heave Ho"), EASIER),
         (using(grenade, "Heave Ho"), NOTHING),
+        (using(shot(bo={"zone": 1}), "Heave Ho"), NOTHING),
     ],
     "Light Step": [
         (using(shot(d20s=(1, 20)), "Light Step"), {"complications": -1, "ap": -1}),
         (using(shot, "Light Step"), NOTHING),
+        (using(by("end")(d20s=(1, 20)), "Light Step"), NOTHING),
     ],
     "Quick Hands": [
         (using(shot.saying("extraAmmo=3"), "Quick Hands"), {"refused": -1}),
@@ -230,6 +266,8 @@ PERKS = {
             (moment, NOTHING)
             for moment in (shot_at, shot_at(ada=in_a_frame), taking("energy")(ada={"str": 9}))
         ),
+        *((taking("energy")(ada={"str": strength}), NOTHING) for strength in (7, 11)),
+        *((shot_at(ada={"str": strength, "powerArmor": {"powered": False}}), NOTHING) for strength in (7, 9)),
     ],
     "Life Giver 2": [(nothing, {"maxHp": 12, "hp": 12})],
     "Rad Resistance 2": [(taking("radiation"), {"dr": 2}), (shot_at, NOTHING)],
@@ -245,6 +283,8 @@ PERKS = {
         (shot(ada=nearly_dead), {"dice": 2}),
         (taking("energy")(ada=nearly_dead), {"dr": 2}),
         (shot(ada={"hp": 10}), NOTHING),
+        (taking("poison")(ada=nearly_dead), NOTHING),
+        (shot_at, NOTHING),
     ],
     "Bloody Mess": [(critical, {"boInjuries": 1}), (shot, NOTHING), (shot(d6=2), NOTHING)],
     "Grim Reaper's Sprint": [(killing, {"ap": 2}), (shot, NOTHING)],
@@ -272,8 +312,18 @@ PERKS = {
     "Gifted": [(nothing, {"luck": -1})],
     "Heavy Handed": [(swing, DIE | {"from": -1}), (shot, NOTHING)],
     "Mister Handy Robot": [(by("per").saying("bySight"), EASIER), (by("per"), NOTHING), (laser, NOTHING)],
-    "Small Frame": [(using(by("agi"), "Small Frame"), REROLL), (by("agi"), NOTHING)],
-    "Vault Kid": [(using(by("end"), "Vault Kid"), EASIER), (by("end"), NOTHING)],
+    "Small Frame": [
+        (using(by("agi"), "Small Frame"), REROLL),
+        (by("agi"), NOTHING),
+        (using(by("end"), "Small Frame"), NOTHING),
+        (using(shot, "Small Frame"), NOTHING),
+    ],
+    "Vault Kid": [
+        (using(by("end"), "Vault Kid"), EASIER),
+        (by("end"), NOTHING),
+        (using(by("agi"), "Vault Kid"), NOTHING),
+        (using(heavy, "Vault Kid"), NOTHING),
+    ],
     "Aggressive": [(nothing, {"ap": 1})],
     "Arm Lasers": [
         (
@@ -289,14 +339,17 @@ PERKS = {
             {"refused": 1},
         ),
         (Moment(("attack Ada Bo Lasers extraAmmo=3",), weapon={"name": "Lasers", "fireRate": 4}), NOTHING),
+        (punch(weapon={"fireRate": 4}, ada=no_arms).saying("extraAmmo=3"), NOTHING),
     ],
     "Autorepair": [(nothing(ada=hurt), {"hp": 3}), (nothing, NOTHING)],
-    "Keen Senses": [(by("per"), EASIER), (laser, NOTHING)],
+    "Keen Senses": [(by("per"), EASIER), (laser, NOTHING), (by("end"), NOTHING)],
     "Lab Coat": [(using(by("int"), "Lab Coat"), REROLL), (using(by("cha"), "Lab Coat"), NOTHING)],
     "Let Rip": [
         (using(shot(weapon={"fireRate": 4}), "Let Rip"), {"dice": 4}),
         (using(shot(weapon={"fireRate": 4}, ada=one_arm), "Let Rip"), {"dice": 2}),
         (automatic, NOTHING),
+        (using(swing, "Let Rip"), NOTHING),
+        (using(swing(weapon={"fireRate": 2}, ada=one_arm), "Let Rip"), NOTHING),
     ],
     "Night Vision": [(in_the_dark, EASIER)],
     "Radiation Pulse": [
@@ -304,7 +357,11 @@ PERKS = {
         (shot, NOTHING),
     ],
     "Sneaky": [(rolling("sneak"), {"target": 4}), (sneak, {"d20s": 1}), (shot, NOTHING)],
-    "Well-Equipped": [(using(automatic, "Well-Equipped"), {"dice": 3}), (automatic, NOTHING)],
+    "Well-Equipped": [
+        (using(automatic, "Well-Equipped"), {"dice": 3}),
+        (automatic, NOTHING),
+        (using(swing, "Well-Equipped"), NOTHING),
+    ],
     "Darkness 2": [(shot, {"difficulty": 2}), (by("end"), NOTHING)],
 }
 QUALITIES = {
@@ -312,11 +369,19 @@ QUALITIES = {
     "Arc": [(shot, {"cyHp": -2})],
     "Bombard": [(shot, {"cyHp": -3, "difficulty": 1})],
     "Freeze": [(shot, {"boStunned": 1}), (shot(bo={"end": 7}), NOTHING)],
-    "Limited": [(shot(bo={"zone": 1}), {"refused": 1}), (shot, NOTHING)],
+    "Limited": [
+        (shot(bo={"zone": 1}), {"refused": 1}),
+        (shot, NOTHING),
+        (swing(weapon={"range": "medium"}), NOTHING),
+    ],
     "Night Vision": [(in_the_dark.after("aim Ada"), EASIER), (in_the_dark, NOTHING)],
     "Recoil 7": [(shot, HARDER), (shot(ada={"str": 7}), NOTHING), (shot(ada={"cover": 1}), NOTHING)],
     "Surge": [(shot(bo={"origin": "robot"}), VICIOUS), (shot, NOTHING)],
-    "Unstable Radiation": [(shot(d20s=(1, 20)), {"radiation": 2}), (shot, NOTHING)],
+    "Unstable Radiation": [
+        (shot(d20s=(1, 20)), {"radiation": 2}),
+        (shot, NOTHING),
+        (shot(d20s=(20, 20)), {"radiation": 4}),
+    ],
 }
 
 
@@ -345,13 +410,14 @@ CHEMS = {
         ap(3),
         (second(options={"startingAp": 0}), {"refused": -1, "ap": 2}),
         (by("lck"), {"difficulty": 0}),
+        (Moment(("aim Ada",), options={"startingAp": 0}), {"refused": -1, "ap": 3}),
     ],
     "Buffout": [*rerolled("str", "end"), bigger(3), (by("lck"), {"rerolls": 0})],
     "Bufftats": [*easier(1, "str", "per", "end"), bigger(4), (by("lck"), {"difficulty": 0})],
-    "Calmex": [*rerolled("per", "agi"), (sneak, {"dice": 2}), LUCK],
+    "Calmex": [*rerolled("per", "agi"), (sneak, {"dice": 2}), LUCK, (shot, {"dice": 0})],
     "Daddy-O": [*easier(1, "per", "int"), *easier(-1, "cha"), LUCK],
     "Day Tripper": [*easier(1, "cha", "lck"), *easier(-1, "str"), (by("end"), NOTHING)],
-    "Fury": [(shot_at, {"dr": 3}), (swing, {"dice": 3}), *easier(-2, "per"), (shot, NOTHING)],
+    "Fury": [(shot_at, {"dr": 3}), (swing, {"dice": 3}), *easier(-2, "per"), (shot, NOTHING), ENERGY],
     "Grape Mentats": [*easier(2, "cha"), (rolling("barter"), REROLL), LUCK],
     "Healing Salve": [(nothing(ada=hurt), {"hp": 2})],
     "Jet": [
@@ -367,7 +433,7 @@ CHEMS = {
     "Psycho": [(shot, {"dice": 2}), (shot_at, {"dr": 3}), ENERGY],
     "Psycho Jet": [(shot, {"dice": 2}), (shot_at, {"dr": 4}), ap(4), (taking("energy"), {"dr": 0})],
     "Psychobuff": [(shot, {"dice": 2, "difficulty": 0}), bigger(4), *easier(1, "str", "end")],
-    "Psychotats": [(shot, {"dice": 2}), (shot_at, {"dr": 2}), *easier(1, "per"), ENERGY],
+    "Psychotats": [(shot, {"dice": 2}), (shot_at, {"dr": 2}), *easier(1, "per"), ENERGY, LUCK],
     "Rad-X": [(taking("radiation"), {"dr": 6}), ENERGY],
     "Rad-X (Diluted)": [(taking("radiation"), {"dr": 3}), ENERGY],
     "Skeeto Spit": [bigger(2)],
