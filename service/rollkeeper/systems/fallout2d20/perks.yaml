@@ -151,6 +151,11 @@ perks:
     rules:
       - {stat: difficulty, add: -1, when: [firstAid, foe.robot], provided: [{number: rank, atLeast: 2}]}
     leftToGm: Modifying and reprogramming robots.
+  - name: Scoundrel
+    chosen: true
+    rules:
+      - {stat: complications, add: -1, when: speech}
+    leftToGm: Whether the test is a lie.
   - name: Sniper
     rules:
       - {stat: calledShot, set: 0, when: [ranged, aimed, twoHanded, accurate]}

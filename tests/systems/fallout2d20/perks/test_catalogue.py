@@ -225,6 +225,10 @@ PERKS = {
         (heal, NOTHING),
         (heal(bo=limping), NOTHING),
     ],
+    "Scoundrel": [
+        (using(rolling("speech")(d20s=(1, 20)), "Scoundrel"), {"complications": -1}),
+        (using(rolling("barter")(d20s=(1, 20)), "Scoundrel"), NOTHING),
+    ],
     "V.A.T.S.": [(head, EASIER)],
     "Sniper": [
         (head.after("aim Ada")(weapon={"qualities": {"twoHanded": True, "accurate": True}}), EASIER),
