@@ -11,6 +11,7 @@ import { formsOf } from "../setup/systems.js";
 import { buttonsFor, gmActions, grouped } from "./acting.js";
 import { showInvitations } from "./seating.js";
 import { typeCommand } from "./typing.js";
+import { showWebhooks } from "./webhooks.js";
 
 const PARTY = "query Party($id: ID!) { encounter(id: $id) { party } }";
 const DELETE = `mutation Delete($encounterId: ID!) {
@@ -28,6 +29,7 @@ export function gmToolsOf(table) {
       "div.tools",
       button("Invitations", () => showInvitations(table)),
       button("Add from sheets", () => addFromSheets(table)),
+      button("Notifications", () => showWebhooks(table.seat)),
       button("Type a command", () => typeCommand(table)),
     ),
     el(

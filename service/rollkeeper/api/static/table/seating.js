@@ -8,6 +8,7 @@ import { listed } from "../common/words.js";
 import { button, copyable, download, openDialog } from "../forms/dialog.js";
 import { field, form } from "../forms/field.js";
 import { invitation, remembered, tableAddress } from "../seats/remembered.js";
+import { mentionForm } from "./webhooks.js";
 
 /** From an invitation, or the seat that the address names, or this tab's, or the last one used. @param {string} id */
 export function findToken(id) {
@@ -66,6 +67,7 @@ export function showMySeat(seat, receipts) {
         el("a.button.small", { href: tableAddress(other) }, "Play as\u00a0", theirs(other.seat)),
       ),
     ),
+    mentionForm(seat),
   );
 }
 
