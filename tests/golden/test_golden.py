@@ -8,12 +8,16 @@ import redis
 import yaml
 
 from rollkeeper import verify
+from rollkeeper.referee.notify.credentials import Credentials
+from rollkeeper.store.keys import keys_of
+from rollkeeper.store.webhooks import Webhook
 from tests.golden.growth import holds
 from tests.golden.stored import load
 from tests.support.api import Api, Table
 from tests.support.host import Host
 from tests.support.operator import KEYS, Operator
-from tests.support.servers import local_redis, serving
+from tests.support.receivers import webhooks_of
+from tests.support.servers import KEYRING, eventually, local_redis, serving
 
 GOLDEN = Path(__file__).parent
 STORED = sorted(GOLDEN.glob("*/stored.json"))
@@ -35,7 +39,10 @@ def test_stored_encounters_open_whole_and_play_on(file, source, tmp_path):
             listed = api.data("{ encounters { nodes { externalId } } }", stored["clientKey"])["nodes"]
             assert {node["externalId"] for node in listed} == set(stored["tables"])
             for kept in stored["tables"].values():
-                play_on(Table(api, kept["id"], kept["tokens"]), kept)
+                table = Table(api, kept["id"], kept["tokens"] | {"bot": stored["clientKey"]})
+                play_on(table, kept)
+                if "attached" in kept:
+                    require_attached(table, kept["attached"], redis.Redis.from_url(url))
             for archive in file.parent.glob("archive/*"):
                 table = Table(api, stored["archived"]["id"], stored["archived"]["tokens"])
                 assert table.attempt("roll 1d6")["userErrors"][0]["code"] == "ARCHIVED"
@@ -50,6 +57,16 @@ def test_a_saved_party_opens_with_all_that_it_carried(file):
     assert holds(game.options.as_json(), saved["options"])
     opened = [c.as_json() | {"sheet": c.sheet.as_json() | {"hp": c.hp}} for c in game.combatants]
     assert holds(opened, saved["combatants"])
+
+
+def require_attached(table, attached, store):
+    assert table.query("clientData", "bot") == attached["clientData"]
+    assert table.query("viewerDiscordId", "Mia") == attached["viewerDiscordId"]
+    # Its cursor has moved it to try, and its address has been read, which this server does not allow.
+    failure = eventually(lambda: webhooks_of(table)[0]["lastFailure"])
+    assert "not on the public internet" in failure["reason"]
+    held = json.loads(store.hget(keys_of(table.id).attachments, "webhooks"))[attached["webhook"]["id"]]
+    assert Credentials(KEYRING.secret).secret_of(Webhook(**held)) == attached["webhook"]["secret"]
 
 
 def play_on(table, kept):

@@ -26,6 +26,7 @@ from tests.support.api import Api, Table
 from tests.support.casts import cast_of
 from tests.support.fight import but
 from tests.support.operator import KEYS, Operator
+from tests.support.receivers import LOOPBACK, add_webhook, ask_of_webhooks
 from tests.support.servers import local_redis, new_client_key, serving
 
 
@@ -65,11 +66,14 @@ def _save(folder, name, host, refusals):
 
 
 def write_stored(folder, scratch):
-    with local_redis(scratch) as url, serving(scratch, url) as (address, _):
+    with local_redis(scratch) as url, serving(scratch, url, webhook_networks=LOOPBACK) as (address, _):
         api, key = Api(address), new_client_key(url, "golden-bot")
         operator = Operator(**KEYS, redis_url=url, data_dir=scratch, tables_file=scratch / "tables.json")
         archived = _mid_fight(api, key, CURRENT[0].name, "archived")
         operator.run("admin", "archive", folder / "archive", "--idle-days", 0)
+        released = api.mutate("createD100Encounter", key, externalId=CURRENT[0].name)["encounter"]["id"]
+        api.mutate("releaseExternalId", key, "userErrors { code }", encounterId=released)
+        api.mutate("deleteEncounter", key, "deletedId", encounterId=released)
         tables = {ruleset.name: _mid_fight(api, key, ruleset.name, ruleset.name) for ruleset in CURRENT}
         for system, table in tables.items():
             operator.run("table", "use", address, "--token", table["tokens"]["GM"])
@@ -101,7 +105,18 @@ def _mid_fight(api, client_key, system, external_id):
     table.send("roll secret 1d20")
     table.send("dispute 1 Just in case", "Mia")
     receipt = table.send("roll 4d6kh3", "Mia", requestId="golden")["receipt"]
-    return {"id": table.id, "tokens": table.tokens, "receipt": receipt, "state": table.state("GM")}
+    kept = {"id": table.id, "tokens": table.tokens, "receipt": receipt, "state": table.state("GM")}
+    return kept | {"attached": _attach(table, client_key)}
+
+
+def _attach(table, client_key):
+    """Last of all, so that the webhook is sent nothing. A server that lists no network never calls it."""
+    attached = {"clientData": "Posted up to here", "viewerDiscordId": "123456789012345678"}
+    table.api.mutate(
+        "setClientData", client_key, "userErrors { code }", encounterId=table.id, data=attached["clientData"]
+    )
+    ask_of_webhooks(table, "setDiscordId", "Mia", discordId=attached["viewerDiscordId"])
+    return attached | {"webhook": add_webhook(table, f"{table.api.url}/golden")}
 
 
 def _outfit(table, name):
