@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from rollkeeper.core.model import Json
-from rollkeeper.core.names import find
+from rollkeeper.core.names import find, lookup
 from rollkeeper.ledger.entry import ENCOUNTER_ID, canonical
 from rollkeeper.ledger.receipt import base32
 from rollkeeper.refusal import Code, Refusal
@@ -111,10 +111,13 @@ def _clients_seat(record: Record, identity: Identity) -> Seat | None:
 
 
 def seat_issued_by(entry: Json, record: Record) -> Seat | None:
-    """The seat to which this entry gave a token, if any."""
+    """The seat to which this entry gave a token, if any. It may have been renamed since."""
+    seats = record.encounter.table.seats
     for event in entry["events"]:
-        if event["type"] in ("seatAdded", "seatReissued"):
-            return record.encounter.table.seat(event["seat"])
+        if event["type"] == "seatAdded":
+            return next(seat for seat in seats if seat.id == entry["seq"])
+        if event["type"] == "seatReissued":
+            return lookup(seats, event["seat"])
     return None
 
 
