@@ -5,7 +5,7 @@ FROM ${BASE} AS build
 WORKDIR /source
 COPY . .
 RUN python3 -m venv /opt/rollkeeper \
- && /opt/rollkeeper/bin/pip install --no-cache-dir --disable-pip-version-check --constraint constraints.txt .
+ && /opt/rollkeeper/bin/pip install --no-cache-dir --disable-pip-version-check --constraint constraints.txt '.[discord]'
 
 FROM ${BASE} AS runtime
 # Redis is for `rollkeeper demo`, and for a container that is given no ROLLKEEPER_REDIS_URL.

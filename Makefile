@@ -77,6 +77,6 @@ audit-http: redis
 # It needs Docker Compose, and `pip install kubernetes-validate`. Neither needs an engine or a cluster.
 COMPOSE ?= docker compose
 check-deploy:
-	$(COMPOSE) --file deploy/compose.yaml config --quiet
+	$(COMPOSE) --file deploy/compose.yaml --profile discord config --quiet
 	DOMAIN=dice.example.org $(COMPOSE) --file deploy/compose.yaml --file deploy/compose.https.yaml config --quiet
 	kubernetes-validate --strict deploy/kubernetes/*.yaml

@@ -8,6 +8,10 @@ services:
       # Docker's own networks. From outside only Caddy can be reached, and it replaces X-Forwarded-For.
       ROLLKEEPER_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fd00::/8
 
+  discord:
+    environment:
+      ROLLKEEPER_PUBLIC_URL: https://${DOMAIN}
+
   caddy:
     image: caddy:2
     environment:

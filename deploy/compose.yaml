@@ -35,6 +35,32 @@ services:
     logging:
       driver: local
 
+  # It starts only with `--profile discord`: see docs/hosts/discord.md.
+  discord:
+    profiles: [discord]
+    build:
+      context: ..
+      target: service
+    command: [discord]
+    environment:
+      ROLLKEEPER_SERVER: http://rollkeeper:8020
+      ROLLKEEPER_PUBLIC_URL: ${ROLLKEEPER_PUBLIC_URL:-http://127.0.0.1:8020}
+      ROLLKEEPER_CLIENT_KEY:
+      ROLLKEEPER_DISCORD_TOKEN:
+    depends_on:
+      rollkeeper:
+        condition: service_healthy
+    healthcheck:
+      disable: true
+    restart: unless-stopped
+    init: true
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: [no-new-privileges:true]
+    mem_limit: 512m
+    logging:
+      driver: local
+
   redis:
     build:
       context: ..

@@ -11,7 +11,8 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-NEEDED = [Requirement(line) for line in PROJECT["dependencies"] + PROJECT["optional-dependencies"]["plot"]]
+EXTRAS = PROJECT["optional-dependencies"]
+NEEDED = [Requirement(line) for line in PROJECT["dependencies"] + EXTRAS["discord"] + EXTRAS["plot"]]
 
 
 def imported_by(file):

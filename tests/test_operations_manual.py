@@ -17,7 +17,8 @@ def test_the_manual_lists_every_setting_and_no_other():
 
 
 def test_the_deployments_use_only_settings_that_exist():
-    assert variables_in(ROOT / "Dockerfile", *(ROOT / "deploy").rglob("*.yaml")) <= VARIABLES
+    known = VARIABLES | variables_in(ROOT / "service/rollkeeper/cli/discord.py")
+    assert variables_in(ROOT / "Dockerfile", *(ROOT / "deploy").rglob("*.yaml")) <= known
 
 
 def test_the_manual_lists_every_metric():

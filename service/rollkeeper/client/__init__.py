@@ -1,1 +1,1 @@
-"""An ordinary client of the public API, for the moderator's command line and the demo."""
+"""An ordinary client of the public API, for the command line, the demo and the Discord bot."""

@@ -1,5 +1,6 @@
 """One encounter, from one seat or as a spectator."""
 
+import dataclasses
 import json
 import secrets
 from collections.abc import Iterator
@@ -22,6 +23,8 @@ _OPEN = f"""mutation($input: CreateEncounterFromFileInput!, {_POSTING}) {{
     createEncounterFromFile(input: $input) {{ {_PAYLOAD} encounter {{ id title }} }} }}"""
 _SEND = f"""mutation($input: SendLineInput!, {_POSTING}) {{
     sendLine(input: $input) {{ {_PAYLOAD} entries {{ json }} }} }}"""
+_RELAY = f"""mutation($input: SendLineInput!, {_POSTING}) {{
+    sendLine(input: $input) {{ {_PAYLOAD} entries {{ secret }} }} }}"""
 _ABOUT = "title ruleset private seq hash viewerSeat state { seats { name gm } secrets { entry } }"
 _CHANCE = "{ fraction percent }"
 _ODDS = f"""odds(attack: {{line: $line}}) {{
@@ -57,8 +60,10 @@ _PLAIN = Posting()
 class Seat:
     server: Server
     encounter: str
-    # None for a spectator.
-    token: str | None = None
+    # A seat's token or a client key. None for a spectator.
+    token: str | None = dataclasses.field(default=None, repr=False)
+    # With a client key: `asSeat` or `asUser`, which GraphQL alone is told.
+    acting: Json = dataclasses.field(default_factory=dict)
 
     @classmethod
     def open(
@@ -96,11 +101,19 @@ class Seat:
         _require_as_sent(entries, reply["receipt"], {} if earlier else cut)
         return reply | {"firstSeq": entries[0]["seq"]}
 
+    def relay(self, line: str, terms: Json, posting: Posting = _PLAIN) -> Json:
+        """Send a command for someone else, with no cut: entropy that they never saw is not theirs to confirm.
+
+        `terms` must make a retry safe, with a `requestId` or a seat's `externalId`.
+        """
+        given = {"encounterId": self.encounter, "line": line} | self.acting | terms
+        return self.server.mutate(_RELAY, self.token, {"input": given} | posting.as_variables())
+
     def delete(self) -> None:
         self.server.delete(f"/v1/encounters/{self.encounter}", self.token)
 
     def about(self) -> Json:
-        about: Json = self._ask(_ABOUT)
+        about: Json = self.ask(_ABOUT)
         state = about.pop("state")
         gm = any(seat["gm"] and seat["name"] == about["viewerSeat"] for seat in state["seats"])
         return about | {"gm": gm, "secrets": len(state["secrets"])}
@@ -132,7 +145,7 @@ class Seat:
         return party
 
     def help(self) -> list[Json]:
-        return list(self._ask("help { key usage summary }")["help"])
+        return list(self.ask("help { key usage summary }")["help"])
 
     def export(self) -> bytes:
         return self.server.get(f"/v1/encounters/{self.encounter}/ledger", self.token)
@@ -140,16 +153,16 @@ class Seat:
     def post(self, first: int | None, last: int | None, posting: Posting) -> str:
         field = f"post(fromSeq: $first, toSeq: $last, {_POST})"
         variables = {"first": first, "last": last} | posting.as_variables()
-        return str(self._ask(field, f"$first: Int, $last: Int, {_POSTING}", variables)["post"])
+        return str(self.ask(field, f"$first: Int, $last: Int, {_POSTING}", variables)["post"])
 
     def choices(self, actor: str, kind: str | None = None) -> list[Json]:
         field = "choices(actor: $actor, kind: $kind) { kind using target line }"
         return list(
-            self._ask(field, "$actor: String!, $kind: String", {"actor": actor, "kind": kind})["choices"]
+            self.ask(field, "$actor: String!, $kind: String", {"actor": actor, "kind": kind})["choices"]
         )
 
     def odds(self, line: str) -> Json:
-        return dict(self._ask(_ODDS, "$line: String!", {"line": line})["odds"])
+        return dict(self.ask(_ODDS, "$line: String!", {"line": line})["odds"])
 
     def log(self, filters: Json, last: int | None = None) -> Iterator[Json]:
         """Every entry that passes the filters, or else the `last` few, up to a page."""
@@ -157,12 +170,12 @@ class Seat:
             raise Refusal(Code.LIMIT_EXCEEDED, f"Ask for the last {limits.PAGE} at most, or for all.", "last")
         after, more = None, True
         while more:
-            page = self._ask(_LEDGER, _FILTERS, filters | {"after": after, "last": last})["ledger"]
+            page = self.ask(_LEDGER, _FILTERS, filters | {"after": after, "last": last})["ledger"]
             yield from page["nodes"]
             after, more = page["pageInfo"]["endCursor"], page["pageInfo"]["hasNextPage"]
 
     def explain(self, seq: int) -> Json:
-        return dict(self._ask(f"explain(seq: $seq) {_EXPLANATION}", "$seq: Int!", {"seq": seq})["explain"])
+        return dict(self.ask(f"explain(seq: $seq) {_EXPLANATION}", "$seq: Int!", {"seq": seq})["explain"])
 
     def explain_receipt(self, receipt: str) -> Json:
         document = f"query($receipt: String!) {{ explainReceipt(receipt: $receipt) {_EXPLANATION} }}"
@@ -170,12 +183,15 @@ class Seat:
 
     def fairness(self, whose: Json) -> Json:
         return dict(
-            self._ask(_FAIRNESS, "$seat: String, $side: String, $combatant: String", whose)["fairness"]
+            self.ask(_FAIRNESS, "$seat: String, $side: String, $combatant: String", whose)["fairness"]
         )
 
-    def _ask(self, fields: str, declared: str = "", variables: Json | None = None) -> Any:
-        document = f"query($id: ID!, {declared}) {{ encounter(id: $id) {{ {fields} }} }}"
-        return self.server.query(document, self.token, {"id": self.encounter} | (variables or {}))
+    def ask(self, fields: str, declared: str = "", variables: Json | None = None) -> Any:
+        """Any fields of the encounter. `declared` declares their variables."""
+        document = f"""query($id: ID!, $asSeat: String, $asUser: String, {declared}) {{
+            encounter(id: $id, asSeat: $asSeat, asUser: $asUser) {{ {fields} }} }}"""
+        given = {"id": self.encounter} | self.acting | (variables or {})
+        return self.server.query(document, self.token, given)
 
 
 def _require_as_sent(entries: list[Json], receipt: str, cut: Json) -> None:

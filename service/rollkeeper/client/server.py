@@ -1,5 +1,6 @@
 """Requests to one server, sent again for as long as that is safe and may help."""
 
+import json
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -72,6 +73,26 @@ class Server:
             return payload | {"warnings": [error["message"] for error in answer.get("errors", ())]}
 
         return self._persisting(attempt, writes=True)
+
+    def mutate_named(self, name: str, token: str | None, given: Json, fields: str = "") -> Json:
+        """A mutation that has only its `input`."""
+        document = f"""mutation($input: {name[0].upper()}{name[1:]}Input!) {{
+            {name}(input: $input) {{ userErrors {{ code message field }} {fields} }} }}"""
+        return self.mutate(document, token, {"input": given})
+
+    def subscribe(self, document: str, token: str, variables: Json) -> Iterator[Json]:
+        """Each answer, errors and all, until the server ends the stream or the connection breaks."""
+        headers = {"Authorization": f"Bearer {token}", "Accept": "text/event-stream"}
+        request = {"query": document, "variables": variables}
+        try:
+            with self._http.stream("POST", "/graphql", json=request, headers=headers) as response:
+                if not response.is_success:
+                    raise self._stranger(response.status_code)
+                for line in response.iter_lines():
+                    if line.startswith("data: {"):
+                        yield json.loads(line.removeprefix("data:"))
+        except httpx.RequestError:
+            raise Refusal(Code.UNAVAILABLE, f"The connection to {self.address} broke off.") from None
 
     def get(self, path: str, token: str | None) -> bytes:
         return self._persisting(lambda: self._rest("GET", path, token).content, writes=False)

@@ -30,6 +30,4 @@ def set_discord_id(seat: Seat, discord_id: str | None) -> None:
 
 
 def _mutate(seat: Seat, name: str, fields: str = "", **given: object) -> Json:
-    document = f"""mutation($input: {name[0].upper()}{name[1:]}Input!) {{
-        {name}(input: $input) {{ userErrors {{ code message field }} {fields} }} }}"""
-    return seat.server.mutate(document, seat.token, {"input": {"encounterId": seat.encounter, **given}})
+    return seat.server.mutate_named(name, seat.token, {"encounterId": seat.encounter, **given}, fields)

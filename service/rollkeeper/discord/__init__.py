@@ -1,0 +1,1 @@
+"""The Discord bot: an ordinary client of the API, which knows no rules and stores nothing."""

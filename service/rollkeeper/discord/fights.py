@@ -1,0 +1,127 @@
+"""`/fight`: opening a channel's encounter, seating people at it, and closing it."""
+
+import asyncio
+import json
+from base64 import b64encode
+
+import discord
+from discord import app_commands
+
+from rollkeeper.core import limits
+from rollkeeper.discord import suggesting
+from rollkeeper.discord.bot import Interaction, binding_of, defer, table_of, tell
+from rollkeeper.discord.sheets import bytes_of
+from rollkeeper.discord.tables import Table
+from rollkeeper.refusal import Code, Refusal
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    read_message_history=True,
+)
+
+fight = app_commands.Group(
+    name="fight", description="Open, run and close the fight in this channel or thread"
+)
+
+
+def require_permissions(interaction: Interaction) -> None:
+    """Before anything is rolled that could not then be posted."""
+    needless = (
+        "send_messages" if isinstance(interaction.channel, discord.Thread) else "send_messages_in_threads"
+    )
+    held = dict(interaction.app_permissions)
+    if lacking := [name for name, needed in PERMISSIONS if needed and name != needless and not held[name]]:
+        names = ", ".join(lacking).replace("read_messages", "view_channel").replace("_", " ").title()
+        raise Refusal(Code.MISCONFIGURED, f"The bot needs these permissions here: {names}.")
+
+
+@fight.command(name="open", description="Open a fight here, with you as its GM")
+@app_commands.describe(
+    system="The rules to play by",
+    title="What the fight is called",
+    file="In place of both: an encounter file, with house rules or a saved party",
+)
+@app_commands.autocomplete(system=suggesting.systems)
+async def open_(
+    interaction: Interaction,
+    system: str | None = None,
+    title: str | None = None,
+    file: discord.Attachment | None = None,
+) -> None:
+    await defer(interaction)
+    require_permissions(interaction)
+    if (system is None) == (file is None) or (file and title):
+        raise Refusal(Code.INVALID_INPUT, "Give a system, or else only an encounter file.")
+    if file:
+        # In base 64 it has to fit in a request.
+        source = {"base64": b64encode(await bytes_of(file, limits.BODY_BYTES // 2)).decode()}
+    else:
+        called = title or getattr(interaction.channel, "name", "A fight")
+        source = {"file": json.dumps({"ruleset": system, "title": called})}
+    bot, binding = interaction.client, binding_of(interaction)
+
+    def open_and_sit() -> None:
+        table = Table.find(bot.owner, binding)
+        # One where nobody sits was left by a bot that died just here.
+        if table and any(place.user for place in table.places):
+            raise Refusal(Code.NAME_TAKEN, "A fight is open here already. /fight close frees the channel.")
+        if table:
+            bot.owner.release(table.id)
+        bot.owner.open(str(binding), source)
+        Table.at(bot.owner, binding).sit(interaction.user, gm=True)
+
+    async with bot.poster.locks[binding]:
+        await asyncio.to_thread(open_and_sit)
+    bot.poster.wake(binding)
+    await tell(interaction, ["You are the GM here. Bring in NPCs with /npc, and then press **Take turn**."])
+
+
+@fight.command(description="As the GM, give someone a character who has joined, or seat another GM")
+@app_commands.describe(
+    user="Who", character="Whom they are to play", gm="Let them see and do all that you can"
+)
+@app_commands.autocomplete(character=suggesting.combatants)
+async def seat(
+    interaction: Interaction, user: discord.User, character: str | None = None, gm: bool = False
+) -> None:
+    await defer(interaction)
+    poster, played = interaction.client.poster, (character,) if character else ()
+    async with poster.locks[binding_of(interaction)]:
+        table = await table_of(interaction)
+        table.require_gm(interaction.user, "seat someone")
+        if gm and table.place_of(user) is None:
+            await asyncio.to_thread(table.sit, user, gm, played)
+        elif gm and not table.is_gm(user):
+            raise Refusal(Code.NAME_TAKEN, "They have a player's seat here, which cannot become a GM's.")
+        else:
+            await asyncio.to_thread(table.assign, user, played, str(interaction.id))
+    poster.wake(table.binding)
+    await tell(interaction, [f"{user.mention} is seated."])
+
+
+@fight.command(description="Move the status message to the foot of the channel")
+async def status(interaction: Interaction) -> None:
+    await defer(interaction)
+    require_permissions(interaction)
+    await interaction.client.poster.move_status((await table_of(interaction)).binding)
+    await interaction.delete_original_response()
+
+
+@fight.command(
+    description="As the GM or a moderator, free this channel for another fight. The ledger is kept."
+)
+async def close(interaction: Interaction) -> None:
+    await defer(interaction)
+    bot, told = interaction.client, ["Closed. Its receipts still verify."]
+    async with bot.poster.locks[binding_of(interaction)]:
+        table = await table_of(interaction)
+        if not interaction.permissions.manage_messages:
+            table.require_gm(interaction.user, "close the fight, or someone who can manage messages here")
+        if table.is_gm(interaction.user):
+            link = bot.invitation(table, await asyncio.to_thread(table.sit, interaction.user))
+            told.append(f"Keep this private link, to play on or to save the party in a browser: {link}")
+        await bot.poster.close(table.binding, table.id)
+    await tell(interaction, told)

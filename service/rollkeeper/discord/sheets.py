@@ -1,0 +1,124 @@
+"""`/sheet` and `/npc`: combatants from a file, or from text pasted in a dialog."""
+
+import asyncio
+import json
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from rollkeeper.core import limits
+from rollkeeper.core.model import Json
+from rollkeeper.discord.bot import Interaction, binding_of, defer, table_of, tell
+from rollkeeper.discord.controls import Control, dialog, field, typed_in
+from rollkeeper.discord.tables import Table, User
+from rollkeeper.discord.text import escaped
+from rollkeeper.refusal import Code, Refusal
+
+_HIDING: dict[str, Json] = {
+    "sheet": {"hiddenSheet": True},
+    "everything": {"hiddenSheet": True, "hidden": True},
+    "nothing": {},
+}
+_FILE = "A post, stat block, CSV, JSON, YAML or Foundry actor. Leave it out to paste text."
+_NAME, _SIDE = (
+    "If the sheet has none, or to give another",
+    "Whose side they are on, if the sheet does not say",
+)
+
+
+@app_commands.command(description="Bring in your character")
+@app_commands.describe(file=_FILE, name=_NAME, side=_SIDE)
+async def sheet(
+    interaction: Interaction,
+    file: discord.Attachment | None = None,
+    name: app_commands.Range[str, 1, limits.NAME] | None = None,
+    side: app_commands.Range[str, 1, limits.NAME] | None = None,
+) -> None:
+    await _begin(interaction, Control("sheet"), file, {"name": name, "side": side})
+
+
+@app_commands.command(description="As the GM, bring in NPCs. Nobody else sees what you send.")
+@app_commands.describe(
+    file=_FILE,
+    name=_NAME,
+    side=_SIDE,
+    count="How many of each: 2 makes Ghoul 1 and Ghoul 2",
+    hide="What players are not to know. By default, the sheet.",
+)
+async def npc(
+    interaction: Interaction,
+    file: discord.Attachment | None = None,
+    name: app_commands.Range[str, 1, limits.NAME] | None = None,
+    side: app_commands.Range[str, 1, limits.NAME] | None = None,
+    count: app_commands.Range[int, 1, limits.COMBATANTS] | None = None,
+    hide: Literal["sheet", "everything", "nothing"] = "sheet",
+) -> None:
+    control = Control("npc", subject=hide, detail=str(count or ""))
+    await _begin(interaction, control, file, {"name": name, "side": side})
+
+
+async def pasted(interaction: Interaction, control: Control) -> None:
+    await defer(interaction)
+    typed = typed_in(interaction)
+    await _bring_in(interaction, control, typed.pop("sheet").encode(), typed)
+
+
+async def bytes_of(file: discord.Attachment, most: int) -> bytes:
+    if file.size > most:
+        raise Refusal(Code.LIMIT_EXCEEDED, f"That file is over the limit of {most >> 10:,} KiB.")
+    return await file.read()
+
+
+async def _begin(
+    interaction: Interaction, control: Control, file: discord.Attachment | None, terms: Json
+) -> None:
+    if file is not None:
+        await defer(interaction)
+        await _bring_in(interaction, control, await bytes_of(file, limits.IMPORT_BYTES), terms)
+        return
+    optional = {"required": False, "max_length": limits.NAME}
+    fields = (
+        field("sheet", "Sheet", "For more than 4,000 characters, send a file", style=discord.TextStyle.long),
+        field("name", "Name", _NAME, default=terms["name"], **optional),
+        field("side", "Side", _SIDE, default=terms["side"], **optional),
+    )
+    title = "Bring in NPCs" if control.verb == "npc" else "Bring in your character"
+    await interaction.response.send_modal(dialog(control, title, *fields))
+
+
+async def _bring_in(interaction: Interaction, control: Control, sheets: bytes, terms: Json) -> None:
+    poster, binding = interaction.client.poster, binding_of(interaction)
+    async with poster.locks[binding]:
+        table = await table_of(interaction)
+        poster.wake(binding)
+        told = await asyncio.to_thread(_join, table, interaction.user, control, sheets, terms, interaction.id)
+    await tell(interaction, told)
+
+
+def _join(table: Table, user: User, control: Control, sheets: bytes, terms: Json, request: int) -> list[str]:
+    is_npc = control.verb == "npc"
+    if is_npc:
+        table.require_gm(user, "bring in an NPC")
+        seat = table.seat_of(user)
+        extra = _HIDING[control.subject] | ({"count": int(control.detail)} if control.detail else {})
+    else:
+        # This refuses a revoked seat, before anyone has joined.
+        table.place_of(user)
+        # A sheet's own `count` would give the player a crowd.
+        seat, extra = table.usher, {"count": 1}
+    terms = {key: value or None for key, value in terms.items()} | {"ruleset": table.ruleset, "npc": is_npc}
+    found = table.owner.server.read_sheets(sheets, terms)
+    joined, told = [], []
+    for number, join in enumerate(found["combatants"]):
+        try:
+            seat.relay(json.dumps({"join": join | extra}), {"requestId": f"{request}/{number}"})
+        except Refusal as refusal:
+            told.append(f"**Stopped at {escaped(join['name'])}:** {escaped(refusal.message)}")
+            break
+        joined.append(join["name"])
+    if joined:
+        if not is_npc:
+            table.assign(user, tuple(joined), str(request))
+        told.insert(0, f"**Joined:** {escaped(', '.join(joined))}. /show tells what was understood.")
+    return told + [f"**Check:** {escaped(warning)}" for warning in found["warnings"]]
