@@ -2,7 +2,8 @@
 
     ROLLKEEPER_CLIENT_KEY=rkc_... python bot.py [--server URL] [--history FILE]
 
-Type `user: message`, or `#channel user: message`. To put it in a real chat, replace `Chat`.
+Type `user: message`, or `#channel user: message`. It is a lesson in the API, and `rollkeeper discord`
+is a bot to install.
 """
 
 import argparse
@@ -21,7 +22,7 @@ import httpx
 HELP = """!fight RULESET  opens this channel's encounter, with you as its GM
 !sheet TEXT     brings in your character (here, type \\n for a new line)
 !npc TEXT       brings in one of the GM's
-!1, !2 ...      press a button
+!7.1            presses the first button under post 7
 !COMMAND        any other command, such as !start, !undo or !roll 2d6"""
 
 LONGEST_POST = 2000
@@ -29,7 +30,7 @@ MOST_BUTTONS = 10
 PAUSES = (0.25, 1, 3, 10)
 RECEIPT = re.compile(r"rk1-([a-z2-7]{24})-(\d+)-")
 
-ENTRY = f"""seq receipt post(format: plain, maxLength: {LONGEST_POST}) encounter {{ id externalId seq }}"""
+ENTRY = f"seq secret receipt post(maxLength: {LONGEST_POST}) encounter {{ id externalId }}"
 PAYLOAD = "userErrors { code message } encounter { id } entries { seq entropy saw receipt }"
 OPEN = (
     f"mutation($it: CreateEncounterFromFileInput!) {{ createEncounterFromFile(input: $it) {{ {PAYLOAD} }} }}"
@@ -38,10 +39,13 @@ SEND = f"""mutation($it: SendLineInput!) {{
     sendLine(input: $it) {{ {PAYLOAD} events {{ ... on Joined {{ name }} }} }} }}"""
 FIND = """query($channel: String!, $user: String) {
     encounterByExternalId(externalId: $channel, asUser: $user) {
-        id ruleset seq hash viewerSeat state { waitingFor seats { name gm combatants } } } }"""
+        id ruleset seq hash viewerSeat
+        state { waitingFor seats { name gm revoked combatants externalId } } } }"""
 IMPORT = """query($ruleset: String!, $text: String!, $npc: Boolean!) {
     importSheets(ruleset: $ruleset, text: $text, npc: $npc) { combatants { line } warnings } }"""
-CHOICES = "query($id: ID!, $actor: String!) { encounter(id: $id) { choices(actor: $actor) { line } } }"
+CHOICES = "query($id: ID!, $actor: String!) { encounter(id: $id) { choices(actor: $actor) { kind line } } }"
+SECRET = """query($id: ID!, $user: String!, $seq: Int!) {
+    encounter(id: $id, asUser: $user) { post(toSeq: $seq, ownView: true) } }"""
 LEDGER = f"""query($id: ID!, $after: String!) {{
     encounter(id: $id) {{ ledger(after: $after) {{ nodes {{ {ENTRY} }} }} }} }}"""
 OWNED = (
@@ -66,24 +70,27 @@ class Chat:
         for line in sys.stdin:
             if typed := re.fullmatch(r"(?:#(\S+) +)?([^:]+?) *: *(.*)", line.strip()):
                 channel, user, text = typed[1] or "table", typed[2], typed[3].replace("\\n", "\n")
-                yield self._keep("message", channel, user=user, text=self._pressed(channel, text))
+                yield self._keep("message", channel, user=user, **self._pressed(channel, text))
             elif line.strip():
                 print("Type `user: message`, as in `mara: !help`.", flush=True)
 
-    def post(self, channel, text, buttons):
-        self._keep("post", channel, text=text, buttons=buttons)
-        drawn = "".join(f"\n  [{number}] {line}" for number, line in enumerate(buttons, start=1))
+    def post(self, channel, text, seq, buttons):
+        self._keep("post", channel, text=text, seq=seq, buttons=buttons)
+        drawn = "".join(f"\n  [{seq}.{number}] {line}" for number, line in enumerate(buttons, start=1))
         print(f"--- #{channel}\n{text}{drawn}", flush=True)
 
-    def whisper(self, message, text):
-        """For the sender's eyes only: a refusal to the GM may speak of a secret."""
-        self._keep("whisper", message["channel"], user=message["user"], text=text)
-        print(f"--- to {message['user']}\n{text}", flush=True)
+    def whisper(self, channel, user, text):
+        """For one user's eyes only: a refusal to the GM may speak of a secret."""
+        self._keep("whisper", channel, user=user, text=text)
+        print(f"--- to {user}\n{text}", flush=True)
 
     def _pressed(self, channel, text):
-        posts = [said for said in self.history if said["kind"] == "post" and said["channel"] == channel]
-        buttons = posts[-1]["buttons"] if posts else []
-        return {f"!{number}": f"!{line}" for number, line in enumerate(buttons, start=1)}.get(text, text)
+        """A button stands for its line, and says at which entry it was drawn."""
+        for post in (said for said in self.history if said["kind"] == "post" and said["channel"] == channel):
+            for number, line in enumerate(post["buttons"], start=1):
+                if text == f"!{post.get('seq')}.{number}":
+                    return {"text": f"!{line}", "drawnAt": post["seq"]}
+        return {"text": text}
 
     def _keep(self, kind, channel, **rest):
         said = {"id": secrets.token_hex(8), "kind": kind, "channel": channel, **rest}
@@ -161,7 +168,7 @@ class Bot:
         word, rest = re.fullmatch(r"(\S*)\s*(.*)", line, re.DOTALL).groups()
         try:
             if word == "help":
-                self.chat.whisper(message, HELP)
+                self.answer(message, HELP)
             elif word == "fight":
                 self.open(message, rest)
             elif word in ("sheet", "npc"):
@@ -169,16 +176,22 @@ class Bot:
             else:
                 self.send(message, line)
         except Refused as refused:
-            self.chat.whisper(message, str(refused))
+            stale = refused.code == "STATE_CHANGED"
+            self.answer(
+                message, "That button is out of date, so nothing was done." if stale else str(refused)
+            )
+
+    def answer(self, message, text):
+        self.chat.whisper(message["channel"], message["user"], text)
 
     def open(self, message, ruleset):
         """The channel is the encounter's external id, so asking twice gives the same one."""
         file = json.dumps({"ruleset": ruleset or "nukaloha", "title": message["channel"]})
-        self.api.ask(OPEN, it={"file": file, "externalId": message["channel"]})
-        table = self.find(message)
-        if sum(seat["gm"] for seat in table["state"]["seats"]) > 1:
+        table = self.api.ask(FIND, channel=message["channel"])
+        if table and sum(seat["gm"] for seat in table["state"]["seats"]) > 1:
             raise Refused("TAKEN", "This channel has its encounter and its GM. `!start` begins a fight.")
-        self.seat(message, table, gm=True)
+        self.api.ask(OPEN, it={"file": file, "externalId": message["channel"]})
+        self.seat(message, self.find(message), gm=True)
 
     def bring_in(self, message, sheet, npc):
         table = self.find(message)
@@ -196,7 +209,7 @@ class Bot:
             given = {"name": seat["name"], "combatants": list(dict.fromkeys(seat["combatants"] + joined))}
             self.command(table, json.dumps({"assignSeat": given}), requestId=message["id"], asSeat="GM")
         if read["warnings"]:
-            self.chat.whisper(message, "\n".join(read["warnings"]))
+            self.answer(message, "\n".join(read["warnings"]))
 
     def seat(self, message, table, gm=False):
         """The user is the seat's external id, so seating them twice gives the same one."""
@@ -206,9 +219,9 @@ class Bot:
     def send(self, message, line):
         table = self.find(message, as_sender=True)
         cut = {} if seat_at(table)["gm"] else {"entropy": secrets.token_hex(16), "saw": table["hash"]}
-        entry = self.command(table, line, requestId=message["id"], asUser=message["user"], **cut)["entries"][
-            0
-        ]
+        # A second press is a message of its own, so only `expectedSeq` keeps it from acting again.
+        terms = {"requestId": message["id"], "asUser": message["user"], "expectedSeq": message.get("drawnAt")}
+        entry = self.command(table, line, **terms, **cut)["entries"][0]
         # An older entry answers a message that was delivered twice, and holds the first delivery's entropy.
         if entry["seq"] > table["seq"] and any(entry[field] != sent for field, sent in cut.items()):
             raise Refused("TAMPERED", f"The server changed the cut that I sent. Receipt: {entry['receipt']}")
@@ -269,21 +282,34 @@ class Bot:
             # An encounter that another program made with this key has no channel.
             if channel := encounter["externalId"]:
                 text = entry["post"] or f"#{entry['seq']} could not be posted.\nReceipt: {entry['receipt']}"
-                self.chat.post(
-                    channel, text, self.buttons(channel) if entry["seq"] == encounter["seq"] else []
-                )
+                table = self.api.ask(FIND, channel=channel)
+                if entry["secret"]:
+                    self.tell_gms(channel, table, entry["seq"])
+                buttons = self.buttons(table) if entry["seq"] == table["seq"] else []
+                self.chat.post(channel, text, entry["seq"], buttons)
             self.posted[encounter["id"]] = entry["seq"]
 
-    def buttons(self, channel):
-        table, lines = self.api.ask(FIND, channel=channel), []
+    def tell_gms(self, channel, table, seq):
+        """The channel gets a spectator's view, in which a secret roll has no result."""
+        for seat in table["state"]["seats"]:
+            if seat["gm"] and not seat["revoked"] and (user := seat["externalId"]):
+                self.chat.whisper(
+                    channel, user, self.api.ask(SECRET, id=table["id"], user=user, seq=seq)["post"]
+                )
+
+    def buttons(self, table):
+        choices = []
         for actor in table["state"]["waitingFor"][:MOST_BUTTONS]:
             try:
-                lines += [c["line"] for c in self.api.ask(CHOICES, id=table["id"], actor=actor)["choices"]]
+                choices += self.api.ask(CHOICES, id=table["id"], actor=actor)["choices"]
             except Refused as refused:
                 # Buttons are public, and would give a hidden sheet away.
                 if refused.code not in ("HIDDEN", "LIMIT_EXCEEDED"):
                     raise
-        return lines[:MOST_BUTTONS]
+        # However many others there are, the way to end the turn must be among those shown.
+        ends = [choice["line"] for choice in choices if choice["kind"] in ("endTurn", "pass")]
+        others = [choice["line"] for choice in choices if choice["line"] not in ends]
+        return others[: max(0, MOST_BUTTONS - len(ends))] + ends
 
 
 def seat_at(table):

@@ -13,6 +13,7 @@ import pytest
 
 from rollkeeper.ledger.verifier import verify
 from tests.support.api import Table
+from tests.support.casts import cast_of
 from tests.support.servers import eventually, new_client_key
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -129,3 +130,20 @@ def test_a_lost_reply_is_retried_with_the_same_id_and_entropy(room):
         bot.hear({"id": "m1", "channel": "table", "user": "kai", "text": "!roll 1d20"})
     assert sent == [sent[0]] * 2
     assert room.table().query("seq") == room.posted()[-1] == seq + 1
+
+
+def test_end_turn_is_always_a_button_and_a_double_press_acts_once(room):
+    marlowe, _, keeper, _ = map(json.dumps, cast_of("fallout2d20"))
+    room.say(f"mara: !fight fallout2d20\nkai: !sheet {marlowe}\nmara: !npc {keeper}\nmara: !start\n")
+    table, post = room.table(), room.said("post")[-1]
+    assert len(table.query('choices(actor: "Marlowe") { line }')) > len(post["buttons"])
+    assert "endTurn Marlowe" in post["buttons"]
+    room.say(f"kai: !{post['seq']}.1\n" * 2)
+    assert table.query("seq") == post["seq"] + 1
+    assert "out of date" in room.said("whisper")[-1]["text"]
+
+
+def test_the_gm_alone_is_shown_a_secret_roll(room):
+    room.say(f"{CONVERSATION}kai: !roll secret 1d20 pickpocket\n")
+    told = [said for kind in ("post", "whisper") for said in room.said(kind) if "pickpocket" in said["text"]]
+    assert [(said["kind"], said["user"]) for said in told] == [("whisper", "mara")]
