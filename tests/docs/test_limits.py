@@ -66,6 +66,7 @@ ROWS = {
     "`choices`": [_MOST_CANDIDATES],
     "combatants whose `actions`": ["ACTORS_OFFERED"],
     "sets of defaults": ["TRIES_AN_ACTION"],
+    "the work on one answer": ["ACTIONS_SECONDS"],
     "a client's data": ["CLIENT_DATA"],
     "a name; a label; a note": ["NAME", "LABEL", "NOTE"],
     "webhooks of one": ["WEBHOOKS"],

@@ -1,9 +1,11 @@
 """One table's work is bounded, and each entry is checked once."""
 
 import asyncio
+import math
 import socket
 import threading
 from contextlib import asynccontextmanager
+from itertools import pairwise
 
 import pytest
 import redis
@@ -228,6 +230,34 @@ async def test_a_crowd_is_opened_and_played_off_the_event_loop(redis_url, monkey
     async with table_of(redis_url, ghoul | {"count": count}) as table:
         assert await table.send("roll 1d6") == count + 2
     assert seen == {on_the_loop}
+
+
+@in_a_loop
+async def test_however_much_long_work_there_is_a_turn_of_the_loop_has_one_slice_of_it(monkeypatch):
+    monkeypatch.setattr(pace, "_SLICE_SECONDS", -1)
+    monkeypatch.setattr(pace, "_REST_SECONDS", math.inf)
+    slices, each_turn = [], []
+
+    async def work():
+        own = pace.Pace()
+        own.due()
+        for _ in range(3):
+            await own.pause()
+            slices.append(own)
+
+    working = asyncio.gather(*(work() for _ in range(30)))
+    while not working.done():
+        each_turn.append(len(slices))
+        await asyncio.sleep(0)
+    assert (len(slices), max(after - before for before, after in pairwise(each_turn))) == (90, 1)
+
+
+@in_a_loop
+async def test_actions_that_take_too_long_are_refused_and_not_cut_short(redis_url, monkeypatch):
+    monkeypatch.setattr(limits, "ACTIONS_SECONDS", 0)
+    async with table_of(redis_url, armed("Guard", 3)) as table:
+        with pytest.raises(Refusal, match="Ask for one `actor`"):
+            await table.referee.actions(await table.reader(gm=True), None, None, False)
 
 
 def test_an_export_that_lacks_an_entry_is_refused_by_name(api, redis_url):

@@ -134,7 +134,9 @@ def _for_screens(referee: Referee, open_reader: Callable[[Request], Awaitable[Re
         reader, query = await open_reader(request), request.query_params
         referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
         table = query.get("table") == "true"
-        offered = await referee.actions(reader, query.get("actor"), query.get("command"), table)
+        offered = await unless_hung_up(
+            referee.actions(reader, query.get("actor"), query.get("command"), table)
+        )
         # A sheet's schema is many times the size of all the rest.
         lean = {"parameters": {"__all__": {"json_schema", "current"}}}
         return json_response(
@@ -144,7 +146,7 @@ def _for_screens(referee: Referee, open_reader: Callable[[Request], Awaitable[Re
     async def action(request: Request) -> Response:
         reader, query = await open_reader(request), request.query_params
         referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
-        offered = await referee.action(reader, query.get("line", ""), query.get("actionId"))
+        offered = await unless_hung_up(referee.action(reader, query.get("line", ""), query.get("actionId")))
         odds = await referee.action_odds(reader, offered)
         return json_response(ActionWithOdds(**vars(offered.action), odds=odds).model_dump(mode="json"))
 

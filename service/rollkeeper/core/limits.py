@@ -89,3 +89,4 @@ ENCOUNTERS_AN_HOUR = 60
 # How many combatants' actions one answer holds, and how many sets of defaults are tried for one action.
 ACTORS_OFFERED = 6
 TRIES_AN_ACTION = 2_000
+ACTIONS_SECONDS = 20

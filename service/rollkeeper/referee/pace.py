@@ -1,9 +1,11 @@
 """Long work, cut into slices or put in a thread, so that other tables are served meanwhile."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from rollkeeper.store.games import LARGE
 from rollkeeper.store.record import Record
@@ -15,13 +17,19 @@ CROWD = 50
 
 _SLICE_SECONDS = 0.005
 _REST_SECONDS = 0.02
+_TURNS: WeakValueDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakValueDictionary()
+
+
+class OutOfTime(Exception):
+    """It is no `Refusal`, which work that tries commands would take for a no."""
 
 
 class Pace:
     """One for each piece of work. Work that is short, or that mostly waits, never pauses."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_seconds: float = math.inf) -> None:
         self._ends: float | None = None
+        self._left = most_seconds
         self._waiting = asyncio.Lock()
 
     def due(self) -> bool:
@@ -36,12 +44,17 @@ class Pace:
         """Returns at once unless a pause is due."""
         if self.due():
             assert self._ends is not None
+            over = time.monotonic() - self._ends
+            self._left -= _SLICE_SECONDS + over
+            if self._left < 0:
+                raise OutOfTime
             # Others need several turns to finish a request, and must not meet such a long step at each.
-            rest = _REST_SECONDS if time.monotonic() > self._ends + _REST_SECONDS else 0
-            # In a queue, so that many branches of one piece of work do not all wake at every turn.
+            rest = _REST_SECONDS if over > _REST_SECONDS else 0
+            # Its own branches go one at a time, and then all long work does, however much of it there is.
             async with self._waiting:
-                while self.due():  # noqa: ASYNC110
-                    await asyncio.sleep(rest)
+                while self.due():
+                    async with _TURNS.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+                        await asyncio.sleep(rest)
 
     def _rested(self) -> None:
         self._ends = None

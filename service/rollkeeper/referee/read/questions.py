@@ -1,6 +1,7 @@
 """Questions that draw no die and change nothing: choices, actions, odds, and what a sheet says."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 
@@ -12,7 +13,7 @@ from rollkeeper.lines import write_line
 from rollkeeper.lines.shorthand import asked_in_full, with_own_actor
 from rollkeeper.odds.attack import AttackOdds, attack_odds
 from rollkeeper.offers.menu import Menu, Offered
-from rollkeeper.referee.pace import Pace
+from rollkeeper.referee.pace import OutOfTime, Pace
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.referee.requests import RawCommand
 from rollkeeper.referee.workers import Workers
@@ -54,17 +55,29 @@ async def choices(reader: Reader, actor: str, kind: str | None) -> list[Command]
 
 
 async def actions(reader: Reader, actor: str | None, command: str | None, table: bool) -> list[Offered]:
-    return await _menu(reader, reader.seat).actions(actor, command, table) if reader.seat else []
+    if reader.seat is None:
+        return []
+    with _menu(reader, reader.seat) as menu:
+        return await menu.actions(actor, command, table)
 
 
 async def action(reader: Reader, line: str, action_id: str | None) -> Offered:
     if reader.seat is None:
         raise Refusal(Code.BAD_TOKEN, "A spectator has no actions. Send the token of a seat.")
-    return await _menu(reader, reader.seat).action(line, action_id)
+    with _menu(reader, reader.seat) as menu:
+        return await menu.action(line, action_id)
 
 
-def _menu(reader: Reader, seat: Seat) -> Menu:
-    return Menu(reader.sight, seat, reader.deps.now(), Pace().pause)
+@contextmanager
+def _menu(reader: Reader, seat: Seat) -> Iterator[Menu]:
+    try:
+        yield Menu(reader.sight, seat, reader.deps.now(), Pace(limits.ACTIONS_SECONDS).pause)
+    except OutOfTime:
+        message = (
+            f"Working out actions is limited to {limits.ACTIONS_SECONDS} seconds. "
+            "Ask for one `actor`, or one `command`."
+        )
+        raise Refusal(Code.LIMIT_EXCEEDED, message) from None
 
 
 async def action_odds(workers: Workers, reader: Reader, offered: Offered) -> AttackOdds | None:
