@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from rollkeeper.offers import form
 from rollkeeper.render import display
+from rollkeeper.table.party.things import lists_of
 from rollkeeper.table.secrecy.sight import Sight
-from tests.support.casts import cast_of
+from tests.support.casts import cast_of, each_system
 from tests.support.fight import Fight, but, refused
 from tests.support.host import Host
 from tests.support.offers import actions_of, listed, menu_of, narrowed
@@ -123,3 +124,12 @@ def test_the_options_most_often_wanted_come_first_and_a_hazard_begins_small():
     folded = [each["name"] for each in offered(fight, "Attack")["parameters"] if each["secondary"]]
     assert folded[:2] == ["pause", "buyDice"]
     assert offered(fight, "Hazard", "GM")["dice"]["default"] == "1"
+
+
+@each_system
+def test_the_first_thing_of_its_kind_can_be_granted(system):
+    first = cast_of(system)[0]
+    lists = lists_of(Host(ruleset=system).encounter.ruleset.sheet)
+    host = Host(but(first, **dict.fromkeys(lists, ())), ruleset=system)
+    labels = {action["label"] for action in actions_of(host.encounter)}
+    assert labels >= {f"Grant new {each}" for each in lists}

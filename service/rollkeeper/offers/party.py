@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from rollkeeper.inputs.slots import Slot, slots
 from rollkeeper.offers.hints import Ask, Candidate, Group, Hints, Offer, Scene
 from rollkeeper.offers.shapes import ParameterKind as Kind
 from rollkeeper.offers.shared import SHEET_CHANGE, allies, enemies, needing
@@ -27,12 +28,25 @@ def _known_by_name(scene: Scene) -> Iterator[Candidate]:
     return _listed((*common, *(lot for lot in carried(scene.actor) if lot.stacks)))
 
 
+def _plainest(slot: Slot) -> object:
+    """A value by which to find that the first thing of its kind can be granted too."""
+    if slot.model:
+        return {
+            each.key: _plainest(each) for each in slot.inner.values() if each.required or each.key == "name"
+        }
+    if slot.choices:
+        return slot.choices[0]
+    return "New" if slot.key == "name" else 1
+
+
 def _granting(field: str) -> Offer:
     def like_those_here(scene: Scene) -> Iterator[Candidate]:
         sheets = (combatant.sheet.as_written() for combatant in scene.game.combatants)
         things = {called(thing): thing for sheet in sheets for thing in getattr(sheet, field, ())}
         for name, thing in islice(things.items(), _SUGGESTIONS):
             yield Candidate(thing.model_dump(mode="json", exclude_defaults=True), name)
+        if not things and (slot := slots(scene.encounter.ruleset.sheet).get(field)):
+            yield Candidate(_plainest(slot), "A plain one")
 
     return Offer(
         label=f"Grant new {field}",
