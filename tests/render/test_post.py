@@ -10,11 +10,13 @@ from markdown_it import MarkdownIt
 from rollkeeper.core.names import fold
 from rollkeeper.dice.source import DealtDice
 from rollkeeper.refusal import Refusal
+from rollkeeper.render.events import text_of
 from rollkeeper.render.markup import PostFormat, length_of
 from rollkeeper.render.post import post
 from rollkeeper.render.story import Passage, Story, points_of, sequels_of
 from rollkeeper.table.engine.catalogue import catalogue
 from rollkeeper.table.engine.decide import Past, decide
+from rollkeeper.table.engine.event import Glimpsed
 from rollkeeper.table.secrecy.sight import Sight
 from tests.support.casts import cast_of, each_system
 from tests.support.fight import Fight, refused
@@ -293,3 +295,9 @@ def totals_missing(told, seen):
         p.sentence.headline for passage in told.passages for p in passage.points if not p.sets_the_scene
     ]
     return [headline for headline in headlines if not any(bare(headline) in line for line in lines)]
+
+
+@pytest.mark.parametrize("kind", ["attacked", "attackTested"])
+def test_an_attack_on_a_hidden_sheet_reads_alike_in_every_system(kind):
+    seen = Glimpsed(stands_for=kind, subject="Joe", against="Boss", landed=True)
+    assert text_of(seen) == "Joe attacks Boss: a hit. The working is hidden."

@@ -102,3 +102,9 @@ def test_a_sheet_is_bounded_whether_it_joins_or_is_corrected():
         fight.join(**but(leilani, weapons=arsenal), count=100)
     with refused("LIMIT_EXCEEDED", "50,000 characters"):
         fight.correct(name="Joe", sheet={"weapons": arsenal}, reason="Found a cache")
+
+
+def test_a_changed_field_is_named_in_words():
+    fight = in_round_two(joe, ghoul)
+    fight.correct(name="Ghoul", sheet={"maxHp": 300}, reason="Glowing")
+    assert "The GM changes Ghoul: max hp." in fight.text

@@ -15,7 +15,7 @@ _BOUNDS = ("set", "floor", "cap", "atLeast", "atMost", "below")
 
 
 def fields_changed(changes: Iterable[Change]) -> str:
-    return ", ".join(dict.fromkeys(_path(change).partition("[")[0] for change in changes))
+    return ", ".join(dict.fromkeys(_in_words(_path(change).partition("[")[0]) for change in changes))
 
 
 def values_changed(changes: Iterable[Change]) -> str:
@@ -26,12 +26,16 @@ def _path(change: Change) -> str:
     return change.field.removeprefix("sheet.")
 
 
+def _in_words(path: str) -> str:
+    return " ".join(map(words, path.split(".")))
+
+
 def _told(change: Change) -> str:
     before, after = json.loads(change.before), json.loads(change.after)
     what = re.sub(r"\[(\d+)\]", lambda place: f" {int(place[1]) + 1}", _path(change))
     if change.part_of:
         what = _path(change).rpartition("].")[2]
-    what = " ".join(map(words, what.split(".")))
+    what = _in_words(what)
     what = f"{named(change.part_of)}'s {what}" if change.part_of else what
     if isinstance(before, list) or isinstance(after, list):
         old, new = before or [], after or []

@@ -11,6 +11,7 @@ from rollkeeper.table.state.game import Status
 
 _GLIMPSED_VERBS = {
     "attacked": "attacks",
+    "attackTested": "attacks",
     "struck": "strikes",
     "looted": "loots",
     "gave": "gives something to",
@@ -132,7 +133,7 @@ def _(e: event.Glimpsed) -> Sentence:
     whom = f" {verb or 'on'} {named(e.against)}" if e.against else ""
     facts = [] if verb else [words(e.stands_for)]
     if e.landed is not None:
-        hit, miss = ("a hit", "a miss") if e.stands_for == "attacked" else ("a success", "a failure")
+        hit, miss = ("a hit", "a miss") if verb == "attacks" else ("a success", "a failure")
         facts.append(hit if e.landed else miss)
     if e.dealt is not None:
         facts.append(f"{e.dealt} damage")
