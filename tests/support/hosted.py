@@ -48,10 +48,10 @@ async def once_it_works(work):
 
 
 @asynccontextmanager
-async def hosted(url_or_connection, replicas=0):
+async def hosted(url_or_connection, replicas=0, **settings):
     is_url = isinstance(url_or_connection, str)
     connection = Connection(url_or_connection, replicas) if is_url else url_or_connection
-    referee = Exposed(Dependencies(Settings(rate_limit=False), KEYRING, connection))
+    referee = Exposed(Dependencies(Settings(rate_limit=False, **settings), KEYRING, connection))
     try:
         yield referee
     finally:

@@ -1,6 +1,7 @@
 """Bringing one webhook up to the head of one ledger, under a lease: in order, and at least once."""
 
 import random
+from contextlib import suppress
 
 from rollkeeper.core.model import Json
 from rollkeeper.referee.access import Caller, Identity
@@ -10,6 +11,7 @@ from rollkeeper.referee.notify.formats import FORMATS
 from rollkeeper.referee.notify.sender import Failure, Message, Sender
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.reader import Reader, ledger_changed
+from rollkeeper.refusal import Refusal
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.deliveries import LEASE_MS, Delivery, DeliveryCursor, Lease, Retry
 from rollkeeper.store.record import Record
@@ -43,7 +45,9 @@ async def catch_up(deps: Dependencies, sender: Sender, delivery: Delivery) -> No
             again = await turn.run(DeliveryCursor.model_validate_json(cursor))
         await deps.deliveries.schedule(delivery, again)
     finally:
-        await lease.release()
+        # It runs out by itself, and a refusal must not take the place of a cancellation.
+        with suppress(Refusal):
+            await lease.release()
 
 
 class _Turn:

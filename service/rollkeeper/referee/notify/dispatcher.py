@@ -15,11 +15,12 @@ from rollkeeper.referee.notify.catching_up import catch_up
 from rollkeeper.referee.notify.sender import Sender
 from rollkeeper.refusal import Refusal
 from rollkeeper.store import keys
-from rollkeeper.store.deliveries import LEASE_MS, Delivery
+from rollkeeper.store.deliveries import Delivery
 
 POLL_SECONDS = 0.25
 SWEEP_SECONDS = 900
 _REST_SECONDS = 2
+_LONGEST_REST_SECONDS = 15
 
 log = logging.getLogger(__name__)
 
@@ -86,20 +87,17 @@ class Dispatcher:
         self._working[delivery] = True
 
     async def _work(self, delivery: Delivery) -> None:
+        rest = _REST_SECONDS
         while self._working[delivery]:
-            async with self._places:
-                self._working[delivery] = False
-                try:
+            try:
+                async with self._places:
+                    self._working[delivery] = False
                     await catch_up(self._deps, self._sender, delivery)
-                except Refusal:
-                    # It may have failed before it was scheduled.
-                    await self._schedule_again(delivery)
-                except Exception:
-                    log.exception("A webhook's delivery failed", extra={"encounter": delivery.encounter})
+            except Refusal:
+                # It is kept here, since a Redis that is full or away cannot be asked to schedule it.
+                self._working[delivery] = True
+                await asyncio.sleep(rest)
+                rest = min(2 * rest, _LONGEST_REST_SECONDS)
+            except Exception:
+                log.exception("A webhook's delivery failed", extra={"encounter": delivery.encounter})
         del self._working[delivery]
-
-    async def _schedule_again(self, delivery: Delivery) -> None:
-        try:
-            await self._deps.deliveries.schedule(delivery, self._deps.now() + LEASE_MS)
-        except Refusal:
-            self._gap.set()

@@ -1,0 +1,71 @@
+"""Which deliveries are looked at, and how often, with the referee in the test's own process."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+import pytest
+
+from rollkeeper.referee import Caller
+from rollkeeper.referee.notify import dispatcher
+from tests.support.hosted import Rolls, hosted, in_a_loop
+from tests.support.receivers import LOOPBACK
+from tests.support.redises import RedisServer
+
+
+@pytest.fixture
+def server(tmp_path):
+    with RedisServer(tmp_path / "redis") as running:
+        yield running
+
+
+@pytest.fixture
+def turns(monkeypatch):
+    """Each delivery that has been looked at."""
+    seen, catch_up = [], dispatcher.catch_up
+    monkeypatch.setattr(dispatcher, "catch_up", lambda *given: seen.append(given[-1]) or catch_up(*given))
+    return seen
+
+
+@asynccontextmanager
+async def referee_on(server):
+    async with hosted(server.url, webhook_networks=LOOPBACK) as referee:
+        yield referee
+
+
+async def followed(referee, url):
+    table = await Rolls.open(referee)
+    table.webhooks = referee.webhooks_of(await referee.read(table.id, Caller(table.token)))
+    table.webhook = (await table.webhooks.add(url, None)).webhook.id
+    return table
+
+
+async def until(holds):
+    async with asyncio.timeout(20):
+        while not holds():  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+
+
+@in_a_loop
+async def test_a_full_redis_is_not_asked_without_pause_and_delivery_goes_on_after_it(server, receiver, turns):
+    async with referee_on(server) as referee:
+        await (await followed(referee, receiver.url)).roll()
+        with server.full():
+            running = asyncio.create_task(dispatcher.Dispatcher(referee.deps, referee._sender).run())
+            await until(lambda: turns)
+            await asyncio.sleep(0.5)
+            assert len(turns) < 4
+        await until(lambda: receiver.accepted)
+        running.cancel()
+        await asyncio.wait([running])
+
+
+@in_a_loop
+async def test_a_server_stops_in_the_middle_of_a_delivery_though_redis_has_gone(server, receiver):
+    async with referee_on(server) as referee:
+        receiver.answer = lambda _: (server.kill(), killed.append(True), time.sleep(2)) and (200, {})
+        killed = []
+        async with referee.running():
+            await (await followed(referee, receiver.url)).roll()
+            await until(lambda: killed)
+        assert len(asyncio.all_tasks()) <= 2
