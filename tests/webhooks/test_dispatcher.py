@@ -8,6 +8,7 @@ import pytest
 
 from rollkeeper.referee import Caller
 from rollkeeper.referee.notify import dispatcher
+from rollkeeper.store import keys
 from tests.support.hosted import Rolls, hosted, in_a_loop
 from tests.support.receivers import LOOPBACK
 from tests.support.redises import RedisServer
@@ -69,3 +70,23 @@ async def test_a_server_stops_in_the_middle_of_a_delivery_though_redis_has_gone(
             await (await followed(referee, receiver.url)).roll()
             await until(lambda: killed)
         assert len(asyncio.all_tasks()) <= 2
+
+
+@in_a_loop
+async def test_a_test_that_succeeds_as_a_turn_ends_still_resumes_it(server, receiver, monkeypatch):
+    async with referee_on(server) as referee:
+        table, schedule = await followed(referee, receiver.url), referee.deps.deliveries.schedule
+
+        async def tested_first(delivery, at):
+            if at is None and [attempt.status for attempt in receiver.attempts] == [410]:
+                receiver.mend()
+                await table.webhooks.test(table.webhook)
+            await schedule(delivery, at)
+
+        monkeypatch.setattr(referee.deps.deliveries, "schedule", tested_first)
+        async with referee.running():
+            await until(lambda: server.call("PUBLISH", keys.TO_DELIVER, "none"))
+            await asyncio.sleep(0.2)
+            receiver.fail(410)
+            await table.roll()
+            await until(lambda: receiver.data_of("entry.added"))

@@ -115,7 +115,8 @@ class WebhookList:
     async def _resume(self, webhook: Webhook) -> None:
         async for delivery in self._deliveries(webhook.id):
             await self._deps.deliveries.begin(delivery)
-            await self._deps.deliveries.schedule(delivery, self._deps.now())
+            # Not scheduled, since a turn that is under way would write over that as it ends.
+            await self._deps.deliveries.announce(delivery.encounter)
 
     async def _deliveries(self, webhook_id: str) -> AsyncIterator[Delivery]:
         if not self._of_client:
