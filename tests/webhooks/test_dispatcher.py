@@ -1,16 +1,19 @@
 """Which deliveries are looked at, and how often, with the referee in the test's own process."""
 
 import asyncio
+import threading
 import time
 from contextlib import asynccontextmanager
 
 import pytest
 
+from rollkeeper.core import limits
 from rollkeeper.referee import Caller
 from rollkeeper.referee.notify import dispatcher
 from rollkeeper.store import keys
+from rollkeeper.store.deliveries import Delivery
 from tests.support.hosted import Rolls, hosted, in_a_loop
-from tests.support.receivers import LOOPBACK
+from tests.support.receivers import LOOPBACK, Receiver
 from tests.support.redises import RedisServer
 
 
@@ -90,3 +93,24 @@ async def test_a_test_that_succeeds_as_a_turn_ends_still_resumes_it(server, rece
             receiver.fail(410)
             await table.roll()
             await until(lambda: receiver.data_of("entry.added"))
+
+
+@in_a_loop
+async def test_one_receiver_cannot_take_every_place_nor_hide_anothers_retry(server, receiver, monkeypatch):
+    for name, most in (("DELIVERIES_AT_ONCE", 3), ("DELIVERIES_TO_ONE", 2), ("WEBHOOK_SECONDS", 60)):
+        monkeypatch.setattr(limits, name, most)
+    entered, released = [], threading.Event()
+    with Receiver() as slow:
+        slow.answer = lambda _: (entered.append(True), released.wait(60)) and (200, {})
+        async with referee_on(server) as referee, referee.running():
+            for _ in range(6):
+                table = await followed(referee, slow.url)
+                await table.roll()
+                await referee.deps.deliveries.schedule(Delivery(table.id, table.webhook), 0)
+            await until(lambda: len(entered) >= 2)
+            receiver.answer = lambda _: (200 if receiver.attempts else 503, {})
+            await (await followed(referee, receiver.url)).roll()
+            await until(lambda: receiver.accepted)
+            assert len(entered) == 2
+            released.set()
+            await until(lambda: len(slow.accepted) == 6)

@@ -78,6 +78,8 @@ WEBHOOKS = 5
 WEBHOOK_ADDRESS = 2_000
 WEBHOOK_SECONDS = 10
 DELIVERIES_AT_ONCE = 256
+# Of those, to one host and port, or to one webhook of a client's.
+DELIVERIES_TO_ONE = 64
 
 # The largest whole number that every JSON reader keeps exactly.
 SAFE_INTEGER = 2**53 - 1

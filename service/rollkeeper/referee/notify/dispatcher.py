@@ -7,6 +7,7 @@ encounters are also looked at after any gap in the announcements, and now and th
 import asyncio
 import logging
 from contextlib import suppress
+from weakref import WeakValueDictionary
 
 from rollkeeper.core import limits
 from rollkeeper.referee.background import every, listen
@@ -15,7 +16,9 @@ from rollkeeper.referee.notify.catching_up import catch_up
 from rollkeeper.referee.notify.sender import Sender
 from rollkeeper.refusal import Refusal
 from rollkeeper.store import keys
+from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.deliveries import Delivery
+from rollkeeper.store.webhooks import Webhooks
 
 POLL_SECONDS = 0.25
 SWEEP_SECONDS = 900
@@ -34,6 +37,7 @@ class Dispatcher:
         # Those under way here, and whether each has had news since it last looked.
         self._working: dict[Delivery, bool] = {}
         self._places = asyncio.Semaphore(limits.DELIVERIES_AT_ONCE)
+        self._shares: WeakValueDictionary[bytes | str, asyncio.Semaphore] = WeakValueDictionary()
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as self._tasks:
@@ -73,7 +77,9 @@ class Dispatcher:
                 await asyncio.sleep(_REST_SECONDS)
 
     async def _poll(self) -> None:
-        for delivery in await self._deps.deliveries.due(self._deps.now(), limits.DELIVERIES_AT_ONCE):
+        # Those that wait here for a place are still due, and must not hide the rest.
+        count = len(self._working) + limits.DELIVERIES_AT_ONCE
+        for delivery in await self._deps.deliveries.due(self._deps.now(), count):
             if delivery not in self._working:
                 self._start(delivery)
 
@@ -90,7 +96,7 @@ class Dispatcher:
         rest = _REST_SECONDS
         while self._working[delivery]:
             try:
-                async with self._places:
+                async with await self._share_of(delivery), self._places:
                     self._working[delivery] = False
                     await catch_up(self._deps, self._sender, delivery)
             except Refusal:
@@ -99,5 +105,13 @@ class Dispatcher:
                 await asyncio.sleep(rest)
                 rest = min(2 * rest, _LONGEST_REST_SECONDS)
             except Exception:
+                self._working[delivery] = False
                 log.exception("A webhook's delivery failed", extra={"encounter": delivery.encounter})
         del self._working[delivery]
+
+    async def _share_of(self, delivery: Delivery) -> asyncio.Semaphore:
+        """The places that its receiver may take. A client's webhook has one id in every encounter."""
+        held = await Webhooks(Attachments.of_encounter(self._deps.connection, delivery.encounter)).all()
+        webhook = held.get(delivery.webhook)
+        receiver = self._sender.credentials.address_of(webhook).netloc if webhook else delivery.webhook
+        return self._shares.setdefault(receiver, asyncio.Semaphore(limits.DELIVERIES_TO_ONE))
