@@ -114,3 +114,15 @@ async def test_one_receiver_cannot_take_every_place_nor_hide_anothers_retry(serv
             assert len(entered) == 2
             released.set()
             await until(lambda: len(slow.accepted) == 6)
+
+
+@in_a_loop
+async def test_a_sweep_finds_what_was_missed_and_leaves_idle_encounters_alone(server, receiver, turns):
+    async with referee_on(server) as referee:
+        _, behind, timed = [await followed(referee, receiver.url) for _ in range(3)]
+        await behind.roll()
+        server.call("HSET", keys.keys_of(timed.id).state, "due", 2**50)
+        async with referee.running():
+            await until(lambda: receiver.accepted and len(turns) > 1)
+            await asyncio.sleep(0.1)
+        assert {delivery.encounter for delivery in turns} == {behind.id, timed.id}

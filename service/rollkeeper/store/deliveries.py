@@ -97,6 +97,17 @@ class Deliveries:
         webhooks = await self._connection.call("HKEYS", keys.keys_of(encounter).cursors)
         return [Delivery(encounter, webhook.decode()) for webhook in webhooks]
 
+    async def unfinished(self, encounter: str) -> list[Delivery]:
+        """Those that are behind or may owe a reminder, found without parsing its state."""
+        place = keys.keys_of(encounter)
+        cursors = await self._connection.call("HGETALL", place.cursors)
+        head, due = await self._connection.call("HMGET", place.state, "hash", "due")
+        return [
+            Delivery(encounter, webhook.decode())
+            for webhook, cursor in cursors.items()
+            if head and (due or head not in cursor)
+        ]
+
     async def followed_encounters(self) -> AsyncIterator[str]:
         """Possibly with repeats."""
         async for key in self._connection.scan(keys.CURSORS_PATTERN):

@@ -56,7 +56,8 @@ class Dispatcher:
             while self._announced:
                 del self._announced[encounter := next(iter(self._announced))]
                 try:
-                    await self._look_at(encounter)
+                    for delivery in await self._deps.deliveries.of(encounter):
+                        self._start(delivery)
                 except Refusal:
                     self._hear(encounter)
                     await asyncio.sleep(_REST_SECONDS)
@@ -69,7 +70,8 @@ class Dispatcher:
             self._gap.clear()
             try:
                 async for encounter in self._deps.deliveries.followed_encounters():
-                    await self._look_at(encounter)
+                    for delivery in await self._deps.deliveries.unfinished(encounter):
+                        self._start(delivery)
                     # Slowly, so that news and requests are not left behind a long queue.
                     await asyncio.sleep(0.001 * len(self._working))
             except Refusal:
@@ -82,10 +84,6 @@ class Dispatcher:
         for delivery in await self._deps.deliveries.due(self._deps.now(), count):
             if delivery not in self._working:
                 self._start(delivery)
-
-    async def _look_at(self, encounter: str) -> None:
-        for delivery in await self._deps.deliveries.of(encounter):
-            self._start(delivery)
 
     def _start(self, delivery: Delivery) -> None:
         if delivery not in self._working:
