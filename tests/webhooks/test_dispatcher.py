@@ -12,7 +12,7 @@ from rollkeeper.referee import Caller
 from rollkeeper.referee.notify import dispatcher
 from rollkeeper.store import keys
 from rollkeeper.store.deliveries import Delivery
-from tests.support.hosted import Rolls, hosted, in_a_loop
+from tests.support.hosted import Rolls, hosted, in_a_loop, refused
 from tests.support.receivers import LOOPBACK, Receiver
 from tests.support.redises import RedisServer
 
@@ -126,3 +126,14 @@ async def test_a_sweep_finds_what_was_missed_and_leaves_idle_encounters_alone(se
             await until(lambda: receiver.accepted and len(turns) > 1)
             await asyncio.sleep(0.1)
         assert {delivery.encounter for delivery in turns} == {behind.id, timed.id}
+
+
+@in_a_loop
+async def test_a_webhook_can_be_removed_from_a_full_redis_but_not_added(server, receiver):
+    async with referee_on(server) as referee:
+        table = await followed(referee, receiver.url)
+        with server.full():
+            with refused("UNAVAILABLE", "is full"):
+                await table.webhooks.add(f"{receiver.url}2", None)
+            await table.webhooks.remove(table.webhook)
+            assert (await table.webhooks.all(), await referee.deps.deliveries.of(table.id)) == ([], [])

@@ -6,7 +6,7 @@ from typing import Self
 from rollkeeper.store import keys
 from rollkeeper.store.connection import Connection, Script
 
-_ATTACH = Script("attach")
+_ATTACH, _ATTACH_EVEN_IF_FULL = Script("attach"), Script("attach", even_if_full=True)
 
 
 class Attachments:
@@ -41,7 +41,8 @@ class Attachments:
     async def put(self, name: str, text: str, expected: str | None = None) -> bool:
         """Whether it was put. Given `expected`, it must hold that, or be unset if that is empty."""
         arguments = (name, text) if expected is None else (name, text, expected)
-        return bool(await self._connection.commit(_ATTACH, (self._key, *self._while_exists), arguments))
+        script = _ATTACH_EVEN_IF_FULL if len(text) < len(expected or "") else _ATTACH
+        return bool(await self._connection.commit(script, (self._key, *self._while_exists), arguments))
 
     async def put_lacking(self, texts: Mapping[str, str]) -> None:
         for name, text in texts.items():
