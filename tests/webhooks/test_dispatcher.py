@@ -8,10 +8,11 @@ from contextlib import asynccontextmanager
 import pytest
 
 from rollkeeper.core import limits
-from rollkeeper.referee import Caller
+from rollkeeper.referee import Caller, CreationTerms
 from rollkeeper.referee.notify import dispatcher
 from rollkeeper.store import keys
 from rollkeeper.store.deliveries import Delivery
+from rollkeeper.systems.registry import read_setup
 from tests.support.hosted import Rolls, hosted, in_a_loop, refused
 from tests.support.receivers import LOOPBACK, Receiver
 from tests.support.redises import RedisServer
@@ -137,3 +138,24 @@ async def test_a_webhook_can_be_removed_from_a_full_redis_but_not_added(server, 
                 await table.webhooks.add(f"{receiver.url}2", None)
             await table.webhooks.remove(table.webhook)
             assert (await table.webhooks.all(), await referee.deps.deliveries.of(table.id)) == ([], [])
+
+
+@in_a_loop
+async def test_one_refused_message_does_not_stop_a_webhook_that_delivers_others(server, receiver):
+    async with referee_on(server) as referee:
+        deps, client = referee.deps, Caller(await referee.deps.clients.add("bot"))
+        webhooks, setup = await referee.client_webhooks(client), read_setup({"ruleset": "nukaloha"})
+        webhook, start = (await webhooks.add(receiver.url, None)).webhook.id, deps.now()
+        stuck, other = [
+            (await referee.create(setup, CreationTerms(), client.bearer, "")).reader.id for _ in "ab"
+        ]
+        receiver.answer = lambda event: (500 if event["data"]["encounterId"] == stuck else 200, {})
+        for day, encounter, stopped in (
+            (0, stuck, False),
+            (4, other, False),
+            (6, stuck, False),
+            (10, stuck, True),
+        ):
+            deps.now = lambda day=day: start + day * 86_400_000
+            await dispatcher.catch_up(deps, referee._sender, Delivery(encounter, webhook))
+            assert (await webhooks.all())[0].stopped is stopped

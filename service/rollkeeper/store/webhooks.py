@@ -32,6 +32,8 @@ class Webhook(Model):
     failure: str | None = None
     # Whether nothing has been delivered since that failure.
     failing: bool = False
+    # When a delivery last ended a run of failures.
+    recovered_at: int = 0
     stopped: bool = False
     # Failures before this time no longer hold a delivery back.
     resumed_at: int = 0

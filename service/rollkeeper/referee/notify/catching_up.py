@@ -122,11 +122,13 @@ class _Turn:
         failure, kind = await self._sender.send(webhook, message), FORMATS[webhook.format]
         if failure is None:
             if webhook.failing:
-                await holder.note(webhook.id, failing=False)
+                await holder.note(webhook.id, failing=False, recovered_at=self._deps.now())
             return
         now = self._deps.now()
         retry = next_retry(self._cursor.retry, failure, now)
-        gone = kind.is_gone(failure) or now - retry.first_at > GIVING_UP_DAYS * 24 * _HOUR_MS
+        # A client's may have been delivering for other encounters meanwhile.
+        failing_for = now - max(retry.first_at, webhook.recovered_at)
+        gone = kind.is_gone(failure) or failing_for > GIVING_UP_DAYS * 24 * _HOUR_MS
         stopping = {"stopped": True} if gone else {}
         await holder.note(webhook.id, failed_at=now, failure=failure.reason, failing=True, **stopping)
         if gone or not kind.is_unsendable(failure):
