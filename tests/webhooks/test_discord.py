@@ -79,3 +79,9 @@ def test_a_webhooks_address_is_told_from_a_channels():
         assert discord.is_webhook(httpx.URL(f"https://{address}"))
     with refused("INVALID_INPUT", "Integrations"):
         discord.is_webhook(httpx.URL("https://discord.com/channels/1/2"))
+
+
+@pytest.mark.parametrize("typed", ["0" + KAI, KAI + "90", "9" * 19])
+def test_a_number_that_is_no_snowflake_is_refused_since_it_would_spoil_whole_posts(site, typed):
+    (error,) = ask_of_webhooks(site.open(), "setDiscordId", discordId=typed)["userErrors"]
+    assert (error["code"], error["field"]) == ("INVALID_INPUT", "discordId")

@@ -19,7 +19,9 @@ from rollkeeper.store.attachments import Attachments
 
 _PATH = re.compile(r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?")
 _HOST = re.compile(r"(\w+\.)?discord(app)?\.(com|gg)")
-_USER = re.compile(r"(?:<@!?)?([0-9]{17,20})>?")
+_USER = re.compile(r"(?:<@!?)?([1-9][0-9]{16,18})>?")
+# Discord rejects a whole post for one id that it cannot read.
+_LARGEST_ID = 2**63 - 1
 # Followed by a seat's id.
 _USER_OF = "discord:"
 
@@ -65,7 +67,7 @@ async def set_user(reader: Reader, typed: str | None) -> None:
     name = f"{_USER_OF}{reader.seat.id}"
     if typed is None or not typed.strip():
         await _attached(reader).remove(name)
-    elif found := _USER.fullmatch(typed.strip()):
+    elif (found := _USER.fullmatch(typed.strip())) and int(found[1]) <= _LARGEST_ID:
         await _attached(reader).put(name, found[1])
     else:
         message = (
