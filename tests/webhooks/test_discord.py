@@ -1,5 +1,7 @@
 """A Discord channel's webhook, imitated on loopback."""
 
+import re
+
 import httpx
 import pytest
 
@@ -85,3 +87,8 @@ def test_a_webhooks_address_is_told_from_a_channels():
 def test_a_number_that_is_no_snowflake_is_refused_since_it_would_spoil_whole_posts(site, typed):
     (error,) = ask_of_webhooks(site.open(), "setDiscordId", discordId=typed)["userErrors"]
     assert (error["code"], error["field"]) == ("INVALID_INPUT", "discordId")
+
+
+def test_discord_is_given_the_user_agent_that_it_asks_for(table, receiver):
+    posted(table, receiver, "roll 1d6")
+    assert re.fullmatch(r"DiscordBot \(\S+, [\d.]+\)", receiver.attempts[0].headers["user-agent"])

@@ -7,6 +7,7 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from functools import cache
 from http.client import responses
+from importlib.metadata import version
 from typing import NamedTuple
 
 import httpx
@@ -20,11 +21,15 @@ from rollkeeper.referee.notify.addresses import IP, Guard
 from rollkeeper.referee.notify.credentials import Credentials
 from rollkeeper.referee.requests import short_digest
 from rollkeeper.refusal import Refusal
-from rollkeeper.store.webhooks import Webhook
+from rollkeeper.store.webhooks import Webhook, WebhookFormat
 
 # For each of a name's addresses, so that one that is dead leaves time for the next.
 _CONNECT_SECONDS = 4
-_HEADERS = {"content-type": "application/json", "user-agent": "Rollkeeper"}
+_AGENTS = {
+    WebhookFormat.STANDARD: "Rollkeeper",
+    # Discord may block a request whose agent has any other form.
+    WebhookFormat.DISCORD: f"DiscordBot (rollkeeper, {version('rollkeeper')})",
+}
 
 
 class Message(NamedTuple):
@@ -48,7 +53,8 @@ class Sender:
 
     async def send(self, webhook: Webhook, message: Message) -> Failure | None:
         body, message_id = orjson.dumps(message.body), f"msg_{short_digest(webhook.nonce, message.subject)}"
-        headers = _HEADERS | self.credentials.headers(webhook, message_id, self._now(), body)
+        headers = {"content-type": "application/json", "user-agent": _AGENTS[webhook.format]}
+        headers |= self.credentials.headers(webhook, message_id, self._now(), body)
         failure = await self._attempt(self.credentials.address_of(webhook), headers, body)
         metrics.DELIVERIES.labels("failed" if failure else "delivered").inc()
         return failure
