@@ -92,3 +92,9 @@ def test_a_number_that_is_no_snowflake_is_refused_since_it_would_spoil_whole_pos
 def test_discord_is_given_the_user_agent_that_it_asks_for(table, receiver):
     posted(table, receiver, "roll 1d6")
     assert re.fullmatch(r"DiscordBot \(\S+, [\d.]+\)", receiver.attempts[0].headers["user-agent"])
+
+
+def test_a_rejected_test_says_that_a_forum_channel_needs_a_thread(table, receiver):
+    receiver.fail(400)
+    tested = ask_of_webhooks(table, "testWebhook", id=webhooks_of(table)[0]["id"])["webhook"]
+    assert "?thread_id=" in tested["lastFailure"]["reason"]

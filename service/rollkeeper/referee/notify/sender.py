@@ -30,6 +30,9 @@ _AGENTS = {
     # Discord may block a request whose agent has any other form.
     WebhookFormat.DISCORD: f"DiscordBot (rollkeeper, {version('rollkeeper')})",
 }
+_REJECTED_BY_DISCORD = (
+    "A word may be filtered. For a forum channel, the address must end in ?thread_id= and the id of a post."
+)
 
 
 class Message(NamedTuple):
@@ -57,6 +60,8 @@ class Sender:
         headers |= self.credentials.headers(webhook, message_id, self._now(), body)
         failure = await self._attempt(self.credentials.address_of(webhook), headers, body)
         metrics.DELIVERIES.labels("failed" if failure else "delivered").inc()
+        if failure and failure.status == 400 and webhook.format is WebhookFormat.DISCORD:
+            return failure._replace(reason=f"{failure.reason} {_REJECTED_BY_DISCORD}")
         return failure
 
     async def _attempt(self, url: httpx.URL, headers: dict[str, str], body: bytes) -> Failure | None:
