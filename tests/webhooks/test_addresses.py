@@ -74,6 +74,7 @@ def test_loopback_is_known_however_it_is_spelt(host):
         ),
         *(
             "https://hooks.test/s3cret and more",
+            "https://[2001:db8::1%é]/s3cret",
             "https://a:s3cret@hooks.test/",
             "https://hooks.test/s3cret\r\nX: y",
         ),

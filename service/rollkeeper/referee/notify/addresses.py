@@ -31,7 +31,8 @@ def read_address(typed: str) -> httpx.URL:
     text = typed.strip().removeprefix("<").removesuffix(">")
     try:
         url = httpx.URL(text)
-        whole = url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 2**16
+        # Either spelling of the host may fail to decode.
+        whole = url.scheme in ("http", "https") and url.host and url.raw_host and 0 <= (url.port or 0) < 2**16
     except (httpx.InvalidURL, UnicodeError):
         whole = False
     if not whole or len(text.split()) > 1:
