@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from contextlib import ExitStack
 from email.utils import formatdate
 
@@ -114,6 +115,15 @@ def test_the_pause_doubles_with_jitter_up_to_an_hour():
 )
 def test_retry_after_is_seconds_or_a_date(header, milliseconds):
     assert _wait_in(header, now=0) == milliseconds
+
+
+def test_a_date_without_a_zone_is_in_utc_wherever_the_server_is(monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setenv("TZ", "EAST-9")
+        time.tzset()
+        wait = _wait_in("Thu Jan  1 00:01:30 1970", now=0)
+    time.tzset()
+    assert wait == 90_000
 
 
 def test_a_redirect_is_not_followed(site, receiver):

@@ -4,6 +4,7 @@ import asyncio
 import re
 import ssl
 from contextlib import suppress
+from datetime import UTC
 from email.utils import parsedate_to_datetime
 from functools import cache
 from http.client import responses
@@ -129,6 +130,7 @@ def _wait_in(retry_after: str, now: int) -> int:
     if re.fullmatch(r"[0-9]{1,10}(\.[0-9]+)?", retry_after):
         return int(float(retry_after) * 1000)
     try:
-        return max(0, int(parsedate_to_datetime(retry_after).timestamp() * 1000) - now)
+        date = parsedate_to_datetime(retry_after)
+        return max(0, int(date.replace(tzinfo=date.tzinfo or UTC).timestamp() * 1000) - now)
     except (ValueError, OverflowError):
         return 0
