@@ -1,7 +1,9 @@
 """One attempt to deliver one message."""
 
 import asyncio
+import logging
 import re
+import socket
 import ssl
 from contextlib import suppress
 from datetime import UTC
@@ -34,6 +36,8 @@ _AGENTS = {
 _REJECTED_BY_DISCORD = (
     "A word may be filtered. For a forum channel, the address must end in ?thread_id= and the id of a post."
 )
+
+log = logging.getLogger(__name__)
 
 
 class Message(NamedTuple):
@@ -113,8 +117,11 @@ def _authorities() -> ssl.SSLContext:
 
 
 def _in_words(error: BaseException) -> str:
-    if not isinstance(error, httpx.HTTPError | ssl.SSLError):
+    if isinstance(error, socket.gaierror):
         return "Its host's name could not be looked up."
+    if not isinstance(error, httpx.HTTPError | ssl.SSLError):
+        log.warning("A webhook could not be called. Check SSL_CERT_FILE, if it is set: %s", error)
+        return "This server could not make the request. Its log tells its host why."
     cause: BaseException | None = error
     while cause and not isinstance(cause, ssl.SSLCertVerificationError):
         cause = cause.__cause__ or cause.__context__
