@@ -1,17 +1,21 @@
 """Which deliveries are looked at, and how often, with the referee in the test's own process."""
 
 import asyncio
+import json
 import threading
 import time
 from contextlib import asynccontextmanager
 
 import pytest
 
+from rollkeeper.backup.archive import opened
+from rollkeeper.backup.saving import save
 from rollkeeper.core import limits
 from rollkeeper.referee import Caller, CreationTerms
 from rollkeeper.referee.notify import dispatcher
 from rollkeeper.store import keys
 from rollkeeper.store.deliveries import Delivery
+from rollkeeper.store.maintenance import Maintenance
 from rollkeeper.systems.registry import read_setup
 from tests.support.hosted import Rolls, hosted, in_a_loop, refused
 from tests.support.receivers import LOOPBACK, Receiver
@@ -159,3 +163,21 @@ async def test_one_refused_message_does_not_stop_a_webhook_that_delivers_others(
             deps.now = lambda day=day: start + day * 86_400_000
             await dispatcher.catch_up(deps, referee._sender, Delivery(encounter, webhook))
             assert (await webhooks.all())[0].stopped is stopped
+
+
+@in_a_loop
+async def test_a_backup_holds_no_cursor_that_is_ahead_of_its_ledger(server, receiver, tmp_path, monkeypatch):
+    async with referee_on(server) as referee:
+        deps, table, snapshot = referee.deps, await followed(referee, receiver.url), Maintenance.snapshot
+
+        async def overtaken(*given):
+            taken = await snapshot(*given)
+            await table.roll()
+            await dispatcher.catch_up(deps, referee._sender, Delivery(table.id, table.webhook))
+            return taken
+
+        monkeypatch.setattr(Maintenance, "snapshot", overtaken)
+        await save(deps, tmp_path / "backup")
+        with opened(tmp_path / "backup", deps.keyring.secret) as archive:
+            (saved,) = [heading for heading, lines in archive.sections() if "encounter" in heading]
+        assert json.loads(saved["cursors"][table.webhook])["seq"] == saved["entries"]

@@ -6,6 +6,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from rollkeeper.backup.archive import ArchiveWriter, written
+from rollkeeper.core.model import Json
 from rollkeeper.ledger.bodies import Bodies
 from rollkeeper.ledger.chain import Chain
 from rollkeeper.ledger.entry import canonical
@@ -55,9 +56,11 @@ async def save_encounter(
         # Set aside first, so that no part of an encounter that fails is in the backup.
         with SpooledTemporaryFile(_IN_MEMORY, dir=str(folder)) as aside:
             try:
+                # First, since a cursor that is ahead of its ledger could pass over what a restore writes.
+                beside = await Maintenance(deps.connection).beside(encounter)
                 if (snapshot := await Maintenance(deps.connection).snapshot(encounter)) is None:
                     return
-                await _copy(deps, encounter, snapshot, aside)
+                await _copy(deps, encounter, snapshot, beside, aside)
             except (Flawed, ValueError) as error:
                 why = f"Its stored ledger is damaged. {error}"
                 continue
@@ -71,12 +74,11 @@ async def save_encounter(
     saved.failed[encounter] = why
 
 
-async def _copy(deps: Dependencies, encounter: str, snapshot: Snapshot, to: IO[bytes]) -> None:
+async def _copy(deps: Dependencies, encounter: str, snapshot: Snapshot, beside: Json, to: IO[bytes]) -> None:
     def put(line: object) -> None:
         to.write(canonical(line) + b"\n")
 
     seq, head, access = snapshot
-    beside = await Maintenance(deps.connection).beside(encounter)
     put({"encounter": encounter, "entries": seq, "hash": head, "access": access.as_json()} | beside)
     chain, bodies = Chain(), Bodies()
     for first in range(1, seq + 1, _PAGE):
