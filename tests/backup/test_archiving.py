@@ -131,3 +131,18 @@ def test_a_clients_data_and_released_ids_outlive_redis_and_an_archive(site, tmp_
     assert site.redis.keys("*}:attachments") == []
     site.operator.run("restore", files[second])
     assert kept(second) == "post 7"
+
+
+def test_released_ids_are_restored_though_their_client_was_given_a_new_key_first(site, file):
+    key = site.operator.run("clients", "add", "bot")["key"]
+
+    def opened():
+        return site.api.mutate("createD100Encounter", key, externalId="channel")["encounter"]["id"]
+
+    site.api.mutate("releaseExternalId", key, "userErrors { code }", encounterId=opened())
+    second = opened()
+    site.operator.run("backup", file)
+    site.lose_everything()
+    site.operator.run("clients", "add", "bot")
+    site.operator.run("restore", file)
+    assert opened() == second

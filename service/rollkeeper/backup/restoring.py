@@ -92,8 +92,8 @@ async def restore(
 
 async def _restore_first_section(deps: Dependencies, clients: dict[str, str], lines: list[Json]) -> int:
     """How many client keys it put back."""
-    # One that the store knows has kept what is attached to it, or has removed it since.
-    known = set((await deps.clients.all()).values())
+    # One whose saved key the store knows has kept what is attached to it, or has removed it since.
+    known = {name for hashed, name in (await deps.clients.all()).items() if hashed in clients}
     standing = await deps.clients.standing(clients)
     for line in lines:
         if "archived" in line:
