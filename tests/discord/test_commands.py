@@ -102,11 +102,19 @@ def test_refusals_are_private_and_name_the_way_out(room):
     assert "Only the GM" in room.kai.slash("fight seat", user=room.mia, gm=True).text
     assert "cannot become" in room.gm.slash("fight seat", user=room.kai, gm=True).text
     assert "Usage" in room.kai.slash("do", line=f"attack a b c {'@everyone ' * 500}").text
-    assert "`roll NOTATION" in room.kai.slash("do", line="help").text
     room.bot_may.read_message_history = False
     assert "permissions here: Read Message History." in room.kai.slash("roll", dice="1d6").text
+    assert "Read Message History" in room.gm.slash("do", line="start").text
     room.settle()
     assert room.posted == before
+
+
+def test_a_long_answer_goes_on_in_private_messages(room):
+    room.open("fallout2d20")
+    reply = room.gm.slash("do", line="help")
+    eventually(lambda: all(f"`{key} " in reply.text for key in ("attack", "roll", "setAp", "undo")))
+    assert eventually(lambda: reply.exchange.followups)
+    assert "`undo" not in str(room.messages)
 
 
 def test_whoever_is_newly_awaited_is_mentioned_and_nobody_else(room):

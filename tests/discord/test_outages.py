@@ -1,6 +1,7 @@
 """The bot killed at the worst moments, and either side failing under it."""
 
 import json
+import signal
 import sys
 
 import pytest
@@ -110,6 +111,21 @@ def test_a_command_outlasts_a_server_that_is_briefly_away(room):
     fail(room, 1, "sendLine", 503)
     assert "Done" in room.kai.slash("roll", dice="1d6").text
     assert sum("roll" in command for command in room.commands()) == 1
+
+
+def test_it_follows_again_after_losing_the_server(room):
+    room.open("nukaloha", joe, ghoul).table.send("roll 1d6", asSeat="GM")
+    room.settle()
+    room.discord.break_subscriptions()
+    eventually(lambda: "Following again" in room.bot.log.read_text())
+    for _ in range(2):
+        room.table.send("roll 1d6", asSeat="GM")
+        room.settle()
+
+
+def test_ctrl_c_stops_it_quietly(room):
+    room.bot.process.send_signal(signal.SIGINT)
+    assert room.bot.process.wait(30) == 0
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What every handler shares: the server, the poster, and answers that only the asker sees."""
+"""What every handler shares: the server, the poster, permissions, and answers that only the asker sees."""
 
 import asyncio
 import logging
@@ -18,6 +18,13 @@ from rollkeeper.refusal import Code, Refusal
 
 log = logging.getLogger(__name__)
 
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    read_message_history=True,
+)
 OWN_VIEW = Posting("discord", own_view=True)
 _MOST_PAGES = 5
 
@@ -50,6 +57,17 @@ async def defer(interaction: Interaction) -> None:
     await interaction.response.defer(ephemeral=True, thinking=True)
 
 
+def require_permissions(interaction: Interaction) -> None:
+    """Before anything is rolled that could not then be posted."""
+    needless = (
+        "send_messages" if isinstance(interaction.channel, discord.Thread) else "send_messages_in_threads"
+    )
+    held = dict(interaction.app_permissions)
+    if lacking := [name for name, needed in PERMISSIONS if needed and name != needless and not held[name]]:
+        names = ", ".join(lacking).replace("read_messages", "view_channel").replace("_", " ").title()
+        raise Refusal(Code.MISCONFIGURED, f"The bot needs these permissions here: {names}.")
+
+
 async def table_of(interaction: Interaction, control: Control | None = None) -> Table:
     table = await asyncio.to_thread(Table.at, interaction.client.owner, binding_of(interaction))
     if control and not table.id.startswith(control.encounter):
@@ -73,6 +91,7 @@ async def add_pages(interaction: Interaction, pages: list[str]) -> None:
 
 async def play(interaction: Interaction, table: Table, line: str, terms: Json) -> list[str]:
     """Send a line from the user's seat. The poster tells the channel, and this gives what is theirs alone."""
+    require_permissions(interaction)
     bot = interaction.client
     reply = await asyncio.to_thread(table.seat_of(interaction.user).relay, line, terms, OWN_VIEW)
     bot.poster.wake(table.binding)

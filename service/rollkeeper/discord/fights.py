@@ -9,33 +9,14 @@ from discord import app_commands
 
 from rollkeeper.core import limits
 from rollkeeper.discord import suggesting
-from rollkeeper.discord.bot import Interaction, binding_of, defer, table_of, tell
+from rollkeeper.discord.bot import Interaction, binding_of, defer, require_permissions, table_of, tell
 from rollkeeper.discord.sheets import bytes_of
 from rollkeeper.discord.tables import Table
 from rollkeeper.refusal import Code, Refusal
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    read_message_history=True,
-)
-
 fight = app_commands.Group(
     name="fight", description="Open, run and close the fight in this channel or thread"
 )
-
-
-def require_permissions(interaction: Interaction) -> None:
-    """Before anything is rolled that could not then be posted."""
-    needless = (
-        "send_messages" if isinstance(interaction.channel, discord.Thread) else "send_messages_in_threads"
-    )
-    held = dict(interaction.app_permissions)
-    if lacking := [name for name, needed in PERMISSIONS if needed and name != needless and not held[name]]:
-        names = ", ".join(lacking).replace("read_messages", "view_channel").replace("_", " ").title()
-        raise Refusal(Code.MISCONFIGURED, f"The bot needs these permissions here: {names}.")
 
 
 @fight.command(name="open", description="Open a fight here, with you as its GM")
@@ -66,7 +47,7 @@ async def open_(
     def open_and_sit() -> None:
         table = Table.find(bot.owner, binding)
         # One where nobody sits was left by a bot that died just here.
-        if table and any(place.user for place in table.places):
+        if table and any(seat.user for seat in table.seats):
             raise Refusal(Code.NAME_TAKEN, "A fight is open here already. /fight close frees the channel.")
         if table:
             bot.owner.release(table.id)
@@ -92,7 +73,7 @@ async def seat(
     async with poster.locks[binding_of(interaction)]:
         table = await table_of(interaction)
         table.require_gm(interaction.user, "seat someone")
-        if gm and table.place_of(user) is None:
+        if gm and table.find_seat(user) is None:
             await asyncio.to_thread(table.sit, user, gm, played)
         elif gm and not table.is_gm(user):
             raise Refusal(Code.NAME_TAKEN, "They have a player's seat here, which cannot become a GM's.")

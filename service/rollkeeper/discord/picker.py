@@ -99,12 +99,12 @@ class _Picker:
 
     async def menu(self, whose: str | None = None, page: int = 0) -> Screen:
         """By default that of whoever the seat is likeliest to act for."""
-        place = self.table.place_of(self.interaction.user)
-        own, gm = (place.combatants, place.gm) if place else ([], False)
+        seat = self.table.find_seat(self.interaction.user)
+        own, gm = (seat.combatants, seat.gm) if seat else ([], False)
         actors = {key: name for key, name in self.table.combatants.items() if gm or name in own}
         if whose is None:
             awaited = (await self._ask("state { waitingFor }"))["state"]["waitingFor"]
-            played = {name for each in self.table.places if not each.gm for name in each.combatants}
+            played = {name for each in self.table.seats if not each.gm for name in each.combatants}
             # A GM who is awaited along with players means the NPCs.
             likeliest = [*sorted(awaited, key=played.__contains__), *([] if gm else own)]
             whose = next((key for name in likeliest for key in actors if actors[key] == name), TABLE)

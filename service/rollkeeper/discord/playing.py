@@ -7,9 +7,17 @@ from discord import app_commands
 
 from rollkeeper.core import limits
 from rollkeeper.discord import picker, suggesting
-from rollkeeper.discord.bot import OWN_VIEW, Interaction, binding_of, defer, play, table_of, tell
+from rollkeeper.discord.bot import (
+    OWN_VIEW,
+    Interaction,
+    binding_of,
+    defer,
+    play,
+    require_permissions,
+    table_of,
+    tell,
+)
 from rollkeeper.discord.controls import Control
-from rollkeeper.discord.fights import require_permissions
 from rollkeeper.discord.tables import Table
 from rollkeeper.discord.text import STANDING, escaped, standing_of
 from rollkeeper.refusal import Code, Refusal
@@ -33,9 +41,9 @@ async def roll(interaction: Interaction, dice: str, secret: bool = False) -> Non
 
     def seated() -> Table:
         table = Table.find(bot.owner, binding)
-        if table and table.place_of(interaction.user):
+        if table and table.find_seat(interaction.user):
             return table
-        if binding.rolls_only and (table is None or len(table.places) >= limits.SEATS):
+        if binding.rolls_only and (table is None or len(table.seats) >= limits.SEATS):
             if table:
                 bot.owner.release(table.id)
             # Dice roll alike in every system.
@@ -57,7 +65,6 @@ async def roll(interaction: Interaction, dice: str, secret: bool = False) -> Non
 @app_commands.autocomplete(line=suggesting.lines)
 async def do(interaction: Interaction, line: str) -> None:
     await defer(interaction)
-    require_permissions(interaction)
     table = await table_of(interaction)
     if line.strip().lower() == "help":
         known = await asyncio.to_thread(table.seat_of(interaction.user).help)
@@ -76,7 +83,7 @@ async def turn(interaction: Interaction) -> None:
 @app_commands.autocomplete(name=suggesting.combatants)
 async def show(interaction: Interaction, name: str) -> None:
     await defer(interaction)
-    seat = (await table_of(interaction)).view_of(interaction.user)
+    seat = (await table_of(interaction)).reader_for(interaction.user)
     found = (await asyncio.to_thread(seat.ask, _SHEET, "$name: String!", {"name": name}))["combatant"]
     lines = [f"**{escaped(found['name'])}** ({found['health']}) {standing_of(found)}"]
     for section in found["sections"]:

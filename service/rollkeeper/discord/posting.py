@@ -10,6 +10,7 @@ from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime, timedelta
 from hashlib import sha256
+from types import SimpleNamespace
 
 import discord
 
@@ -18,7 +19,7 @@ from rollkeeper.client.seat import Posting
 from rollkeeper.core.model import Json, Model
 from rollkeeper.discord import status
 from rollkeeper.discord.controls import Control, button, components_in, view_of
-from rollkeeper.discord.tables import SEATS, Binding, Place
+from rollkeeper.discord.tables import SEATS, Binding, SeatView
 from rollkeeper.discord.text import MESSAGE, escaped
 from rollkeeper.refusal import Code, Refusal
 
@@ -166,7 +167,10 @@ class _Channel:
         first, last = entries[0], entries[-1]
         latest = last["seq"] == self._seq
         awaited = self._awaited() if latest else {}
-        users = [user for key, user in awaited.items() if key not in self._progress.awaited]
+        # Discord's schema has ids as text, and discord.py passes on whatever it is given.
+        users = [
+            SimpleNamespace(id=user) for key, user in awaited.items() if key not in self._progress.awaited
+        ]
         call = f"\nYour move: {' '.join(f'<@{user.id}>' for user in users)}" if users else ""
         buttons = [button(self._take_turn, "Take turn", primary=True)] if awaited else []
         if any(entry["secret"] for entry in entries):
@@ -191,7 +195,7 @@ class _Channel:
             message = await send(bare)
         # For a nonce that it has seen, Discord returns the earlier post, which may have held fewer entries.
         posted = _last_told(message, entries) or last["seq"]
-        await self.note(posted=posted, awaited=tuple(awaited) if latest else ())
+        await self.note(posted=posted, awaited=tuple(awaited) if latest else self._progress.awaited)
 
     async def _text_of(self, first: int, last: int, longest: int) -> str | None:
         try:
@@ -201,15 +205,15 @@ class _Channel:
                 raise
             return None
 
-    def _awaited(self) -> dict[str, discord.Object]:
+    def _awaited(self) -> dict[str, str]:
         """Whoever plays an awaited combatant. The GMs play those who have no player."""
         state = self._state
-        places = [place for place in Place.all_in(state) if not place.revoked]
-        awaited: list[Place] = []
+        seats = [seat for seat in SeatView.all_in(state) if not seat.revoked]
+        awaited: list[SeatView] = []
         for name in state["waitingFor"]:
-            awaited += [p for p in places if name in p.combatants] or [p for p in places if p.gm]
+            awaited += [p for p in seats if name in p.combatants] or [p for p in seats if p.gm]
         users = [*dict.fromkeys(p.user for p in awaited if p.user and p.user.isdecimal())][:_MOST_MENTIONS]
-        return {f"{state['fight']}/{state['round']}/{user}": discord.Object(user) for user in users}
+        return {f"{state['fight']}/{state['round']}/{user}": user for user in users}
 
     async def _show_status(self) -> None:
         text = status.status_of(self.title, self._state)

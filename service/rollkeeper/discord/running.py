@@ -14,7 +14,7 @@ from discord import app_commands
 
 from rollkeeper.client.owner import Owner
 from rollkeeper.discord import fights, picker, playing, sheets
-from rollkeeper.discord.bot import Bot, Interaction, defer, explained, tell
+from rollkeeper.discord.bot import PERMISSIONS, Bot, Interaction, defer, explained, tell
 from rollkeeper.discord.controls import Control, data_of
 from rollkeeper.discord.tables import Binding
 from rollkeeper.refusal import Code, Refusal
@@ -64,7 +64,7 @@ async def _serve(bot: Bot, token: str) -> None:
         except (OSError, discord.HTTPException) as error:
             raise Refusal(Code.UNAVAILABLE, f"Cannot reach Discord: {error}") from None
         assert bot.application_id is not None
-        invitation = discord.utils.oauth_url(bot.application_id, permissions=fights.PERMISSIONS)
+        invitation = discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS)
         log.info("Logged in as %s. To add the bot to a Discord server, open %s", bot.user, invitation)
         threading.Thread(target=_follow, args=(bot, loop), daemon=True).start()
         await bot.connect()

@@ -104,9 +104,9 @@ def _join(table: Table, user: User, control: Control, sheets: bytes, terms: Json
         extra = _HIDING[control.subject] | ({"count": int(control.detail)} if control.detail else {})
     else:
         # This refuses a revoked seat, before anyone has joined.
-        table.place_of(user)
+        table.find_seat(user)
         # A sheet's own `count` would give the player a crowd.
-        seat, extra = table.usher, {"count": 1}
+        seat, extra = table.gm_seat, {"count": 1}
     terms = {key: value or None for key, value in terms.items()} | {"ruleset": table.ruleset, "npc": is_npc}
     found = table.owner.server.read_sheets(sheets, terms)
     joined, told = [], []

@@ -47,7 +47,7 @@ async def lines(interaction: Interaction, typed: str) -> list[Choice[str]]:
         if before:
             known = [json.dumps(n, ensure_ascii=False) if " " in n else n for n in table.combatants.values()]
         else:
-            known = [command["key"] for command in table.view_of(interaction.user).help()]
+            known = [command["key"] for command in table.reader_for(interaction.user).help()]
         ends = [each for each in known if fold(each.strip('"')).startswith(fold(word.strip('"')))]
         # Enter takes the first suggestion, which must not be another command than the one typed.
         found = dict.fromkeys((typed.strip(), *(f"{before}{space}{end}" for end in ends)))

@@ -34,7 +34,7 @@ class Binding(NamedTuple):
         return f"discord/{self.channel}{'/rolls' if self.rolls_only else ''}"
 
 
-class Place(NamedTuple):
+class SeatView(NamedTuple):
     """A seat, as the state lists it."""
 
     name: str
@@ -56,7 +56,7 @@ class Table:
     binding: Binding
     id: str
     ruleset: str
-    places: list[Place]
+    seats: list[SeatView]
     # The names of the combatants in sight, by the entries in which they joined.
     combatants: dict[str, str]
 
@@ -66,7 +66,7 @@ class Table:
         if found is None:
             return None
         names = {each["id"].rpartition("/")[2]: each["name"] for each in found["state"]["combatants"]}
-        return cls(owner, binding, found["id"], found["ruleset"], Place.all_in(found["state"]), names)
+        return cls(owner, binding, found["id"], found["ruleset"], SeatView.all_in(found["state"]), names)
 
     @classmethod
     def at(cls, owner: Owner, binding: Binding) -> Self:
@@ -74,47 +74,47 @@ class Table:
             return table
         raise Refusal(Code.UNKNOWN_ENCOUNTER, "No fight is open here. A GM opens one with /fight open.")
 
-    def place_of(self, user: User) -> Place | None:
-        place = next((place for place in self.places if place.user == str(user.id)), None)
-        if place and place.revoked:
-            raise Refusal(Code.BAD_TOKEN, f'The seat "{place.name}" was revoked. Ask the GM to reissue it.')
-        return place
+    def find_seat(self, user: User) -> SeatView | None:
+        seat = next((seat for seat in self.seats if seat.user == str(user.id)), None)
+        if seat and seat.revoked:
+            raise Refusal(Code.BAD_TOKEN, f'The seat "{seat.name}" was revoked. Ask the GM to reissue it.')
+        return seat
 
     def is_gm(self, user: User) -> bool:
-        return any(place.gm and not place.revoked and place.user == str(user.id) for place in self.places)
+        return any(seat.gm and not seat.revoked and seat.user == str(user.id) for seat in self.seats)
 
     def require_gm(self, user: User, what: str) -> None:
         if not self.is_gm(user):
             raise Refusal(Code.FORBIDDEN, f"Only the GM may {what}.")
 
     def seat_of(self, user: User) -> Seat:
-        if self.place_of(user) is None:
+        if self.find_seat(user) is None:
             raise Refusal(Code.UNKNOWN_NAME, "You have no seat here yet. Bring a character with /sheet.")
         return self.owner.seat(self.id, asUser=str(user.id))
 
-    def view_of(self, user: User) -> Seat:
+    def reader_for(self, user: User) -> Seat:
         """Their seat, or else a spectator's."""
-        return self.seat_of(user) if self.place_of(user) else self.owner.seat(self.id)
+        return self.seat_of(user) if self.find_seat(user) else self.owner.seat(self.id)
 
     @property
-    def usher(self) -> Seat:
+    def gm_seat(self) -> Seat:
         """The seat from which the bot lets players in, which only a GM may do. At first it is nobody's."""
-        place = next(place for place in self.places if place.gm and not place.revoked)
-        return self.owner.seat(self.id, asSeat=place.name)
+        seat = next(seat for seat in self.seats if seat.gm and not seat.revoked)
+        return self.owner.seat(self.id, asSeat=seat.name)
 
     def sit(self, user: User, gm: bool = False, combatants: tuple[str, ...] = ()) -> str:
         """Seat a user, unless they have a seat, and give that seat's token."""
         shown = "".join(filter(str.isprintable, user.display_name)).strip() or user.name
         # With a number, a player called GM would pass for a second one.
         names = (shown, f"{shown} ({user.name})", f"{shown} ({user.id})")
-        name = next((name for name in names if not lookup(self.places, name)), names[-1])
+        name = next((name for name in names if not lookup(self.seats, name)), names[-1])
         line = json.dumps({"addSeat": {"name": name, "gm": gm, "combatants": combatants}})
-        return str(self.usher.relay(line, {"externalId": str(user.id)})["token"])
+        return str(self.gm_seat.relay(line, {"externalId": str(user.id)})["token"])
 
     def assign(self, user: User, combatants: tuple[str, ...], request_id: str) -> None:
         """Let a user play these too."""
-        if (place := self.place_of(user)) is None:
+        if (seat := self.find_seat(user)) is None:
             self.sit(user, combatants=combatants)
         elif combatants:
-            given = {"name": place.name, "combatants": [*place.combatants, *combatants]}
-            self.usher.relay(json.dumps({"assignSeat": given}), {"requestId": request_id})
+            given = {"name": seat.name, "combatants": [*seat.combatants, *combatants]}
+            self.gm_seat.relay(json.dumps({"assignSeat": given}), {"requestId": request_id})

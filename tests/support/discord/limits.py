@@ -33,6 +33,7 @@ def check_message(body):
         body.get("allowed_mentions", {}).get("parse") == [], f"`allowed_mentions` must parse nothing: {body}"
     )
     _sized(body["allowed_mentions"], optional=True, users=100)
+    require(all(isinstance(user, str) for user in body["allowed_mentions"].get("users", ())), "an id is text")
     _sized(body, optional=True, content=2000, nonce=25, components=5, embeds=10)
     total = 0
     for embed in body.get("embeds") or ():

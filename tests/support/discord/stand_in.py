@@ -56,7 +56,7 @@ class Discord:
         self.nonces = {}
         # Each is given a request's method, path and body before it is served, and may raise `Refused`.
         self.hooks = []
-        self.gate_shut = False
+        self.gate_shut, self._streams = False, []
         self.socket, self._sequence, self._last_id = None, 0, 0
         self._ids = threading.Lock()
 
@@ -71,7 +71,7 @@ class Discord:
         message |= {key: [] for key in ("embeds", "components", "attachments", "mentions", "mention_roles")}
         message |= dict.fromkeys(("tts", "pinned", "mention_everyone"), False)
         _edit(message, body)
-        allowed = map(str, body.get("allowed_mentions", {}).get("users", ()))
+        allowed = body.get("allowed_mentions", {}).get("users", ())
         message["pinged"] = [user for user in allowed if f"<@{user}>" in message["content"]]
         self.messages[message["id"]] = message
         return message
@@ -85,6 +85,10 @@ class Discord:
         exchange = self.exchanges[sent["token"]] = Exchange(sent)
         asyncio.run_coroutine_threadsafe(self._dispatch("INTERACTION_CREATE", sent), self._loop).result()
         return exchange
+
+    def break_subscriptions(self):
+        while self._streams:
+            self._loop.call_soon_threadsafe(self._streams.pop().abort)
 
     @contextmanager
     def running(self):
@@ -143,6 +147,7 @@ class Discord:
             request.method, self.server + path, data=body, headers=headers
         ) as got:
             response = web.StreamResponse(status=got.status, headers={"Content-Type": got.content_type})
+            self._streams += [request.transport] if got.content_type == "text/event-stream" else []
             with suppress(ConnectionError):
                 await response.prepare(request)
                 async for chunk in got.content.iter_any():
