@@ -17,10 +17,13 @@ from rollkeeper.api.hangups import receiving
 from rollkeeper.core import limits
 from rollkeeper.hosting.settings import Settings
 from rollkeeper.ledger.verifier import Verifier
+from rollkeeper.ledger.waits import Wait
 from rollkeeper.ledger.writer import Writer
-from rollkeeper.referee import Caller, CreationTerms, RawCommand, Terms, pace
+from rollkeeper.referee import Caller, CreationTerms, EntryView, RawCommand, Terms, pace
 from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.referee.notify import discord
 from rollkeeper.refusal import Refusal
+from rollkeeper.render import post
 from rollkeeper.store.connection import Connection
 from rollkeeper.store.keys import keys_of
 from rollkeeper.systems.registry import read_setup
@@ -258,6 +261,20 @@ async def test_actions_that_take_too_long_are_refused_and_not_cut_short(redis_ur
     async with table_of(redis_url, armed("Guard", 3)) as table:
         with pytest.raises(Refusal, match="Ask for one `actor`"):
             await table.referee.actions(await table.reader(gm=True), None, None, False)
+
+
+@in_a_loop
+async def test_a_crowds_post_is_written_off_the_event_loop(redis_url, monkeypatch):
+    seen, lines = set(), post._Draft.lines
+    monkeypatch.setattr(
+        post._Draft, "lines", lambda self: seen.add(threading.current_thread()) or lines(self)
+    )
+    async with table_of(redis_url, ghoul | {"count": pace.CROWD + 1}) as table:
+        reader = await table.reader()
+        assert await discord.about_entry(EntryView(reader, await reader.entry(2)), Wait())
+        assert codes(await table.ask("post")) == []
+    assert seen
+    assert threading.current_thread() not in seen
 
 
 def test_an_export_that_lacks_an_entry_is_refused_by_name(api, redis_url):

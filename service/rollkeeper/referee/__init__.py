@@ -8,7 +8,7 @@ from rollkeeper.referee.facade import Referee
 from rollkeeper.referee.notify.managing import WebhookList
 from rollkeeper.referee.pace import Pace
 from rollkeeper.referee.read.entry_view import EntryView
-from rollkeeper.referee.read.posting import entries_between, story_of
+from rollkeeper.referee.read.posting import entries_between, post_of
 from rollkeeper.referee.read.questions import SheetTerms
 from rollkeeper.referee.read.rates import SLOW_QUESTION
 from rollkeeper.referee.read.reader import Reader
@@ -36,7 +36,7 @@ __all__ = [
     "WebhookList",
     "entries_between",
     "explanation_text",
+    "post_of",
     "rules_applied",
-    "story_of",
     "unquoted",
 ]

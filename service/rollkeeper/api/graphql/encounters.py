@@ -10,7 +10,7 @@ from rollkeeper.api.graphql.audit import Explanation, FairnessReport
 from rollkeeper.api.graphql.context import Info, about
 from rollkeeper.api.graphql.derive import input_object, input_type, output_type
 from rollkeeper.api.graphql.entries import Entry, EntryConnection, PageInfo, entries_of, seq_in
-from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView, post_of
+from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView
 from rollkeeper.api.graphql.webhooks import Webhook
 from rollkeeper.core import limits
 from rollkeeper.ledger.entry import canonical
@@ -18,7 +18,7 @@ from rollkeeper.ledger.facets import Facet
 from rollkeeper.lines import write_line
 from rollkeeper.lines.help import CommandHelp
 from rollkeeper.odds.attack import AttackOdds
-from rollkeeper.referee import EntryView, RawCommand, Reader, entries_between
+from rollkeeper.referee import EntryView, RawCommand, Reader, entries_between, post_of
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.render.markup import PostFormat
 from rollkeeper.systems.registry import CURRENT, find_ruleset

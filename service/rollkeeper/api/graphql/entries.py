@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import strawberry
 
 from rollkeeper.api.graphql.derive import output_type
-from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView, post_of
+from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView
 from rollkeeper.api.graphql.scalars import DateTime
 from rollkeeper.core.model import Json
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.lines import write_line
-from rollkeeper.referee import EntryView, Reader
+from rollkeeper.referee import EntryView, Reader, post_of
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.render.markup import PostFormat
 from rollkeeper.table.engine.event import Event

@@ -7,10 +7,10 @@ import strawberry
 from rollkeeper.api.graphql.derive import enum_type
 from rollkeeper.api.graphql.encounters import Encounter
 from rollkeeper.api.graphql.entries import EVENTS, Entry
-from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView, post_of
+from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView
 from rollkeeper.api.observing import note_refusal, note_write
 from rollkeeper.api.problems import retry_after
-from rollkeeper.referee import Reply
+from rollkeeper.referee import Reply, post_of
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.render.markup import PostFormat
 from rollkeeper.table.engine.event import Event

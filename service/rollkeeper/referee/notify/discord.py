@@ -8,12 +8,11 @@ import httpx
 from rollkeeper.ledger.waits import Wait
 from rollkeeper.referee.notify.sender import Failure, Message
 from rollkeeper.referee.read.entry_view import EntryView
-from rollkeeper.referee.read.posting import story_of
+from rollkeeper.referee.read.posting import post_of
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.refusal import Code, Refusal
 from rollkeeper.render.events import sentences
 from rollkeeper.render.markup import MARKUPS, PostFormat
-from rollkeeper.render.post import post
 from rollkeeper.render.sentence import listed
 from rollkeeper.store.attachments import Attachments
 
@@ -86,12 +85,12 @@ async def about_entry(view: EntryView, wait: Wait) -> list[Message]:
         return []
     mentions = _mentions(users)
     try:
-        text = post(await story_of([view], own_view=False), PostFormat.DISCORD, _LONGEST - len(mentions))
+        text = await post_of([view], PostFormat.DISCORD, _LONGEST - len(mentions), own_view=False)
     except Refusal as refusal:
         if refusal.code is not Code.LIMIT_EXCEEDED:
             raise
         text = f"**#{seq}** is too long to post here.\n**Receipt:** {view.receipt}"
-    return [_message(view.entry["hash"], text + mentions, users)]
+    return [_message(view.entry["hash"], f"{text}{mentions}", users)]
 
 
 async def reminder(reader: Reader, deadline: int) -> list[Message]:

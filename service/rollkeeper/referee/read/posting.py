@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 from rollkeeper.core import limits
 from rollkeeper.ledger.facets import Facet
+from rollkeeper.referee.pace import in_a_thread_if, is_heavy
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.refusal import Code, Refusal
+from rollkeeper.render.markup import PostFormat
+from rollkeeper.render.post import post
 from rollkeeper.render.story import Passage, Story, points_of, sequels_of
 from rollkeeper.table.engine.event import Event
 
@@ -37,8 +41,20 @@ async def entries_between(reader: Reader, first: int | None, last: int | None) -
     return [EntryView(reader, entry) for entry in entries]
 
 
-async def story_of(entries: Sequence[EntryView], own_view: bool) -> Story:
-    """`entries` follow one another, and have one reader."""
+async def post_of(
+    entries: Sequence[EntryView], written_in: PostFormat, max_length: int | None, own_view: bool
+) -> str | None:
+    """`entries` follow one another, and have one reader. None if there are none."""
+    if not entries:
+        return None
+    story = await _story_of(entries, own_view)
+    # To fit, it may be written many times over.
+    return await in_a_thread_if(
+        is_heavy(entries[0].reader.record), partial(post, story, written_in, max_length)
+    )
+
+
+async def _story_of(entries: Sequence[EntryView], own_view: bool) -> Story:
     if not own_view:
         entries = [view.in_public() for view in entries]
     reader, last = entries[-1].reader, entries[-1].entry["seq"]
