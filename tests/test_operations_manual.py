@@ -1,6 +1,9 @@
 import re
 from pathlib import Path
 
+import yaml
+
+from rollkeeper.core import limits
 from rollkeeper.hosting import metrics
 from rollkeeper.hosting.settings import Settings
 
@@ -19,6 +22,18 @@ def test_the_manual_lists_every_setting_and_no_other():
 def test_the_deployments_use_only_settings_that_exist():
     known = VARIABLES | variables_in(ROOT / "service/rollkeeper/cli/discord.py")
     assert variables_in(ROOT / "Dockerfile", *(ROOT / "deploy").rglob("*.yaml")) <= known
+
+
+def test_the_ingress_has_a_class_takes_the_largest_body_and_cannot_reach_the_metrics():
+    files = (ROOT / "deploy/kubernetes" / name for name in ("ingress.yaml", "rollkeeper.yaml"))
+    parts = {part["kind"]: part for file in files for part in yaml.safe_load_all(file.read_text())}
+    ingress, (container,) = parts["Ingress"], parts["Deployment"]["spec"]["template"]["spec"]["containers"]
+    largest = ingress["metadata"]["annotations"]["nginx.ingress.kubernetes.io/proxy-body-size"]
+    assert (largest, bool(ingress["spec"]["ingressClassName"])) == (f"{limits.IMPORT_BYTES >> 20}m", True)
+    ports = {port["name"]: port["containerPort"] for port in container["ports"]}
+    settings = {setting["name"]: setting.get("value") for setting in container["env"]}
+    served = {ports[port["targetPort"]] for port in parts["Service"]["spec"]["ports"]}
+    assert int(settings["ROLLKEEPER_METRICS_PORT"]) not in served
 
 
 def test_the_manual_lists_every_metric():

@@ -17,6 +17,7 @@ from websockets.sync.client import connect
 from rollkeeper.core import limits
 from rollkeeper.store import keys
 from tests.support.api import Api, bearer
+from tests.support.heavy import EVERY_MODIFIER, armed
 from tests.support.nukaloha import ghoul, joe
 from tests.support.servers import new_client_key, serving
 
@@ -282,3 +283,8 @@ def test_a_huge_list_of_variables_is_refused(capped):
     errors = capped.http.post("/graphql", content=request, headers=JSON).json()["errors"]
     assert {error["extensions"]["code"] for error in errors} == {"INVALID_INPUT"}
     assert len(errors) < 100
+
+
+def test_every_modifier_of_an_armoury_is_refused_in_bounded_memory(api, capped):
+    answer = api.open(armed("Guard", 100)).on(capped).ask(EVERY_MODIFIER)
+    assert (answer["data"], answer["errors"][0]["extensions"]["code"]) == (None, "LIMIT_EXCEEDED")

@@ -146,6 +146,26 @@ async def test_a_check_stops_when_its_client_has_gone_and_the_next_goes_on(redis
 
 
 @in_a_loop
+async def test_a_short_ledger_is_checked_before_long_ones_that_were_asked_for_first(
+    redis_url, checked, monkeypatch
+):
+    async with table_of(redis_url) as short:
+        setup, referee = read_setup({"ruleset": "nukaloha"}), short.referee
+        long = [
+            Table(referee, await referee.create(setup, CreationTerms(), None, ""), None) for _ in range(3)
+        ]
+        for table in long:
+            await table.send("roll 1d6", 59)
+        monkeypatch.setattr(limits, "PAGE", 1)
+        checks = [asyncio.create_task(table.verdict(60)) for table in long]
+        while len(set(checked)) < 3:  # noqa: ASYNC110
+            await asyncio.sleep(0)
+        assert await short.verdict(1) == "verified"
+        assert not any(check.done() for check in checks)
+        assert await asyncio.gather(*checks) == ["verified"] * 3
+
+
+@in_a_loop
 async def test_an_answer_is_bounded_by_what_it_resolves_and_is_the_same_in_slices(redis_url, monkeypatch):
     async with table_of(redis_url, armed("Guard", 3)) as table:
         whole = await table.ask(EVERY_MODIFIER)
@@ -218,6 +238,18 @@ async def test_a_large_game_and_hidden_combatants_are_read_back_whole(redis_url)
             read = (await table.reader()).record
             assert (read.encounter, read.ledger_size) == (held.encounter, held.ledger_size)
         assert (read.header.format, len(read.packed.combatants)) == (1, 32)
+
+
+@in_a_loop
+async def test_a_roll_rewrites_no_hidden_combatant_and_a_read_parses_no_sheet_again(redis_url):
+    async with table_of(
+        redis_url, armed("Guard", 30), armed("Spy", 2) | {"hidden": True, "npc": True}
+    ) as table:
+        marked = table.store.hget(table.keys.state, "secrets") + b" "
+        table.store.hset(table.keys.state, "secrets", marked)
+        await table.send("roll 1d6")
+        assert table.store.hget(table.keys.state, "secrets") == marked
+        assert (await table.reader()).record is (await table.reader()).record
 
 
 @pytest.mark.parametrize(("count", "on_the_loop"), [(2, True), (pace.CROWD + 1, False)])
