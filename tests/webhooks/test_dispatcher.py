@@ -18,6 +18,7 @@ from rollkeeper.store.deliveries import Delivery
 from rollkeeper.store.maintenance import Maintenance
 from rollkeeper.systems.registry import read_setup
 from tests.support.hosted import Rolls, hosted, in_a_loop, refused
+from tests.support.nukaloha import ghoul, joe
 from tests.support.receivers import LOOPBACK, Receiver
 from tests.support.redises import RedisServer
 
@@ -181,3 +182,39 @@ async def test_a_backup_holds_no_cursor_that_is_ahead_of_its_ledger(server, rece
         with opened(tmp_path / "backup", deps.keyring.secret) as archive:
             (saved,) = [heading for heading, lines in archive.sections() if "encounter" in heading]
         assert json.loads(saved["cursors"][table.webhook])["seq"] == saved["entries"]
+
+
+async def fighting(referee, url):
+    """Joe, who is Kai's, has an hour to act."""
+    table = await followed(referee, url)
+    options = {"changeOptions": {"options": {"turnSeconds": 3_600}, "reason": "Hurry."}}
+    for command in ({"join": joe}, {"join": ghoul}, options):
+        await table.send(json.dumps(command))
+    kai = await referee.read(table.id, Caller((await table.send("addSeat Kai Joe")).token))
+    await referee.set_discord_id(kai, "123456789012345678")
+    await table.send("start Joe")
+    table.delivered = lambda: dispatcher.catch_up(
+        referee.deps, referee._sender, Delivery(table.id, table.webhook)
+    )
+    return table
+
+
+@pytest.mark.parametrize(("minutes", "reminders"), [((39,), 0), ((41, 42), 1), ((61,), 0)])
+@in_a_loop
+async def test_a_reminder_is_sent_once_and_neither_early_nor_late(server, receiver, minutes, reminders):
+    async with referee_on(server) as referee:
+        table, start = await fighting(referee, receiver.url), referee.deps.now()
+        for minute in minutes:
+            referee.deps.now = lambda minute=minute: start + minute * 60_000
+            await table.delivered()
+    assert [attempt.json["type"] for attempt in receiver.attempts].count("turn.reminder") == reminders
+
+
+@pytest.mark.parametrize(("since", "mentions"), [("roll 1d6", 1), ("pass Joe", 0), ("revokeSeat Kai", 0)])
+@in_a_loop
+async def test_a_late_post_mentions_nobody_who_has_acted_or_left(server, receiver, since, mentions):
+    async with referee_on(server) as referee:
+        table = await fighting(referee, f"http://127.0.0.1:{receiver.port}/api/webhooks/1/a")
+        await table.send(since)
+        await table.delivered()
+    assert sum(len(post["allowed_mentions"]["users"]) for post in receiver.accepted) == mentions
