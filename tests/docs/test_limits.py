@@ -73,6 +73,7 @@ ROWS = {
     "a webhook's address": ["WEBHOOK_ADDRESS"],
     "the time that a receiver": ["WEBHOOK_SECONDS"],
     "deliveries under way": ["DELIVERIES_AT_ONCE"],
+    "of those, to one host": ["DELIVERIES_TO_ONE"],
     "[notation]": ["NOTATION_CHARACTERS", "NOTATION_NESTING"],
     "dice in one roll": ["DICE"],
     "a number in a modifier": [_LARGEST_NUMBER],
