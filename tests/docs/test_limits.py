@@ -10,7 +10,7 @@ from rollkeeper.inputs.documents import _MOST_YAML_VALUES
 from rollkeeper.lines.words import _MOST_WORDS
 from rollkeeper.referee.read.checkpoints import _MOST_LEDGERS, _MOST_WAITING_FOR_ONE
 from rollkeeper.referee.read.questions import _MOST_CANDIDATES
-from rollkeeper.referee.workers import _MOST_WAITING
+from rollkeeper.referee.workers import _MOST_FROM_ONE, _MOST_WAITING
 from rollkeeper.sheets.importing import MOST_CHARACTERS
 from rollkeeper.sheets.remarks import MOST_ENTRIES
 from rollkeeper.systems.fallout2d20.rules.numbers import MOST_COMBAT_DICE
@@ -27,7 +27,7 @@ ROWS = {
     "a WebSocket message": ["BODY_BYTES"],
     "operations at once": ["OPERATIONS_A_SOCKET"],
     "how far a subscriber": ["ENTRIES_BEHIND"],
-    "odds, imports": [_MOST_WAITING],
+    "odds, imports": [_MOST_WAITING, _MOST_FROM_ONE],
     "YAML": ["BODY_BYTES", _MOST_YAML_VALUES],
     "an imported post": [MOST_CHARACTERS],
     "any import": [MOST_ENTRIES],

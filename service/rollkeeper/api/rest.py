@@ -112,7 +112,7 @@ def routes(referee: Referee) -> list[Route]:
     async def sheets(request: Request) -> Response:
         terms = read(SheetTerms, dict(request.query_params))
         referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
-        found = await unless_hung_up(referee.read_sheets(await request.body(), terms))
+        found = await unless_hung_up(referee.read_sheets(await request.body(), terms, address_of(request)))
         return json_response({"combatants": found.combatants, "warnings": found.warnings})
 
     return [
@@ -147,7 +147,7 @@ def _for_screens(referee: Referee, open_reader: Callable[[Request], Awaitable[Re
         reader, query = await open_reader(request), request.query_params
         referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
         offered = await unless_hung_up(referee.action(reader, query.get("line", ""), query.get("actionId")))
-        odds = await referee.action_odds(reader, offered)
+        odds = await referee.action_odds(reader, offered, address_of(request))
         return json_response(ActionWithOdds(**vars(offered.action), odds=odds).model_dump(mode="json"))
 
     async def display(request: Request) -> Response:

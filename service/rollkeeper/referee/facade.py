@@ -117,21 +117,21 @@ class Referee:
     async def action(self, reader: Reader, line: str, action_id: str | None) -> Offered:
         return await questions.action(reader, line, action_id)
 
-    async def action_odds(self, reader: Reader, offered: Offered) -> AttackOdds | None:
-        return await questions.action_odds(self._workers, reader, offered)
+    async def action_odds(self, reader: Reader, offered: Offered, address: str) -> AttackOdds | None:
+        return await questions.action_odds(self._workers, address, reader, offered)
 
-    async def attack_odds(self, reader: Reader, attack: RawCommand) -> AttackOdds:
-        return await questions.odds(self._workers, reader, attack)
+    async def attack_odds(self, reader: Reader, attack: RawCommand, address: str) -> AttackOdds:
+        return await questions.odds(self._workers, address, reader, attack)
 
-    async def notation_odds(self, notation: str) -> NotationOdds:
-        return await self._workers.run(notation_odds, notation)
+    async def notation_odds(self, notation: str, address: str) -> NotationOdds:
+        return await self._workers.run(address, notation_odds, notation)
 
-    async def read_sheets(self, sheets: bytes | str, terms: questions.SheetTerms) -> Imported:
-        return await questions.read_sheets(self._workers, sheets, terms)
+    async def read_sheets(self, sheets: bytes | str, terms: questions.SheetTerms, address: str) -> Imported:
+        return await questions.read_sheets(self._workers, address, sheets, terms)
 
-    async def parse_file(self, file: bytes | str) -> object:
+    async def parse_file(self, file: bytes | str, address: str) -> object:
         if len(file) > _LONGEST_FILE_PARSED_HERE:
-            return await self._workers.run(questions.parse_file, file)
+            return await self._workers.run(address, questions.parse_file, file)
         return questions.parse_file(file)
 
     async def explain(self, reader: Reader, seq: int) -> scans.Explanation:

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import asynccontextmanager
@@ -17,16 +18,18 @@ T = TypeVar("T")
 
 _PROCESSES = 2
 _MOST_WAITING = 32
+# So that no one address can keep the rest out.
+_MOST_FROM_ONE = 16
 
 
 class Workers:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
-        self._waiting = 0
+        self._waiting: Counter[str] = Counter()
 
-    async def run(self, work: Callable[..., T], *arguments: object) -> T:
+    async def run(self, address: str, work: Callable[..., T], *arguments: object) -> T:
         """In another process, for pure work that is bounded but cannot pause."""
-        async with self._queued():
+        async with self._queued(address):
             pool = self._pool = self._pool or ProcessPoolExecutor(
                 _PROCESSES, multiprocessing.get_context("spawn"), initializer=_start_worker
             )
@@ -41,14 +44,14 @@ class Workers:
             self._pool.shutdown(cancel_futures=True)
 
     @asynccontextmanager
-    async def _queued(self) -> AsyncIterator[None]:
-        if self._waiting >= _MOST_WAITING:
+    async def _queued(self, address: str) -> AsyncIterator[None]:
+        if self._waiting.total() >= _MOST_WAITING or self._waiting[address] >= _MOST_FROM_ONE:
             raise Refusal(Code.RATE_LIMITED, "Too many slow questions are waiting. Try again shortly.")
-        self._waiting += 1
+        self._waiting[address] += 1
         try:
             yield
         finally:
-            self._waiting -= 1
+            self._waiting -= Counter([address])
 
 
 def _start_worker() -> None:

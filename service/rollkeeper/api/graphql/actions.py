@@ -20,7 +20,9 @@ def action_of(reader: Reader, offered: Offered) -> SimpleNamespace:
 
 def _odds(root: Any, info: Info) -> Any:
     # Whatever is awaited here is charged as a slow question.
-    return info.context.referee.action_odds(root.reader, root.offered) if root.command == "attack" else None
+    if root.command != "attack":
+        return None
+    return info.context.referee.action_odds(root.reader, root.offered, info.context.address)
 
 
 _ODDS = strawberry.field(

@@ -72,7 +72,9 @@ def _create_encounter(ruleset: Ruleset) -> Any:
 
 
 async def _parsed(context: Context, given: Json) -> object:
-    return await context.referee.parse_file(text_or_bytes(given.get("file"), given.get("base64"), "file"))
+    return await context.referee.parse_file(
+        text_or_bytes(given.get("file"), given.get("base64"), "file"), context.address
+    )
 
 
 async def _delete(context: Context, given: Json) -> Deletion:

@@ -108,7 +108,7 @@ class Query:
         description="The exact odds of dice notation.", graphql_type=output_type(NotationOdds) | None
     )
     async def odds(self, info: Info, notation: Annotated[str, about("Such as `4d6kh3`.")]) -> Any:
-        return await info.context.referee.notation_odds(notation)
+        return await info.context.referee.notation_odds(notation, info.context.address)
 
     @strawberry.field(description="Read sheets from a forum post, CSV, JSON, YAML or a Foundry VTT actor.")
     async def import_sheets(
@@ -122,7 +122,9 @@ class Query:
         name: Annotated[str | None, about("The name of the one combatant, whatever the sheet says.")] = None,
     ) -> ImportedSheets | None:
         terms = read(SheetTerms, {"ruleset": ruleset, "side": side, "npc": npc, "name": name})
-        found = await info.context.referee.read_sheets(text_or_bytes(text, base64), terms)
+        found = await info.context.referee.read_sheets(
+            text_or_bytes(text, base64), terms, info.context.address
+        )
         combatants = [ImportedCombatant(join=join) for join in found.combatants]
         return ImportedSheets(combatants=combatants, warnings=list(found.warnings))
 

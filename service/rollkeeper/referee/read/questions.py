@@ -80,20 +80,20 @@ def _menu(reader: Reader, seat: Seat) -> Iterator[Menu]:
         raise Refusal(Code.LIMIT_EXCEEDED, message) from None
 
 
-async def action_odds(workers: Workers, reader: Reader, offered: Offered) -> AttackOdds | None:
+async def action_odds(workers: Workers, address: str, reader: Reader, offered: Offered) -> AttackOdds | None:
     """None for all but an attack whose odds the reader may know, and that can be worked out."""
     if offered.command.key == "attack":
         with suppress(Refusal):
-            return await odds(workers, reader, RawCommand(offered.command.as_sent()))
+            return await odds(workers, address, reader, RawCommand(offered.command.as_sent()))
     return None
 
 
-async def odds(workers: Workers, reader: Reader, attack: RawCommand) -> AttackOdds:
+async def odds(workers: Workers, address: str, reader: Reader, attack: RawCommand) -> AttackOdds:
     encounter = reader.record.encounter
     command = with_own_actor(partial(attack.read, encounter.ruleset), reader.sight, reader.seat)
     stored = encounter.ruleset.id, as_bytes(encounter.table), as_bytes(encounter.game)
     try:
-        return await workers.run(_odds_in_a_worker, *stored, reader.sight.gm, command.as_sent())
+        return await workers.run(address, _odds_in_a_worker, *stored, reader.sight.gm, command.as_sent())
     except Refusal as refusal:
         raise reader.sight.refusal(refusal) from None
 
@@ -121,8 +121,8 @@ class SheetTerms(Model):
     """The name of the one combatant, whatever the sheet says."""
 
 
-async def read_sheets(workers: Workers, sheets: bytes | str, terms: SheetTerms) -> Imported:
-    return await workers.run(_read_in_a_worker, sheets, terms)
+async def read_sheets(workers: Workers, address: str, sheets: bytes | str, terms: SheetTerms) -> Imported:
+    return await workers.run(address, _read_in_a_worker, sheets, terms)
 
 
 def _read_in_a_worker(sheets: bytes | str, terms: SheetTerms) -> Imported:
