@@ -73,8 +73,8 @@ def test_a_tear_at_any_byte_of_any_kind_of_write_leaves_just_the_whole_writes(se
     file, ends = file_of(server.folder), []
 
     class Measured(Connection):
-        async def _run(self, *arguments):
-            result = await super()._run(*arguments)
+        async def _run(self, *arguments, **how):
+            result = await super()._run(*arguments, **how)
             ends.append(file.stat().st_size)
             return result
 

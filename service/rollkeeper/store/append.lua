@@ -5,7 +5,7 @@
 -- Entries and state pass through as opaque bytes, because cjson would alter them. ARGV[1] is a JSON plan of
 -- strings and lists of strings. The state's fields follow, then the games, then the entries.
 
-local state, games, ledger, requests, index, _, cursors = unpack(KEYS, 1, 7)
+local state, games, ledger, requests, index = unpack(KEYS, 1, 5)
 local plan = cjson.decode(ARGV[1])
 
 for at = 1, #plan.requests, 2 do
@@ -38,14 +38,14 @@ if identity ~= plan.identity then
 end
 
 for at, commands in ipairs(plan.rates) do
-  if (tonumber(redis.call('GET', KEYS[7 + at])) or 0) + commands > plan.limit then
+  if (tonumber(redis.call('GET', KEYS[5 + at])) or 0) + commands > plan.limit then
     return { 'hurried' }
   end
 end
 
 for at, commands in ipairs(plan.rates) do
-  if redis.call('INCRBY', KEYS[7 + at], commands) == commands then
-    redis.call('PEXPIRE', KEYS[7 + at], 1000)
+  if redis.call('INCRBY', KEYS[5 + at], commands) == commands then
+    redis.call('PEXPIRE', KEYS[5 + at], 1000)
   end
 end
 
@@ -81,7 +81,9 @@ for at = 1, #plan.index, 2000 do
 end
 
 redis.call('PUBLISH', plan.channel, plan.message)
-if redis.call('EXISTS', cursors) == 1 then
+-- This key is not among KEYS, because few encounters have it, and a Cluster that is moving a slot turns away
+-- a script with a missing key. If it cannot be asked about, the announcement is only wasted.
+if redis.pcall('EXISTS', plan.cursors) ~= 0 then
   redis.call('PUBLISH', unpack(plan.followed))
 end
 return { 'appended' }

@@ -76,6 +76,7 @@ class Encounters:
     ) -> Appended:
         """Store a draft, whole or not at all. Sending the same one again changes nothing."""
         base, record = draft.base, draft.record
+        place = place or keys.keys_of(record.id)
         table = table_fields(record, base)
         fields: dict[str, Argument] = {
             "hash": record.head.hash,
@@ -111,12 +112,16 @@ class Encounters:
             "waits": [draft.waits.get(entry["seq"], b"").decode() for entry in draft.entries],
             "index": [part for facet, seq in draft.facets for part in ("0", f"{facet}\t{seq:010}")],
             "channel": keys.APPENDED,
+            "cursors": place.cursors,
             "followed": (keys.TO_DELIVER, record.id),
             "message": f"{record.id} {record.access.owner or ''}",
         }
         result = await self.connection.commit(
             _APPEND_EVEN_IF_FULL if even_if_full else _APPEND,
-            (*(place or keys.keys_of(record.id)), *(keys.seat_rate(record.id, seat) for seat in rates)),
+            (
+                *(place.state, place.games, place.ledger, place.requests, place.facets),
+                *(keys.seat_rate(record.id, seat) for seat in rates),
+            ),
             (
                 orjson.dumps(plan),
                 *fields.values(),
