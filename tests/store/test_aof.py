@@ -87,7 +87,8 @@ def test_a_tear_at_any_byte_of_any_kind_of_write_leaves_just_the_whole_writes(se
             await Clients(connection).revoke("bot")
             record, maintenance = await referee.deps.load(table.id), Maintenance(connection)
             for live, staged in zip(keys.keys_of(table.id), keys.staged_keys_of(table.id), strict=True):
-                await connection.call("RENAME", live, staged)
+                if await connection.call("EXISTS", live):
+                    await connection.call("RENAME", live, staged)
             assert await maintenance.swap_in(record, None)
             await maintenance.delete(table.id, record.access)
 

@@ -12,27 +12,48 @@ from rollkeeper.table.state.game import Combatant, Game
 LARGE = 256 << 10
 
 
+class PackedCombatant(NamedTuple):
+    combatant: Combatant
+    json: bytes
+    # The part of that which is its sheet's perks, if it was written here.
+    perks: bytes = b""
+
+
 class Packed(NamedTuple):
     data: bytes
     # Its length as JSON, by which a cache weighs it.
     size: int
-    # Each combatant with its JSON, by id. A command changes few of them, so the next game reuses the rest.
-    combatants: Mapping[int, tuple[Combatant, bytes]]
+    # By id. A command changes few of them, so the next game reuses the rest.
+    combatants: Mapping[int, PackedCombatant]
 
 
 NOTHING_PACKED = Packed(b"", 0, {})
 
 
 def pack_game(game: Game[Any], earlier: Packed = NOTHING_PACKED) -> Packed:
-    combatants = {}
-    for combatant in game.combatants:
-        known = earlier.combatants.get(combatant.id)
-        combatants[combatant.id] = known if known and known[0] is combatant else (combatant, _json(combatant))
+    combatants = {each.id: _pack_combatant(each, earlier.combatants.get(each.id)) for each in game.combatants}
     # The options have no default, so the rest of the game is never an empty object.
     rest = _json(game.but(combatants=()))
     # A line to a combatant, so that a large game can be read a combatant at a time.
-    plain = b'{"combatants":[\n%b\n],%b' % (b",\n".join([json for _, json in combatants.values()]), rest[1:])
+    plain = b'{"combatants":[\n%b\n],%b' % (
+        b",\n".join([each.json for each in combatants.values()]),
+        rest[1:],
+    )
     return Packed(zlib.compress(plain, 1), len(plain), combatants)
+
+
+def _pack_combatant(combatant: Combatant, earlier: PackedCombatant | None) -> PackedCombatant:
+    if earlier and earlier.combatant is combatant:
+        return earlier
+    if not (perks := combatant.sheet.perks):
+        return PackedCombatant(combatant, _json(combatant))
+    # Perks are most of a sheet, and seldom change with the rest of it.
+    kept = earlier.perks if earlier and earlier.combatant.sheet.perks is perks else b""
+    written = kept or b'"perks":[%b]' % b",".join(map(_json, perks))
+    # A quote inside a string is escaped, so this is found only as the key.
+    before, key, after = _json(combatant.but(sheet=combatant.sheet.but(perks=()))).partition(b'"sheet":{')
+    comma = b"" if after.startswith(b"}") else b","
+    return PackedCombatant(combatant, before + key + written + comma + after, written)
 
 
 def unpack_game(ruleset: Ruleset, data: bytes, earlier: Packed = NOTHING_PACKED) -> tuple[Game[Any], Packed]:
@@ -42,12 +63,12 @@ def unpack_game(ruleset: Ruleset, data: bytes, earlier: Packed = NOTHING_PACKED)
     if len(plain) <= LARGE or b"\n" not in plain:
         return read(plain), Packed(data, len(plain), {})
     opening, *lines, rest = plain.split(b"\n")
-    known = {json: combatant for combatant, json in earlier.combatants.values()}
+    known = {each.json: each.combatant for each in earlier.combatants.values()}
     combatants = {}
     for json in (line.removesuffix(b",") for line in lines if line):
         combatant = known.get(json) or read(opening + json + rest).combatants[0]
-        combatants[combatant.id] = combatant, json
-    game = read(opening + rest).but(combatants=tuple(combatant for combatant, _ in combatants.values()))
+        combatants[combatant.id] = PackedCombatant(combatant, json)
+    game = read(opening + rest).but(combatants=tuple(each.combatant for each in combatants.values()))
     return game, Packed(data, len(plain), combatants)
 
 

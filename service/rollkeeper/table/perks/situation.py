@@ -33,6 +33,8 @@ class Trigger(NamedTuple):
 
 # By their stat or, for triggers, under None.
 _Rules = Mapping[str | None, list[Ranked]]
+# Perks and rules, each of which takes about 1 KB.
+_MOST_INDEXED = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,7 +181,11 @@ def situation(
     return Situation(holder, rules, game.options if game else None, foe, frozenset(words if rules else ()))
 
 
-@cached(LRUCache(32), key=lambda perks, use: (id(perks), use), lock=Lock())
+def _size(indexed: tuple[tuple[Perk, ...], _Rules]) -> int:
+    return sum(1 + len(perk.rules) for perk in indexed[0])
+
+
+@cached(LRUCache(_MOST_INDEXED, _size), key=lambda perks, use: (id(perks), use), lock=Lock())
 def _of_sheet(perks: tuple[Perk, ...], use: tuple[str, ...]) -> tuple[tuple[Perk, ...], _Rules]:
     """One attack asks a dozen times. The perks are kept beside their rules, so that their id stays theirs."""
     return perks, _by_stat(_ranked(perks, use))
