@@ -47,9 +47,9 @@ class Form:
             try:
                 self._tried[key] = self.sight.judge(self.read(scene), scene.seat, self.now)
             except Refusal as refusal:
-                self._tried[key] = refusal
+                self._tried[key] = _without_frames(refusal)
         if isinstance(found := self._tried[key], Refusal):
-            raise found
+            raise _without_frames(found)
         return found
 
     def _key(self, values: Json) -> str:
@@ -158,6 +158,11 @@ class Form:
             "max": high,
             "options": tuple(field.option(Candidate(z, f"Zone {z}")) for z in zones),
         }
+
+
+def _without_frames(refusal: Refusal) -> Refusal:
+    """One that has been raised holds on to the whole try. Thousands of those stall the garbage collector."""
+    return Refusal(refusal.code, refusal.message, refusal.field, others=refusal.others)
 
 
 def _every_way(scene: Scene, missing: Sequence[Field]) -> Iterator[Scene]:
