@@ -63,25 +63,27 @@ class Situation:
         """What each rule adds to `base`: flat amounts, then percentages, then each set, floor and cap."""
         if stat not in self.rules:
             return []
+        return [Term(code=stat, value=value, source=source) for source, value in self._amounts(stat, base)]
+
+    def _amounts(self, stat: str, base: int) -> list[tuple[str, int]]:
         counting = [
             (r.source, r.rule, times) for r in self.rules[stat] if (times := self._times(r)) is not None
         ]
-        if not counting:
-            return []
-        found = [(source, rule.add * times) for source, rule, times in counting if rule.add]
-        total = base + sum(_bounded(value) for _, value in found)
-        found += [
-            (source, total * rule.percent * times // 100) for source, rule, times in counting if rule.percent
-        ]
+        found, total = [], base
         for source, rule, times in counting:
-            now = base + sum(_bounded(value) for _, value in found)
-            if rule.set_to is not None:
-                found.append((source, rule.set_to * times - now))
-            elif rule.floor is not None:
-                found.append((source, max(0, rule.floor * times - now)))
-            elif rule.cap is not None:
-                found.append((source, min(0, rule.cap * times - now)))
-        return [Term(code=stat, value=_bounded(value), source=source) for source, value in found if value]
+            if rule.add:
+                found.append((source, _bounded(rule.add * times)))
+                total += found[-1][1]
+        added = total
+        for source, rule, times in counting:
+            if rule.percent:
+                found.append((source, _bounded(added * rule.percent * times // 100)))
+                total += found[-1][1]
+        for source, rule, times in counting:
+            if rule.add is None and rule.percent is None:
+                found.append((source, _bounded(_bound_by(rule, times, total) - total)))
+                total += found[-1][1]
+        return [each for each in found if each[1]]
 
     def extend(self, stat: str, *terms: Term) -> tuple[Term, ...]:
         """These terms, and after them what the rules add to their sum."""
@@ -99,7 +101,7 @@ class Situation:
         return at_least_zero(Term(code=code, value=base), *terms) if terms else None
 
     def total(self, stat: str, base: int = 0) -> int:
-        return base + sum(term.value for term in self.terms(stat, base)) if stat in self.rules else base
+        return base + sum(value for _, value in self._amounts(stat, base)) if stat in self.rules else base
 
     def waiting_for(self, *moments: str) -> list[Ranked]:
         """The triggers at these moments, whatever their conditions."""
@@ -123,6 +125,8 @@ class Situation:
         try:
             if rule.provided and not all(self._within(each, ranked.rank) for each in rule.provided):
                 return None
+            if not rule.per:
+                return 1
             return prod([self._number(name, ranked.rank) for name in rule.per]) // (rule.every or 1)
         except KeyError:
             # It asks about a number that there is none of here, such as a fire rate with no weapon.
@@ -154,6 +158,13 @@ class Situation:
             and (bounds.at_most is None or value <= bounds.at_most * unit)
             and (bounds.below is None or value < bounds.below * unit)
         )
+
+
+def _bound_by(rule: Rule, times: int, total: int) -> int:
+    """What a set, a floor or a cap makes of it."""
+    if rule.floor is not None:
+        return max(total, rule.floor * times)
+    return (rule.set_to or 0) * times if rule.cap is None else min(total, rule.cap * times)
 
 
 def _bounded(value: int) -> int:

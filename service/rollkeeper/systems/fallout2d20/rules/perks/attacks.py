@@ -74,7 +74,8 @@ def boons(game: Fight, attempt: Attempt) -> tuple[Term, ...]:
     plain = dict(vars(attempt.weapon.effects))
     if "criticalAt" in perks.rules:
         plain["criticalAt"] = damage.critical_at(target, of_victim(game, attempt.words, attacker, target))
-    others = [term for stat in (*HIT_STATS, *LATE_STATS) for term in perks.terms(stat, plain.get(stat, 0))]
+    changed = filter(perks.rules.__contains__, (*HIT_STATS, *LATE_STATS))
+    others = [term for stat in changed for term in perks.terms(stat, plain.get(stat, 0))]
     # A weapon that is Vicious already gains nothing by a perk that makes it so.
     return (
         *dice,
