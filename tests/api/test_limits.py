@@ -32,9 +32,10 @@ def capped(redis_url, tmp_path_factory):
     settings = {"rate_limit": "on", "trusted_proxies": "127.0.0.1"}
     with serving(tmp_path_factory.mktemp("capped"), redis_url, **settings) as (url, process):
         if sys.platform == "linux":
-            pages = int(Path(f"/proc/{process.pid}/statm").read_text().split()[0])
+            # On its data, and not its address space, of which each thread reserves 64 MiB unused.
+            pages = int(Path(f"/proc/{process.pid}/statm").read_text().split()[5])
             cap = pages * resource.getpagesize() + HEADROOM
-            resource.prlimit(process.pid, resource.RLIMIT_AS, (cap, cap))
+            resource.prlimit(process.pid, resource.RLIMIT_DATA, (cap, cap))
         yield Api(url)
         assert process.poll() is None
 
