@@ -62,7 +62,7 @@ def test_a_shot_can_be_called_at_a_hidden_sheet_and_a_sheet_says_what_is_left_to
     page.get_by_text("Options", exact=True).click()
     page.get_by_label("Called shot").select_option(label="Head (may be refused)")
     press(page, "Attack")
-    expect(page.locator(".entry").first).to_contain_text("Sealed")
+    expect(page.locator("#entry-6")).to_contain_text("Sealed")
     assert table.entries("GM")[5]["body"]["command"]["attack"]["location"] == "head"
 
 
