@@ -2,7 +2,7 @@ PYTHON ?= python3
 DATA ?= .data
 BIN := .venv/bin
 
-.PHONY: bench check-install check-floors check-client check-deploy install redis run test test-browser faults faults-short lint lint-js schema release-schema audit-http
+.PHONY: bench check-install check-floors check-released check-client check-deploy install redis run test test-browser faults faults-short lint lint-js schema release-schema audit-http
 
 install: .venv/installed
 
@@ -48,6 +48,9 @@ check-install: redis
 
 check-floors: redis
 	@scripts/check-floors
+
+check-released: install
+	$(BIN)/python -m tests.golden.released_verifiers
 
 check-client: redis
 	@scripts/check-client

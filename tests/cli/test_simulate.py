@@ -29,7 +29,7 @@ def test_json_holds_each_variants_results():
 
 def test_the_report_sets_variants_side_by_side_and_keeps_text_as_text():
     text = simulate("--vary", "combatants.Blade.sheet.maxHp=1,9999", "--vary", "title='[red]x'").stdout
-    assert text.startswith("[red]x (d100/2): 10 fights each, seed 1")
+    assert text.startswith("[red]x (d100/3): 10 fights each, seed 1")
     assert text.count("[red]x") == 3
     assert "gun wins 100.0% (72.2-100.0) 0.0% (0.0-27.8)" in " ".join(text.split())
 

@@ -1,6 +1,6 @@
 """Seeded values for any model, read off its JSON Schema, so that a new command or field is played too."""
 
-from functools import cache
+from tests.golden.pins import schema_in
 
 # Where a table's usual numbers are not from 0 to 5. Bounds in the schema narrow these.
 USUAL = {
@@ -17,16 +17,11 @@ USUAL = {
 }
 
 
-@cache
-def schema_of(model):
-    return model.model_json_schema()
-
-
 class Inventor:
     """Each has its own taste in optional fields, so that rare ones meet each other in some game."""
 
-    def __init__(self, chance):
-        self.chance = chance
+    def __init__(self, ruleset, chance):
+        self.ruleset, self.chance = ruleset, chance
         self._taste = {}
 
     def likes(self, field):
@@ -36,7 +31,7 @@ class Inventor:
 
     def invent(self, model, words, always=()):
         """`words` holds the choices for a field, by its name, or a function that makes its whole value."""
-        root = schema_of(model)
+        root = schema_in(self.ruleset, model)
 
         def value(schema, field):
             if callable(make := words.get(field)):

@@ -16,7 +16,6 @@ from tests.golden.inventing import Inventor
 from tests.golden.perks import KEYWORDS, PerkInventor
 from tests.golden.recording import Recorder
 
-ENTRIES = 70
 NAMES = ("Ada", "Brute", "Cass", "Dog", "Eve", "Fang", "Gus")
 GEAR = ("Axe", "Bolt", "Claw")
 DICE = ("1d6", "2d4-3", "1d10+4", "1d4-9", "3d6kh2")
@@ -28,7 +27,7 @@ class Session:
     def __init__(self, ruleset, seed):
         self.ruleset, self.known = ruleset, catalogue(ruleset)
         self.chance = chance = random.Random(f"{ruleset.name} {seed}")
-        self.inventor = Inventor(chance)
+        self.inventor = Inventor(ruleset, chance)
         perks = PerkInventor(ruleset, self.inventor)
         self.words = {
             **dict.fromkeys(("perks", "houseRules", "learn"), lambda: self._perks(perks)),
@@ -45,7 +44,9 @@ class Session:
         }
         own = {command.key for command in ruleset.commands}
         self.weights = {
-            key: chance.choice([0, 1, 3, 12] if key in own else [0, 0, 1, 5]) for key in self.known.for_seats
+            key: chance.choice([0, 1, 3, 12] if key in own else [0, 0, 1, 5])
+            for key, command in self.known.for_seats.items()
+            if ruleset.has(command.needs)
         } | {"attack": chance.choice([10, 30, 100]), "end": 1, "remove": 0.5}
         cast = [self._combatant(place) for place in range(chance.randint(2, 5))]
         self.host = Recorder(
@@ -53,10 +54,10 @@ class Session:
         )
         self.host.send({"addSeat": {"name": "Mia", "combatants": [NAMES[0]]}})
 
-    def play(self):
+    def play(self, entries):
         host = self.host
-        for _ in range(ENTRIES * 2):
-            if host.head.seq >= ENTRIES or not host.encounter.game.combatants:
+        for _ in range(entries * 2):
+            if host.head.seq >= entries or not host.encounter.game.combatants:
                 break
             due = due_at(host.encounter.game)
             if due and (due <= host.now or (self.inventor.likes("lapse") and self.chance.random() < 0.15)):
@@ -160,7 +161,7 @@ class Session:
         sheet = self._valid(self.ruleset.sheet, self._sheet)
         # Given last, since perks are slow to invent and most sheets are thrown away.
         for holder in (sheet, *sheet["weapons"]):
-            if self.chance.random() < (0.8 if holder is sheet else 0.1):
+            if self.ruleset.has("perks") and self.chance.random() < (0.8 if holder is sheet else 0.1):
                 holder["perks"] = self.words["perks"]()
         return {"name": NAMES[place], "side": side, "npc": npc, "sheet": sheet} | secrets
 
@@ -218,10 +219,10 @@ def _sensible(game, actor):
     )
 
 
-def played(ruleset, seed):
+def played(ruleset, seed, entries=70):
     """None if the rules refuse the seed's cast."""
     try:
         session = Session(ruleset, seed)
     except Refusal:
         return None
-    return session.play()
+    return session.play(entries)

@@ -2,8 +2,9 @@
 
 A folder is written once, at a release that adds a format or a ruleset version, and never again. For the
 newest version of each system it gets every scene, the seeded games that add a branch or a perk's effect to
-the replay, some refusals, and the models' defaults. It also gets Redis's contents, a backup, an archived
-encounter and a saved party of each system. The tests beside this file find it by its place in tests/golden.
+the replay, some refusals, the models' defaults and the version's pin. It also gets Redis's contents, a
+backup, an archived encounter and a saved party of each system. The tests beside this file find it by its
+place in tests/golden.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from rollkeeper import verify
 from rollkeeper.systems.registry import CURRENT
 from tests.golden.models import described
 from tests.golden.perks import effects_of_perks
+from tests.golden.pins import write_pin
 from tests.golden.playing import played
 from tests.golden.staging import staged
 from tests.golden.stored import dumped
@@ -57,6 +59,7 @@ def write_rules(folder, ruleset, seeds):
             _save(folder, f"{ruleset.name}-seed-{seed}", host, fresh.values())
     rows = (f"{json.dumps(path)}: {json.dumps(facts)}" for path, facts in sorted(described(ruleset).items()))
     (folder / f"{ruleset.name}-{ruleset.version}.models.json").write_text("{\n" + ",\n".join(rows) + "\n}\n")
+    write_pin(folder, ruleset)
 
 
 def _save(folder, name, host, refusals):

@@ -3,15 +3,23 @@
 from dataclasses import replace
 
 from rollkeeper.systems.fallout2d20.rules.ruleset import FALLOUT_2D20
-from rollkeeper.systems.fallout2d20.rules.rulings import V1
-from rollkeeper.table.engine.rulings import TABLE_V2
+from rollkeeper.systems.fallout2d20.rules.rulings import Rulings
+from rollkeeper.table.engine.rulings import TABLE_V2, TABLE_V3
 from rollkeeper.table.perks.catalogue import catalogue_beside
 
-V2 = replace(V1, stand_up_after_fights=True, robots_sleep=False, bows=True)
-
-VERSIONS = (
+V2 = replace(
     FALLOUT_2D20,
-    replace(
-        FALLOUT_2D20, version=2, table_rulings=TABLE_V2, rulings=V2, perk_catalogue=catalogue_beside(__name__)
+    version=2,
+    table_rulings=TABLE_V2,
+    rulings=Rulings(
+        stand_up_after_fights=True,
+        robots_sleep=False,
+        bows=True,
+        power_armor=True,
+        drop_when_a_chem_ends=True,
     ),
+    perk_catalogue=catalogue_beside(__name__),
 )
+V3 = replace(V2, version=3, table_rulings=TABLE_V3)
+
+VERSIONS = (FALLOUT_2D20, V2, V3)

@@ -24,7 +24,7 @@ class Change(Model):
     """What it was, as JSON."""
     after: Text
     """What it is now, as JSON."""
-    part_of: Annotated[Text | None, ADDED] = None
+    part_of: Annotated[Text | None, needs("party"), ADDED] = None
     """The name of the weapon, item or perk whose value it is."""
 
 

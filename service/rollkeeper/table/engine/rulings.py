@@ -10,31 +10,25 @@ from pydantic import AfterValidator, Field, ValidationInfo
 
 @dataclass(frozen=True, kw_only=True)
 class TableRulings:
+    """The defaults are version 1."""
+
     # A second two rats are Rat 3 and Rat 4.
-    count_goes_on: bool
+    count_goes_on: bool = False
     # `reorder` begins a turn afresh even if it is the current one.
-    current_turn_restarts: bool
+    current_turn_restarts: bool = False
     # A weapon called Spike is sealed along with a hidden NPC called Spike.
-    namesakes_are_secret: bool
+    namesakes_are_secret: bool = True
     # Notation that means something else in another dice roller is refused.
-    strict_notation: bool
+    strict_notation: bool = False
     # "Players." is refused beside "players", rather than taken for their enemy.
-    strict_sides: bool
+    strict_sides: bool = False
     # Perks, keywords and house rules apply themselves.
-    perks: bool
+    perks: bool = False
     # A party lasts: things change hands, experience is earned, and the fallen are dismissed.
-    party: bool
+    party: bool = False
 
 
-TABLE_V1 = TableRulings(
-    count_goes_on=False,
-    current_turn_restarts=False,
-    namesakes_are_secret=True,
-    strict_notation=False,
-    strict_sides=False,
-    perks=False,
-    party=False,
-)
+TABLE_V1 = TableRulings()
 TABLE_V2 = replace(
     TABLE_V1,
     count_goes_on=True,
@@ -45,6 +39,7 @@ TABLE_V2 = replace(
     perks=True,
     party=True,
 )
+TABLE_V3 = replace(TABLE_V2)
 
 # For a field that a later version adds. While it is empty it is left out, so older ledgers read as they did.
 ADDED = Field(exclude_if=lambda value: value is None or value is False or value == ())

@@ -16,7 +16,7 @@ from rollkeeper.table.perks.using import used_in
 class AmmoSpent(Event):
     """An attack used ammo."""
 
-    needs = "perks"
+    needs = "ammo"
 
     type: Literal["ammoSpent"] = "ammoSpent"
     name: str

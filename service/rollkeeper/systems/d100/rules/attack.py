@@ -21,7 +21,7 @@ from rollkeeper.table.commands import health
 from rollkeeper.table.engine.command import Action
 from rollkeeper.table.engine.event import Event, Glimpsed
 from rollkeeper.table.engine.play import Play
-from rollkeeper.table.engine.rulings import ADDED
+from rollkeeper.table.engine.rulings import ADDED, needs
 from rollkeeper.table.perks import triggers, using
 from rollkeeper.table.perks.perk import Perk, PerkNames
 from rollkeeper.table.perks.situation import Situation, situation, weapon_words
@@ -74,11 +74,11 @@ class Attacked(Event):
     """Those dice, the weapon's stat and bonuses."""
     dealt: int | None = None
     """The damage dealt, before armor."""
-    damage_taken: Annotated[Working | None, ADDED] = None
+    damage_taken: Annotated[Working | None, needs("perks"), ADDED] = None
     """What the target's perks made of the damage, if they changed it."""
-    critical: Annotated[bool, ADDED] = False
+    critical: Annotated[bool, needs("critical_hits"), ADDED] = False
     """Whether it was a critical hit."""
-    critical_from: Annotated[Working | None, ADDED] = None
+    critical_from: Annotated[Working | None, needs("critical_hits"), ADDED] = None
     """What the d100 had to show for one, if perks changed it."""
 
     def veiled(self) -> Event:

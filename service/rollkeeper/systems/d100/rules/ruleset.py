@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rollkeeper.systems.d100.rules import actions, ammo, armor, attack, care, initiative, movement, splits
 from rollkeeper.systems.d100.rules.fight import CombatantView, Fight, Fighter, StateView
+from rollkeeper.systems.d100.rules.rulings import Rulings
 from rollkeeper.systems.d100.rules.sheet import Options, Position, Sheet, SplitPreference, WeaponKind
 from rollkeeper.systems.d100.rules.vocabulary import VOCABULARY
 from rollkeeper.table.commands import health
@@ -73,6 +74,7 @@ D100 = Ruleset(
     title="The two-action d100 system",
     prefix="D100",
     table_rulings=TABLE_V1,
+    rulings=Rulings(),
     sheet=Sheet,
     options=Options,
     combatant=Fighter,

@@ -86,9 +86,9 @@ class Weapon(Model):
 
     name: Name
     """What it is called."""
-    kind: Annotated[WeaponKind, needs_for("perks", WeaponKind.BOW)]
+    kind: Annotated[WeaponKind, needs_for("bows", WeaponKind.BOW)]
     """Melee, a bow, or which kind of gun."""
-    stat: Annotated[WeaponStat, needs_for("perks", WeaponStat.WIS)]
+    stat: Annotated[WeaponStat, needs_for("wis_weapons", WeaponStat.WIS)]
     """What it adds to damage, and in melee to the attack roll too. WIS also aims a shot, in place of DEX."""
     damage: DiceText
     """Its damage, in dice notation."""
@@ -96,7 +96,7 @@ class Weapon(Model):
     """What a gun adds to the attack roll."""
     range: Positive | None = None
     """Its effective range in metres, if not its kind's: handgun 50, bow 60, shotgun 100, rifle 550."""
-    ammo: Annotated[Count | None, needs("perks"), ADDED] = None
+    ammo: Annotated[Count | None, needs("ammo"), ADDED] = None
     """The attacks left in it. Without this, a gun or a bow has the table's `ammo`."""
     keywords: Keywords = ()
     """What it is, for rules that ask, such as `pistol`. Each word of its name is one already."""
@@ -183,7 +183,7 @@ class RangeBand(Model):
     """One row of the range table."""
 
     up_to_percent: Annotated[
-        int, Field(ge=1, le=_FARTHEST), NOT_BOOL, needs_for("perks", *range(101, _FARTHEST + 1))
+        int, Field(ge=1, le=_FARTHEST), NOT_BOOL, needs_for("more_range_rules", *range(101, _FARTHEST + 1))
     ]
     """It holds up to and including this much of the weapon's effective range."""
     penalty: Signed
@@ -222,7 +222,9 @@ _Face = Annotated[int, Field(ge=1, le=100), NOT_BOOL]
 class Options(game.Options):
     """The house rules of a d100 table."""
 
-    ranged: Annotated[RangedRule, needs_for("perks", RangedRule.BANDS)] = RangedRule.EFFECTIVE_RANGE
+    ranged: Annotated[RangedRule, needs_for("more_range_rules", RangedRule.BANDS)] = (
+        RangedRule.EFFECTIVE_RANGE
+    )
     """Which rule for shooting is in play."""
     penalty_per_metre: Count = 2
     """What each metre costs under `perMetre`."""
@@ -244,21 +246,21 @@ class Options(game.Options):
     """What d100 + WIS must reach for first aid to work."""
     first_aid_heals: DiceText = "1d10"
     """What first aid restores."""
-    base_defense: Annotated[Count | None, needs("perks"), ADDED] = None
+    base_defense: Annotated[Count | None, needs("base_defense"), ADDED] = None
     """Defense before DEX and bonuses, if not 50."""
-    actions_a_turn: Annotated[_OneToTen | None, needs("perks"), ADDED] = None
+    actions_a_turn: Annotated[_OneToTen | None, needs("actions_a_turn"), ADDED] = None
     """The actions in a turn, if not 2."""
-    penalty_every: Annotated[Positive | None, needs("perks"), ADDED] = None
+    penalty_every: Annotated[Positive | None, needs("more_range_rules"), ADDED] = None
     """Under `perMetre`, count the penalty once for every so many whole metres, if not for each."""
     range_bands: Annotated[
-        tuple[MetreBand, ...], SHORT_LIST, AfterValidator(_near_to_far), needs("perks"), ADDED
+        tuple[MetreBand, ...], SHORT_LIST, AfterValidator(_near_to_far), needs("more_range_rules"), ADDED
     ] = ()
     """The penalties under `bands`, whatever a weapon's effective range."""
-    critical_at: Annotated[_Face | None, needs("perks"), ADDED] = None
+    critical_at: Annotated[_Face | None, needs("critical_hits"), ADDED] = None
     """A hit whose d100 shows this or more is critical. Without this, none is."""
-    critical_times: Annotated[_OneToTen | None, needs("perks"), ADDED] = None
+    critical_times: Annotated[_OneToTen | None, needs("critical_hits"), ADDED] = None
     """How many times a critical hit counts the weapon's dice, if not twice."""
-    ammo: Annotated[Count | None, needs("perks"), ADDED] = None
+    ammo: Annotated[Count | None, needs("ammo"), ADDED] = None
     """The shots in each gun or bow that has no `ammo` of its own. Without this, they never run out."""
 
     @model_validator(mode="after")

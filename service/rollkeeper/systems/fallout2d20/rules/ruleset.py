@@ -19,7 +19,7 @@ from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.party import hazards, luck
 from rollkeeper.systems.fallout2d20.rules.party.hooks import HANDLING
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import VOCABULARY
-from rollkeeper.systems.fallout2d20.rules.rulings import V1
+from rollkeeper.systems.fallout2d20.rules.rulings import Rulings
 from rollkeeper.systems.fallout2d20.rules.turn import actions, movement, rounds, tactics
 from rollkeeper.systems.fallout2d20.rules.turn.candidates import candidates
 from rollkeeper.systems.fallout2d20.rules.views import CombatantView, StateView
@@ -33,7 +33,7 @@ FALLOUT_2D20 = Ruleset(
     title="Fallout 2d20",
     prefix="Fallout",
     table_rulings=TABLE_V1,
-    rulings=V1,
+    rulings=Rulings(),
     sheet=Sheet,
     options=Options,
     combatant=Fighter,

@@ -1,23 +1,15 @@
-"""What differs between versions of Fallout 2d20."""
+"""What differs between versions of Fallout 2d20. The defaults are version 1."""
 
 from dataclasses import dataclass
-
-from rollkeeper.systems.fallout2d20.rules.fight import Fight
-from rollkeeper.table.engine.play import Play
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rulings:
     # Whoever is active stands up when a fight ends, and when they are back on their feet outside one.
-    stand_up_after_fights: bool
-    robots_sleep: bool
+    stand_up_after_fights: bool = False
+    robots_sleep: bool = True
     # A weapon may go by Athletics.
-    bows: bool
-
-
-V1 = Rulings(stand_up_after_fights=False, robots_sleep=True, bows=False)
-
-
-def rulings(play: Play[Fight]) -> Rulings:
-    own: Rulings = play.ruleset.rulings
-    return own
+    bows: bool = False
+    power_armor: bool = False
+    # Whoever is left with 0 HP when a chem wears off drops.
+    drop_when_a_chem_ends: bool = False

@@ -13,7 +13,7 @@ from rollkeeper.table.commands import fights, health, turns
 from rollkeeper.table.engine.command import Action, Command
 from rollkeeper.table.engine.event import Event, Glimpsed
 from rollkeeper.table.engine.play import Play
-from rollkeeper.table.engine.rulings import ADDED
+from rollkeeper.table.engine.rulings import ADDED, needs
 from rollkeeper.table.perks import triggers, using
 from rollkeeper.table.perks.perk import Perk, PerkNames
 from rollkeeper.table.perks.situation import Situation, situation, weapon_words
@@ -93,7 +93,7 @@ class Attacked(Event):
     """The damage, with any critical's, before halving."""
     dealt: int | None = None
     """The damage dealt."""
-    damage_taken: Annotated[Working | None, ADDED] = None
+    damage_taken: Annotated[Working | None, needs("perks"), ADDED] = None
     """What the target's perks made of the damage, if they changed it."""
 
     def apply(self, game: Fight) -> Fight:

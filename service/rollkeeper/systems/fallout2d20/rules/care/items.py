@@ -20,7 +20,7 @@ from rollkeeper.table.commands import effects, health
 from rollkeeper.table.engine.command import Action
 from rollkeeper.table.engine.event import Event, Glimpsed
 from rollkeeper.table.engine.play import Play
-from rollkeeper.table.engine.rulings import ADDED
+from rollkeeper.table.engine.rulings import ADDED, needs
 from rollkeeper.table.party import things
 from rollkeeper.table.perks.situation import situation
 from rollkeeper.table.state.game import Countdown, Effect, Status, allied
@@ -62,7 +62,7 @@ class ItemUsed(Event):
     """Its place among the actor's items, counted from 1."""
     left: int
     """How many its owner still has."""
-    owner: Annotated[str | None, ADDED] = None
+    owner: Annotated[str | None, needs("party"), ADDED] = None
     """The fallen ally whose it was, if not the actor's."""
 
     def apply(self, game: Fight) -> Fight:

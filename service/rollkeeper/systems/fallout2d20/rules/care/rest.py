@@ -16,7 +16,6 @@ from rollkeeper.systems.fallout2d20.rules.checks.points import ApUse
 from rollkeeper.systems.fallout2d20.rules.checks.skill_tests import Effort, Purpose
 from rollkeeper.systems.fallout2d20.rules.combat import injuries
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
-from rollkeeper.systems.fallout2d20.rules.rulings import rulings
 from rollkeeper.table.commands import health
 from rollkeeper.table.engine.command import Command
 from rollkeeper.table.engine.play import Play
@@ -58,7 +57,7 @@ def rest(play: Play[Fight], command: Rest) -> None:
 
 def sleep(play: Play[Fight], command: Sleep) -> None:
     sleeper = _resting(play.game, command.actor)
-    if sleeper.sheet.origin is Origin.ROBOT and not rulings(play).robots_sleep:
+    if sleeper.sheet.origin is Origin.ROBOT and not play.ruleset.has("robots_sleep"):
         message = f"{sleeper.name} is a robot, and cannot sleep. Repair it, by `firstAid` or a repair kit."
         raise Refusal(Code.AGAINST_THE_RULES, message, "actor")
     queue = sorted(sleeper.sheet.injuries, key=lambda injury: injury.treated)

@@ -217,7 +217,7 @@ class Sheet(game.Sheet):
     """Whether it is on the ground."""
     linger: bool = False
     """Whether this NPC is dying at 0 HP, like a player character, rather than dead."""
-    power_armor: Annotated[PowerArmor | None, needs("perks"), ADDED] = None
+    power_armor: Annotated[PowerArmor | None, needs("power_armor"), ADDED] = None
     """The power armor that it is wearing."""
     ammo: Annotated[tuple[Ammo, ...], SHORT_LIST, AfterValidator(unique), needs("party"), ADDED] = ()
     """Its ammo, by kind, for the weapons that have an `ammoKind`."""

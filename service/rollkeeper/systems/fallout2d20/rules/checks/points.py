@@ -13,7 +13,7 @@ from rollkeeper.table.commands import turns
 from rollkeeper.table.engine.command import Action, Command
 from rollkeeper.table.engine.event import Event, Glimpsed, OpenEvent
 from rollkeeper.table.engine.play import Play
-from rollkeeper.table.engine.rulings import ADDED
+from rollkeeper.table.engine.rulings import ADDED, needs
 from rollkeeper.table.state.modifiers import Term
 
 
@@ -106,7 +106,7 @@ class ApGained(PoolEvent):
     type: Literal["apGained"] = "apGained"
     ap_source: ApSource
     """Where they came from."""
-    limit_raised: Annotated[tuple[Term, ...], ADDED] = ()
+    limit_raised: Annotated[tuple[Term, ...], needs("perks"), ADDED] = ()
     """The perks by which the party holds more than it otherwise could."""
 
     def apply(self, game: Fight) -> Fight:

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from rollkeeper.core.model import Model, Text
 from rollkeeper.dice import combat
 from rollkeeper.systems.fallout2d20.rules import numbers
-from rollkeeper.table.engine.rulings import ADDED
+from rollkeeper.table.engine.rulings import ADDED, needs
 from rollkeeper.table.state.modifiers import Term, Working
 
 
@@ -29,7 +29,7 @@ class Reroll(Model):
     """What it showed before."""
     allowed_by: RerollSource
     """What allowed it."""
-    perk: Annotated[Text | None, ADDED] = None
+    perk: Annotated[Text | None, needs("perks"), ADDED] = None
     """The perk, if it was one."""
 
 
@@ -85,7 +85,7 @@ class SkillTest(Model):
     """The complications rolled."""
     passed: bool = False
     """Whether it succeeded."""
-    boons: Annotated[tuple[Term, ...], ADDED] = ()
+    boons: Annotated[tuple[Term, ...], needs("perks"), ADDED] = ()
     """What else perks offered it, such as re-rolls. Each term's code is the stat."""
 
     def boons_to(self, *stats: str) -> list[Term]:

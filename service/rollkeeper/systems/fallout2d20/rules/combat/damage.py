@@ -21,7 +21,7 @@ from rollkeeper.systems.fallout2d20.rules.turn import movement
 from rollkeeper.table.commands import health
 from rollkeeper.table.engine.event import Event, Glimpsed
 from rollkeeper.table.engine.play import Play
-from rollkeeper.table.engine.rulings import ADDED
+from rollkeeper.table.engine.rulings import ADDED, needs
 from rollkeeper.table.perks.situation import Situation, situation
 from rollkeeper.table.state.game import Status
 from rollkeeper.table.state.modifiers import Modifier, Term, Working, at_least_zero, bonuses, working
@@ -121,7 +121,7 @@ class Struck(Event):
     """The damage after DR."""
     critical: bool
     """Whether that is enough to injure."""
-    to_piece: Annotated[int | None, ADDED] = None
+    to_piece: Annotated[int | None, needs("power_armor"), ADDED] = None
     """The damage after DR that a piece of power armor took in their place."""
 
     def veiled(self) -> Event:
@@ -134,7 +134,7 @@ class Struck(Event):
 class PieceStruck(Event):
     """A piece of power armor took a hit in its wearer's place."""
 
-    needs = "perks"
+    needs = "power_armor"
 
     type: Literal["pieceStruck"] = "pieceStruck"
     name: str

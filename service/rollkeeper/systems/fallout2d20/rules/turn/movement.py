@@ -8,7 +8,6 @@ from rollkeeper.systems.fallout2d20.rules.character.anatomy import Part
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.weapons import Rating
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
-from rollkeeper.systems.fallout2d20.rules.rulings import rulings
 from rollkeeper.systems.fallout2d20.rules.turn import actions
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
 from rollkeeper.table.commands.fights import FightEnded
@@ -119,7 +118,7 @@ def fall(play: Play[Fight], name: str) -> None:
 
 
 def stand_up(play: Play[Fight]) -> None:
-    if not rulings(play).stand_up_after_fights:
+    if not play.ruleset.has("stand_up_after_fights"):
         return
     fight_ended = any(isinstance(event, FightEnded) for event in play.events)
     came_round = {event.name for event in play.events if isinstance(event, StatusChanged)}

@@ -188,7 +188,7 @@ def turn_ending(play: Play[Fight], name: str) -> None:
 def _drop_the_spent(play: Play[Fight]) -> None:
     """A chem that wears off can leave someone no more HP than their radiation."""
     for fighter in play.game.combatants:
-        if fighter.hp == 0 and fighter.active and play.ruleset.has("perks"):
+        if fighter.hp == 0 and fighter.active and play.ruleset.has("drop_when_a_chem_ends"):
             play.record(StatusChanged(name=fighter.name, status=fighter.status_at_zero()))
 
 
