@@ -35,7 +35,7 @@ test: redis
 test-browser: redis
 	@scripts/install-chromium
 	@scripts/install-web-tools
-	$(BIN)/pytest -m browser tests/browser
+	$(BIN)/pytest -m browser tests/web
 
 faults: redis
 	FAULTS=full $(BIN)/pytest -m faults --quiet tests/faults

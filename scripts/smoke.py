@@ -10,8 +10,8 @@ from pathlib import Path
 import graphql
 import httpx
 
-from rollkeeper.cli.launch import launched
-from rollkeeper.systems.registry import CURRENT
+from rollkeeper.clients.cli.launch import launched
+from rollkeeper.rules.registry import newest_rulesets
 
 
 def demo(*options: str) -> str:
@@ -49,5 +49,5 @@ def check_schema(sdl: Path) -> None:
 
 if __name__ == "__main__":
     check_schema(Path(sys.argv[1]))
-    for ruleset in CURRENT:
+    for ruleset in newest_rulesets():
         check_demo(ruleset.name)

@@ -2,9 +2,9 @@
 
 type Refusal = { message: string; code?: string; field?: string | null };
 type HeldSeat = { id: string; seat: string; token: string; gm: boolean };
-type Table = import("../../service/rollkeeper/api/static/table/table.js").Table;
+type Table = import("../../service/rollkeeper/web/table/table.js").Table;
 
-type Meant = import("../../service/rollkeeper/api/static/table/meant.js").Meant;
+type Meant = import("../../service/rollkeeper/web/table/meant.js").Meant;
 
 type Entry = {
   seq: number;

@@ -6,7 +6,7 @@ The public Python surface is the names in `__all__`, `sheets.importing.import_sh
 
 from typing import TYPE_CHECKING, Any
 
-from rollkeeper.refusal import Refusal
+from rollkeeper.base.refusal import Refusal
 
 if TYPE_CHECKING:
     from rollkeeper.ledger.verifier import verify

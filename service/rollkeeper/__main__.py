@@ -1,3 +1,3 @@
-from rollkeeper.cli.main import main
+from rollkeeper.clients.cli.main import main
 
 main()

@@ -10,7 +10,7 @@ from generated.api.default import create_encounter, export_ledger, get_state, im
 from generated.types import File
 
 import rollkeeper
-from rollkeeper.systems.registry import CURRENT
+from rollkeeper.rules.registry import newest_rulesets
 from tests.bench.fights import commands, encounter_file
 
 DIRECT = {"httpx_args": {"trust_env": False}, "raise_on_unexpected_status": True}
@@ -22,7 +22,7 @@ def opened(api, file):
     return created.id, AuthenticatedClient(api.url, token=created.token, **DIRECT)
 
 
-@pytest.mark.parametrize("ruleset", CURRENT, ids=lambda ruleset: ruleset.name)
+@pytest.mark.parametrize("ruleset", newest_rulesets(), ids=lambda ruleset: ruleset.name)
 def test_it_plays_a_fight_and_exports_a_ledger_that_verifies(api, ruleset):
     file = encounter_file(ruleset.name, 4) | {"options": {"turnSeconds": "off"}}
     encounter, gm = opened(api, getattr(models, f"{ruleset.prefix}EncounterFile").from_dict(file))

@@ -1,8 +1,8 @@
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from rollkeeper.hosting.settings import load_settings
-from rollkeeper.refusal import Refusal
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.referee.settings import load_settings
 from tests.support.api import Api
 from tests.support.following import exchange, websocket
 from tests.support.servers import serving

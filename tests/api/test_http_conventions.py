@@ -9,12 +9,12 @@ import redis
 
 from rollkeeper.api.accept import preferred
 from rollkeeper.api.published import OPENAPI
-from rollkeeper.core import limits
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.referee.access import derived_encounter_id
 from rollkeeper.referee.requests import short_digest, unquoted
-from rollkeeper.refusal import Refusal
+from rollkeeper.rules.registry import read_setup
 from rollkeeper.store import keys
-from rollkeeper.systems.registry import read_setup
 from tests.support.api import Api, bearer
 from tests.support.servers import KEYRING, serving
 

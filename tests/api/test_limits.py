@@ -14,7 +14,7 @@ import redis
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from rollkeeper.core import limits
+from rollkeeper.base import limits
 from rollkeeper.store import keys
 from tests.support.api import Api, bearer
 from tests.support.heavy import EVERY_MODIFIER, armed

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from rollkeeper.api.problems import status_for
-from rollkeeper.refusal import Code
+from rollkeeper.base.refusal import Code
 from tests.support.following import over_sse
 
 MANUAL = (Path(__file__).parents[2] / "docs/bot-authors/api.md").read_text("utf-8")

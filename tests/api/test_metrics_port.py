@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import httpx
 
 from rollkeeper.api import health
-from rollkeeper.hosting.settings import Settings
+from rollkeeper.referee.settings import Settings
 from tests.support.hosted import refused
 from tests.support.redises import HOST, lasting_port
 

@@ -10,7 +10,7 @@ from gql import Client, GraphQLRequest
 from gql.transport.httpx import HTTPXTransport
 from gql.transport.websockets import WebsocketsTransport
 
-from rollkeeper.systems.registry import CURRENT
+from rollkeeper.rules.registry import newest_rulesets
 from tests.support.api import bearer
 
 STATE = "encounter { id state { phase waitingFor combatants { name side status } } }"
@@ -51,7 +51,7 @@ def next_command(session, encounter, token):
     return {"endTurn": {"actor": actor}}
 
 
-@pytest.mark.parametrize("ruleset", CURRENT, ids=lambda ruleset: ruleset.name)
+@pytest.mark.parametrize("ruleset", newest_rulesets(), ids=lambda ruleset: ruleset.name)
 def test_it_plays_a_fight_to_its_end_through_the_typed_mutations(session, ruleset):
     cast = yaml.safe_load((files(f"rollkeeper.systems.{ruleset.name}") / "demo.yaml").read_text())[
         "combatants"

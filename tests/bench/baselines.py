@@ -20,10 +20,10 @@ from strawberry.tools import create_type
 from rollkeeper.api.graphql.derive import output_type
 from rollkeeper.api.graphql.mutations import Mutation
 from rollkeeper.api.graphql.scalars import SCALARS
-from rollkeeper.core.model import Model
-from rollkeeper.systems.registry import CURRENT, find_ruleset
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.event import Event
+from rollkeeper.base.model import Model
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.event import Event
+from rollkeeper.rules.registry import find_ruleset, newest_rulesets
 
 
 @strawberry.type
@@ -90,7 +90,11 @@ def schema_of(replies, as_text, extensions):
         return typed(catalogue(ruleset).read_event({key: event[key] for key in event.keys() - {"text"}}))
 
     output_type(Event).__strawberry_definition__.resolve_type = lambda value, *_: type(value).__name__
-    events = [] if as_text else {output_type(kind) for r in CURRENT for kind in catalogue(r).events.values()}
+    events = (
+        []
+        if as_text
+        else {output_type(kind) for r in newest_rulesets() for kind in catalogue(r).events.values()}
+    )
     mutation = create_type("Mutation", [constant(*pair, Payload, event_of) for pair in replies.items()])
     config = StrawberryConfig(scalar_map=SCALARS)
     return strawberry.Schema(Query, mutation, types=events, extensions=extensions, config=config)

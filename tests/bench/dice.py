@@ -6,8 +6,8 @@ from statistics import median
 
 import d20
 
-from rollkeeper.dice.notation import parse
-from rollkeeper.dice.source import DealtDice
+from rollkeeper.rules.dice.notation import parse
+from rollkeeper.rules.dice.source import DealtDice
 from tests.bench.fights import SYSTEMS, Fight
 from tests.bench.load import burst, http
 

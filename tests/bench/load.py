@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import orjson
 import uvloop
 
-from rollkeeper.systems.registry import find_ruleset
+from rollkeeper.rules.registry import find_ruleset
 from tests.bench.fights import request_id
 
 AS_TEXT = "type text"

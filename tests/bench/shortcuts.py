@@ -12,9 +12,9 @@ import graphql
 from rollkeeper.api.graphql import shortcuts
 from rollkeeper.api.graphql.schema import schema
 from rollkeeper.api.graphql.view import GraphQLView
-from rollkeeper.hosting.settings import Settings
 from rollkeeper.referee import Referee
 from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.referee.settings import Settings
 from rollkeeper.store.connection import Connection
 from tests.bench.fights import Fight
 from tests.support.selections import members_of

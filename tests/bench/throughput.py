@@ -7,8 +7,8 @@ from statistics import quantiles
 
 from rollkeeper.api.graphql.derive import name_of
 from rollkeeper.api.graphql.schema import schema
-from rollkeeper.systems.registry import find_ruleset
-from rollkeeper.table.engine.catalogue import catalogue
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.registry import find_ruleset
 from tests.bench.fights import SYSTEMS, Fight
 from tests.bench.load import Burst, burst, over_graphql, over_rest
 from tests.bench.sizing import bytes_an_attack

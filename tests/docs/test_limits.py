@@ -3,19 +3,19 @@
 import re
 from pathlib import Path
 
-from rollkeeper.core import limits
-from rollkeeper.dice.notation.modifiers import _LARGEST_NUMBER
-from rollkeeper.dice.notation.pool import REPEATS
-from rollkeeper.inputs.documents import _MOST_YAML_VALUES
-from rollkeeper.lines.words import _MOST_WORDS
+from rollkeeper.base import limits
+from rollkeeper.base.documents import _MOST_YAML_VALUES
 from rollkeeper.referee.read.checkpoints import _MOST_LEDGERS, _MOST_WAITING_FOR_ONE
 from rollkeeper.referee.read.questions import _MOST_CANDIDATES
 from rollkeeper.referee.workers import _MOST_FROM_ONE, _MOST_WAITING
+from rollkeeper.rules.commands.disputes import _OPEN_FOR_A_PLAYER
+from rollkeeper.rules.dice.notation.modifiers import _LARGEST_NUMBER
+from rollkeeper.rules.dice.notation.pool import REPEATS
+from rollkeeper.rules.lines.words import _MOST_WORDS
+from rollkeeper.rules.state.game import YEAR_SECONDS
 from rollkeeper.sheets.importing import MOST_CHARACTERS
 from rollkeeper.sheets.remarks import MOST_ENTRIES
 from rollkeeper.systems.fallout2d20.rules.numbers import MOST_COMBAT_DICE
-from rollkeeper.table.commands.disputes import _OPEN_FOR_A_PLAYER
-from rollkeeper.table.state.game import YEAR_SECONDS
 
 PAGE = Path(__file__).parents[2] / "docs/hosts/limits.md"
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from rollkeeper.systems.registry import CURRENT
-from rollkeeper.table.engine.catalogue import catalogue
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.registry import newest_rulesets
 from tests.support.cli import rollkeeper
 
 ROOT = Path(__file__).parents[2]
@@ -37,7 +37,7 @@ def test_the_readme_lists_every_page():
     assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in text_of("README.md")] == []
 
 
-@pytest.mark.parametrize("ruleset", CURRENT, ids=lambda ruleset: ruleset.name)
+@pytest.mark.parametrize("ruleset", newest_rulesets(), ids=lambda ruleset: ruleset.name)
 def test_every_command_is_in_the_manual(ruleset):
     manual = text_of("docs/game-masters/commands.md") + text_of(f"docs/systems/{ruleset.name}.md")
     assert [key for key in catalogue(ruleset).for_seats if f"`{key}" not in manual] == []

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import httpx
 
-from rollkeeper.core import limits
+from rollkeeper.base import limits
 from tests.support.api import Api, bearer
 from tests.support.servers import eventually
 

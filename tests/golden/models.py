@@ -6,11 +6,11 @@ A ledger and the store leave out whatever equals its default, so a changed defau
 import json
 from pathlib import Path
 
-from rollkeeper.core import limits
+from rollkeeper.base import limits
 from rollkeeper.ledger.writer import Head
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.state.register import Register
 from rollkeeper.store.record import Access, Header
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.state.table import Table
 
 FLOORS = ("minimum", "minLength", "minItems")
 CEILINGS = ("maximum", "maxLength", "maxItems")
@@ -46,13 +46,17 @@ def described(ruleset):
     models = {f"command {key}": command for key, command in known.commands.items()}
     models |= {f"event {kind}": event for kind, event in known.events.items()}
     models |= {"sheet": ruleset.sheet, "options": ruleset.options, "game": ruleset.game}
-    models |= {"table": Table, "head": Head, "access": Access, "header": Header}
+    models |= {"table": Register, "head": Head, "access": Access, "header": Header}
     facts = {}
     for name, model in models.items():
         schema = model.model_json_schema()
         _gather(facts, name, schema, schema.get("$defs", {}))
     for key, command in known.commands.items():
-        flags = {"undoable": command.undoable, "harmless": command.harmless, "windsUp": command.winds_up}
+        flags = {
+            "undoable": command.undoable,
+            "harmless": command.reveals_no_sheet,
+            "windsUp": command.allowed_when_full,
+        }
         facts[f"command {key}"] |= flags | {"sender": command.sender.name}
     for kind, event in known.events.items():
         facts[f"event {kind}"]["exposure"] = event.exposure.name

@@ -1,6 +1,6 @@
 """Seeded perks for any ruleset, read off its vocabulary. Each is named for what it does, as in `cap dr`."""
 
-from rollkeeper.table.perks.vocabulary import OWNERS
+from rollkeeper.rules.perks.vocabulary import OWNERS
 
 OPERATIONS = ("add", "percent", "set", "floor", "cap")
 KEYWORDS = ("Dark", "mutated", "axe")

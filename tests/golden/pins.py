@@ -10,9 +10,9 @@ from pathlib import Path
 
 from pydantic.json_schema import GenerateJsonSchema
 
-from rollkeeper.core import limits
-from rollkeeper.inputs.slots import unwrapped
-from rollkeeper.table.engine.catalogue import catalogue
+from rollkeeper.base import limits
+from rollkeeper.base.slots import unwrapped
+from rollkeeper.rules.engine.catalogue import catalogue
 from tests.golden.models import CEILINGS, FLOORS, RULES_LIMITS
 
 _FACTS = ("type", "pattern", "default", "const", *FLOORS, *CEILINGS)
@@ -85,11 +85,11 @@ def schema_in(ruleset, model):
             described = super().model_schema(schema)
             for name, field in schema["cls"].model_fields.items():
                 key, notes = field.alias or name, list(_notes_on(field))
-                if not all(ruleset.has(note.ruling) for note in notes if hasattr(note, "ruling")):
+                if not all(ruleset.has(note.switch) for note in notes if hasattr(note, "switch")):
                     del described["properties"][key]
                     continue
                 added = (pair for note in notes for pair in getattr(note, "choices", ()))
-                if lacking := [choice for choice, ruling in added if not ruleset.has(ruling)]:
+                if lacking := [choice for choice, switch in added if not ruleset.has(switch)]:
                     described["properties"][key]["lacks"] = lacking
             return described
 

@@ -3,15 +3,15 @@
 import random
 from contextlib import suppress
 
-from rollkeeper.refusal import Refusal
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.commands.clock import Lapse, due_at
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.party.things import carried
+from rollkeeper.rules.perks.perk import Perk
+from rollkeeper.rules.perks.rule import Rule
+from rollkeeper.rules.state.game import Phase
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS
-from rollkeeper.table.commands.clock import Lapse, due_at
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.party.things import carried
-from rollkeeper.table.perks.perk import Perk
-from rollkeeper.table.perks.rule import Rule
-from rollkeeper.table.state.game import Phase
 from tests.golden.inventing import Inventor
 from tests.golden.perks import KEYWORDS, PerkInventor
 from tests.golden.recording import Recorder
@@ -85,13 +85,13 @@ class Session:
         for _ in range(6):
             with suppress(Refusal):
                 command = self._command(key, actor)
-                mine = (actor.name == NAMES[0] and isinstance(command, Action)) or key == "dispute"
-                gm, player, *_ = self.host.encounter.table.seats
+                mine = (actor.name == NAMES[0] and isinstance(command, ActorCommand)) or key == "dispute"
+                gm, player, *_ = self.host.encounter.register.seats
                 if self.host.attempt(command, (player if mine and self.chance.random() < 0.6 else gm).name):
                     return
 
     def _command(self, key, actor):
-        game, table, chance = self.host.encounter.game, self.host.encounter.table, self.chance
+        game, table, chance = self.host.encounter.game, self.host.encounter.register, self.chance
         if key == "join":
             place = len(game.combatants) + sum(bool(secret.join) for secret in table.secrets)
             return self.known.read_command({key: self._combatant(min(place, len(NAMES) - 1))})

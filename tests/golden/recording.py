@@ -2,7 +2,7 @@
 
 from traceback import walk_tb
 
-from rollkeeper.refusal import Refusal
+from rollkeeper.base.refusal import Refusal
 from tests.support.host import Host
 
 

@@ -11,7 +11,7 @@ import tempfile
 from itertools import count, islice
 from pathlib import Path
 
-from rollkeeper.systems.registry import RULESETS
+from rollkeeper.rules.registry import all_rulesets
 from tests.golden.playing import played
 
 # The commit that released each version of the rules.
@@ -35,7 +35,7 @@ def accepted(version, folder, games, entries):
     commit = RELEASES[version]
     source = subprocess.run(["git", "archive", commit, "service"], stdout=subprocess.PIPE, check=True).stdout
     subprocess.run(["tar", "-x"], input=source, cwd=folder, check=True)
-    for ruleset in (ruleset for ruleset in RULESETS if ruleset.version == version):
+    for ruleset in (ruleset for ruleset in all_rulesets() if ruleset.version == version):
         hosts = filter(None, (played(ruleset, seed, entries) for seed in count(1000)))
         for number, host in enumerate(islice(hosts, games)):
             (folder / f"{ruleset.name}-{number}.jsonl").write_bytes(host.export())

@@ -13,12 +13,12 @@ from pathlib import Path
 
 import yaml
 
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger import deck
-from rollkeeper.lines import read_line
-from rollkeeper.refusal import Refusal
-from rollkeeper.table.commands.clock import Lapse, due_at
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.decide import decide
+from rollkeeper.rules.commands.clock import Lapse, due_at
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.decide import decide
+from rollkeeper.rules.lines import read_line
 from tests.golden.perks import every_perk
 from tests.golden.recording import Recorder
 from tests.support.fight import but
@@ -82,7 +82,7 @@ def _read(host, sent):
 def _cut_for(host, command, faces):
     """Whoever knows the next card can search for a cut that deals these faces. A face of 0 is any."""
     head, encounter = host.head, host.encounter
-    trial = decide(encounter, command, encounter.table.seat("GM"), _Loaded(faces), host.now, host.past)
+    trial = decide(encounter, command, encounter.register.seat("GM"), _Loaded(faces), host.now, host.past)
     wanted = [(draw.sides, face) for draw, face in zip(trial.draws[: len(faces)], faces, strict=True)]
     card = deck.card_at(host.writer.keyring.secret, ENCOUNTER, head.epoch, head.card)
     for entropy in map(str, count()):

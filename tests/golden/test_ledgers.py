@@ -8,9 +8,9 @@ import pytest
 
 from rollkeeper import verify
 from rollkeeper.ledger.replay import Replay
-from rollkeeper.systems.registry import find_ruleset
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.choices import check
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.choices import check
+from rollkeeper.rules.registry import find_ruleset
 from tests.golden.models import released
 from tests.support.fight import refused
 
@@ -47,7 +47,7 @@ def test_what_a_version_refused_it_still_refuses(file):
         encounter = encounters[refusal["after"] - 1]
         with refused(refusal["code"]):
             command = catalogue(encounter.ruleset).read_command(refusal["command"])
-            check(encounter, command.parts(encounter)[0], encounter.table.seat(refusal["seat"]))
+            check(encounter, command.parts(encounter)[0], encounter.register.seat(refusal["seat"]))
 
 
 def test_every_released_event_is_in_a_golden_ledger_of_its_version():

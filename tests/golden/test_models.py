@@ -2,7 +2,7 @@
 
 import pytest
 
-from rollkeeper.systems.registry import find_ruleset
+from rollkeeper.rules.registry import find_ruleset
 from tests.golden.growth import holds
 from tests.golden.models import CEILINGS, FLOORS, described, released
 

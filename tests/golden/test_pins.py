@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from rollkeeper.systems.registry import find_ruleset
+from rollkeeper.rules.registry import find_ruleset
 from tests.golden.models import released
 from tests.golden.pins import differences, pin_of, released_pins
 from tests.golden.playing import played

@@ -17,7 +17,7 @@ import redis
 from coverage import Coverage
 
 from rollkeeper import verify
-from rollkeeper.systems.registry import CURRENT
+from rollkeeper.rules.registry import newest_rulesets
 from tests.golden.models import described
 from tests.golden.perks import effects_of_perks
 from tests.golden.pins import write_pin
@@ -72,12 +72,16 @@ def write_stored(folder, scratch):
     with local_redis(scratch) as url, serving(scratch, url, webhook_networks=LOOPBACK) as (address, _):
         api, key = Api(address), new_client_key(url, "golden-bot")
         operator = Operator(**KEYS, redis_url=url, data_dir=scratch, tables_file=scratch / "tables.json")
-        archived = _mid_fight(api, key, CURRENT[0].name, "archived")
+        archived = _mid_fight(api, key, newest_rulesets()[0].name, "archived")
         operator.run("admin", "archive", folder / "archive", "--idle-days", 0)
-        released = api.mutate("createD100Encounter", key, externalId=CURRENT[0].name)["encounter"]["id"]
+        released = api.mutate("createD100Encounter", key, externalId=newest_rulesets()[0].name)["encounter"][
+            "id"
+        ]
         api.mutate("releaseExternalId", key, "userErrors { code }", encounterId=released)
         api.mutate("deleteEncounter", key, "deletedId", encounterId=released)
-        tables = {ruleset.name: _mid_fight(api, key, ruleset.name, ruleset.name) for ruleset in CURRENT}
+        tables = {
+            ruleset.name: _mid_fight(api, key, ruleset.name, ruleset.name) for ruleset in newest_rulesets()
+        }
         for system, table in tables.items():
             operator.run("table", "use", address, "--token", table["tokens"]["GM"])
             operator.run("table", "sheets", folder / f"{system}.party.yaml")
@@ -149,5 +153,5 @@ if __name__ == "__main__":
     arguments.folder.mkdir()
     with tempfile.TemporaryDirectory() as temporary:
         write_stored(arguments.folder, Path(temporary))
-    for current in CURRENT:
+    for current in newest_rulesets():
         write_rules(arguments.folder, current, arguments.seeds)

@@ -6,7 +6,7 @@ from rollkeeper import verify
 from rollkeeper.ledger import deck
 from rollkeeper.ledger.entry import digest
 from rollkeeper.ledger.signing import Keyring
-from rollkeeper.table.commands.clock import Lapse
+from rollkeeper.rules.commands.clock import Lapse
 from tests.support.fight import but
 from tests.support.host import Host, signed_again
 from tests.support.nukaloha import ghoul, joe, modifier
@@ -146,7 +146,7 @@ class TestSecrets:
 
     def test_playing_by_another_sheet_than_the_committed_one_is_caught_at_the_reveal(self, host):
         game = host.encounter.game.changing_sheet("Ghoul", strength=9)
-        host.encounter = type(host.encounter)(host.encounter.ruleset, host.encounter.table, game)
+        host.encounter = type(host.encounter)(host.encounter.ruleset, host.encounter.register, game)
         host.send("attack Ghoul Joe Claws")
         assert verify(host.export(gm=False)).verdict == "pending"
         host.send("reveal Ghoul")

@@ -5,7 +5,7 @@ import rfc8785
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rollkeeper.core import limits
+from rollkeeper.base import limits
 from rollkeeper.ledger import deck
 from rollkeeper.ledger.entry import NO_HASH, canonical
 from rollkeeper.ledger.fairness import chi_square_tail

@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 
 from rollkeeper.ledger.fairness import Tally, Whose, chi_square_tail
-from rollkeeper.render.audit import fairness_text
-from rollkeeper.table.commands.hosting import Reseal
+from rollkeeper.rules.commands.hosting import Reseal
+from rollkeeper.views.words.audit import fairness_text
 from tests.support.host import Host
 from tests.support.nukaloha import ghoul, joe
 

@@ -1,7 +1,7 @@
 import pytest
 
 from rollkeeper import verify
-from rollkeeper.table.commands.hosting import Reseal
+from rollkeeper.rules.commands.hosting import Reseal
 from tests.support.fight import refused
 from tests.support.host import Host
 

@@ -5,14 +5,14 @@ import random
 import pytest
 
 from rollkeeper import verify
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger.verifier import Verifier
-from rollkeeper.lines import read_line, write_line
-from rollkeeper.refusal import Refusal
-from rollkeeper.render.events import text_of
-from rollkeeper.table.commands.clock import Lapse, due_at
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.decide import decide
-from rollkeeper.table.secrecy.sight import Sight
+from rollkeeper.rules.commands.clock import Lapse, due_at
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.decide import decide
+from rollkeeper.rules.lines import read_line, write_line
+from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.views.words.events import text_of
 from tests.support.casts import cast_of, each_system
 from tests.support.host import Host
 from tests.support.random_play import random_command
@@ -40,7 +40,7 @@ def play(system, seed, commands=120):
         except Refusal:
             dice = CountedDice()
             with pytest.raises(Refusal):
-                decide(host.encounter, command, host.encounter.table.seats[0], dice, host.now, host.past)
+                decide(host.encounter, command, host.encounter.register.seats[0], dice, host.now, host.past)
             assert dice.drawn == 0
         else:
             assert read_line(host.encounter.ruleset, write_line(command)) == command
@@ -64,7 +64,7 @@ def test_replay_gives_the_state_and_no_fight_gets_stuck(system, seed):
         )
     assert verifier.replay.encounter == host.encounter
 
-    secrets = host.encounter.table.secrets
+    secrets = host.encounter.register.secrets
     assert verify(host.export(gm=False)).verdict == ("pending" if secrets else "verified")
     if secrets:
         host.send("reveal all")

@@ -1,11 +1,11 @@
 import pytest
 
 from rollkeeper import verify
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger.receipt import Receipt
 from rollkeeper.ledger.signing import Keyring
 from rollkeeper.ledger.writer import Writer
-from rollkeeper.refusal import Refusal
-from rollkeeper.table.commands.hosting import RotateKey
+from rollkeeper.rules.commands.hosting import RotateKey
 from tests.support.fight import refused
 from tests.support.host import Host
 from tests.support.servers import KEYRING, SIGNING_KEY

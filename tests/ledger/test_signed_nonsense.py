@@ -3,10 +3,10 @@
 import random
 
 from rollkeeper import verify
-from rollkeeper.core import limits
+from rollkeeper.base import limits
 from rollkeeper.ledger.entry import digest
-from rollkeeper.render.audit import report_lines
-from rollkeeper.table.engine.catalogue import catalogue
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.views.words.audit import report_lines
 from tests.support.host import Host, signed_again
 from tests.support.nukaloha import ghoul, joe
 

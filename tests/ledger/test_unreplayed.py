@@ -3,7 +3,7 @@
 import pytest
 
 from rollkeeper import verify
-from rollkeeper.core import limits
+from rollkeeper.base import limits
 from rollkeeper.ledger import deck
 from tests.support.host import Host, signed_again
 from tests.support.nukaloha import ghoul, joe

@@ -6,15 +6,15 @@ from contextlib import asynccontextmanager
 import pytest
 
 from rollkeeper import verify
-from rollkeeper.core import limits
-from rollkeeper.hosting.settings import Settings
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger import writer
-from rollkeeper.referee import Caller, CreationTerms, RawCommand, Terms
+from rollkeeper.referee import Caller, CommandParams, CreationParams, RawCommand
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.refusal import Refusal
+from rollkeeper.referee.settings import Settings
+from rollkeeper.rules.registry import read_setup
 from rollkeeper.store import keys
 from rollkeeper.store.connection import Connection
-from rollkeeper.systems.registry import read_setup
 from tests.support.fight import but
 from tests.support.hosted import Exposed, in_a_loop, refused
 from tests.support.nukaloha import ghoul, joe, leilani
@@ -53,7 +53,7 @@ class Table:
         self.here, self.there, self.id, self.tokens = here, there, opened.reader.id, {"GM": opened.token}
 
     async def send(self, line, seat="GM", on=None, request_id=None):
-        terms = Terms(request_id=request_id)
+        terms = CommandParams(request_id=request_id)
         return await (on or self.here).send(self.id, RawCommand(line=line), terms, self.tokens[seat])
 
     async def export(self):
@@ -69,7 +69,7 @@ async def table_on(url, decided, rate_limit=False):
     # In version 1 a `count` starts from 1, so a later one of its names can be taken.
     setup = read_setup({"ruleset": "nukaloha/1", "combatants": cast})
     try:
-        table = Table(here, there, await here.create(setup, CreationTerms(), None, ""))
+        table = Table(here, there, await here.create(setup, CreationParams(), None, ""))
         table.tokens["Mia"] = (await table.send("addSeat Mia Joe")).token
         assert (await table.send("start")).reader.seq == 6
         decided.clear()
@@ -114,7 +114,7 @@ async def test_a_command_that_is_refused_part_way_leaves_nothing_in_its_batch(st
 
         def join(**changes):
             command = RawCommand({"join": ghoul | changes})
-            return table.here.send(table.id, command, Terms(), table.tokens["GM"])
+            return table.here.send(table.id, command, CommandParams(), table.tokens["GM"])
 
         joins = join(name="Rat 2"), join(name="Rat", count=3), join(name="Bat", count=2)
         assert await together(*joins) == [7, "NAME_TAKEN", 9]

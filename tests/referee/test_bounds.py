@@ -14,20 +14,20 @@ from rollkeeper import verify
 from rollkeeper.api.graphql.context import Context
 from rollkeeper.api.graphql.schema import schema
 from rollkeeper.api.hangups import receiving
-from rollkeeper.core import limits
-from rollkeeper.hosting.settings import Settings
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger.verifier import Verifier
 from rollkeeper.ledger.waits import Wait
 from rollkeeper.ledger.writer import Writer
-from rollkeeper.referee import Caller, CreationTerms, EntryView, RawCommand, Terms, pace
+from rollkeeper.referee import Caller, CommandParams, CreationParams, EntryView, RawCommand, pace
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.notify import discord
+from rollkeeper.referee.settings import Settings
 from rollkeeper.referee.workers import Workers
-from rollkeeper.refusal import Refusal
-from rollkeeper.render import post
+from rollkeeper.rules.registry import read_setup
 from rollkeeper.store.connection import Connection
 from rollkeeper.store.keys import keys_of
-from rollkeeper.systems.registry import read_setup
+from rollkeeper.views.words import post
 from tests.support.heavy import EVERY_MODIFIER, HUGE_ROLL, armed
 from tests.support.hosted import Exposed, in_a_loop
 from tests.support.nukaloha import ghoul, joe
@@ -42,7 +42,7 @@ class Table:
     async def send(self, sent, times=1):
         command = RawCommand(line=sent) if isinstance(sent, str) else RawCommand(sent)
         for _ in range(times):
-            reply = await self.referee.send(self.id, command, Terms(), self.token)
+            reply = await self.referee.send(self.id, command, CommandParams(), self.token)
         return reply.reader.seq
 
     async def reader(self, gm=False):
@@ -73,7 +73,7 @@ async def table_of(url, *combatants, ruleset="nukaloha", rate_limit=False):
     try:
         setup = read_setup({"ruleset": ruleset, "combatants": combatants})
         with redis.Redis.from_url(url) as store:
-            yield Table(referee, await referee.create(setup, CreationTerms(), None, "bounds"), store)
+            yield Table(referee, await referee.create(setup, CreationParams(), None, "bounds"), store)
     finally:
         await referee.deps.connection.close()
 
@@ -153,7 +153,7 @@ async def test_a_short_ledger_is_checked_before_long_ones_that_were_asked_for_fi
     async with table_of(redis_url) as short:
         setup, referee = read_setup({"ruleset": "nukaloha"}), short.referee
         long = [
-            Table(referee, await referee.create(setup, CreationTerms(), None, ""), None) for _ in range(3)
+            Table(referee, await referee.create(setup, CreationParams(), None, ""), None) for _ in range(3)
         ]
         for table in long:
             await table.send("roll 1d6", 59)

@@ -2,9 +2,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from rollkeeper.core import limits
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.follow.cursor import Cursor
-from rollkeeper.refusal import Code, Refusal
 
 
 def ledger(seq, head="a"):

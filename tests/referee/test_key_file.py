@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from rollkeeper.hosting.settings import Settings
 from rollkeeper.referee.key_file import load_keyring
+from rollkeeper.referee.settings import Settings
 from tests.support.fight import refused
 from tests.support.servers import KEYRING, SECRET, SIGNING_KEY
 

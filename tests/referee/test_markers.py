@@ -6,9 +6,9 @@ import random
 import pytest
 
 from rollkeeper.api.graphql.schema import schema
-from rollkeeper.refusal import Refusal
-from rollkeeper.table.engine.choices import check
-from rollkeeper.table.secrecy.sight import Sight
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.engine.choices import check
+from rollkeeper.rules.secrecy.sight import Sight
 from tests.support.api import bearer
 from tests.support.casts import each_system
 from tests.support.host import Host
@@ -22,7 +22,7 @@ LEFT_OUT = {"reveal", "loot", "join", "changeOptions"}
 
 def told_of(attempt, sight):
     try:
-        check(sight.encounter, attempt, sight.encounter.table.seat("Mia"))
+        check(sight.encounter, attempt, sight.encounter.register.seat("Mia"))
     except Refusal as refusal:
         return sight.refusal(refusal).message
     return ""

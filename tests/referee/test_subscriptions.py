@@ -1,10 +1,10 @@
 import asyncio
 from contextlib import suppress
 
-from rollkeeper.hosting.settings import Settings
 from rollkeeper.referee.access import Caller
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.follow.subscriptions import Subscriptions
+from rollkeeper.referee.settings import Settings
 from rollkeeper.store.connection import Connection
 from tests.support.servers import KEYRING
 

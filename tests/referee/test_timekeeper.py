@@ -4,14 +4,14 @@ import pytest
 import redis
 
 from rollkeeper import verify
-from rollkeeper.hosting.settings import Settings
 from rollkeeper.referee.access import Caller
 from rollkeeper.referee.clocks import SteadyClock
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.referee.requests import CreationTerms, RawCommand, Terms
+from rollkeeper.referee.requests import CommandParams, CreationParams, RawCommand
+from rollkeeper.referee.settings import Settings
+from rollkeeper.rules.registry import read_setup
 from rollkeeper.store import keys
 from rollkeeper.store.connection import Connection
-from rollkeeper.systems.registry import read_setup
 from tests.support.hosted import Exposed
 from tests.support.nukaloha import ghoul, joe, leilani
 from tests.support.servers import KEYRING, eventually, local_redis
@@ -52,7 +52,7 @@ class Forum:
 
     async def __aenter__(self):
         setup = read_setup({"ruleset": self._ruleset, "combatants": [joe, ghoul, leilani]})
-        opened = await self.replicas[0].create(setup, CreationTerms(), None, "")
+        opened = await self.replicas[0].create(setup, CreationParams(), None, "")
         self.id, self.token = opened.reader.record.id, opened.token
         for line in ("start", "pass Joe", "pass Ghoul", "pass Leilani"):
             await self.send(line)
@@ -63,7 +63,7 @@ class Forum:
             await replica.deps.connection.close()
 
     async def send(self, line):
-        await self.replicas[0].send(self.id, RawCommand(line=line), Terms(), self.token)
+        await self.replicas[0].send(self.id, RawCommand(line=line), CommandParams(), self.token)
 
     async def turn_after(self, hours):
         self.now += round(hours * HOUR)

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from rollkeeper.refusal import Refusal
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.registry import find_ruleset
 from rollkeeper.sheets.importing import import_sheets
-from rollkeeper.systems.registry import find_ruleset
 
 SAMPLES = Path(__file__).parent / "samples"
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from rollkeeper.cli.main import application
+from rollkeeper.clients.cli.main import application
 from tests.sheets.support import JOE, POST
 
 

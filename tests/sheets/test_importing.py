@@ -5,12 +5,12 @@ from importlib.resources import files
 
 import pytest
 
-from rollkeeper.core import limits
-from rollkeeper.inputs.documents import parse_document
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.documents import parse_document
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.files.dry_run import DryRun
+from rollkeeper.rules.registry import all_rulesets, find_ruleset, read_setup
 from rollkeeper.sheets.importing import import_sheets
-from rollkeeper.systems.registry import RULESETS, find_ruleset, read_setup
-from rollkeeper.table.files.dry_run import DryRun
 from tests.sheets.support import JOE, POST, SAMPLES, STATS, imported, refused
 
 SCRAPS = [
@@ -47,7 +47,7 @@ def test_the_result_can_cross_to_another_process():
     assert pickle.loads(pickle.dumps(imported(POST))) == imported(POST)
 
 
-@pytest.mark.parametrize("ruleset", RULESETS, ids=lambda ruleset: ruleset.name)
+@pytest.mark.parametrize("ruleset", all_rulesets(), ids=lambda ruleset: ruleset.name)
 def test_an_encounter_file_imports_as_the_combatants_that_it_has(ruleset):
     text = (files("rollkeeper.systems") / ruleset.name / "demo.yaml").read_text()
     file = parse_document(text)

@@ -1,7 +1,7 @@
 import shutil
 
-from rollkeeper.cli.operating import server_dependencies
-from rollkeeper.hosting.settings import Settings
+from rollkeeper.clients.cli.operating import server_dependencies
+from rollkeeper.referee.settings import Settings
 from rollkeeper.store.checks import is_claimed
 from rollkeeper.store.private import private_redis
 from tests.store.test_checks import play, start

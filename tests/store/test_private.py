@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import pytest
 
-from rollkeeper.cli.launch import launched
+from rollkeeper.clients.cli.launch import launched
 from rollkeeper.store.private import private_redis, url_of
 from tests.support.api import Api
 from tests.support.hosted import refused

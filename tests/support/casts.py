@@ -4,10 +4,10 @@ from importlib.resources import files
 
 import pytest
 
-from rollkeeper.inputs.documents import parse_document
-from rollkeeper.systems.registry import CURRENT
+from rollkeeper.base.documents import parse_document
+from rollkeeper.rules.registry import newest_rulesets
 
-each_system = pytest.mark.parametrize("system", [ruleset.name for ruleset in CURRENT])
+each_system = pytest.mark.parametrize("system", [ruleset.name for ruleset in newest_rulesets()])
 
 
 def cast_of(system):

@@ -2,7 +2,7 @@
 
 from typer.testing import CliRunner
 
-from rollkeeper.cli.main import application
+from rollkeeper.clients.cli.main import application
 
 
 def rollkeeper(name, *arguments):

@@ -4,7 +4,7 @@ import json
 import random
 from copy import deepcopy
 
-from rollkeeper.refusal import Code
+from rollkeeper.base.refusal import Code
 from tests.support.api import bearer
 from tests.support.servers import new_client_key
 

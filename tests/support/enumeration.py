@@ -3,10 +3,10 @@
 from collections import Counter
 from fractions import Fraction
 
-from rollkeeper.odds.attack import attack_odds
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.decide import decide
-from rollkeeper.table.secrecy.sight import Sight
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.decide import decide
+from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.views.odds.attack import attack_odds
 
 HARM = ("hurt", "radiationChanged")
 

@@ -1,7 +1,7 @@
 from pydantic.alias_generators import to_camel
 
-from rollkeeper.render.events import text_of
-from rollkeeper.table.engine.catalogue import catalogue
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.views.words.events import text_of
 from tests.support.fight import Fight, but
 
 

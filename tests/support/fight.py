@@ -5,12 +5,12 @@ from contextlib import contextmanager
 import pytest
 from pydantic.alias_generators import to_camel
 
-from rollkeeper.refusal import Refusal
-from rollkeeper.render.events import text_of
-from rollkeeper.systems.registry import read_setup
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.files.dry_run import DryRun
-from rollkeeper.table.secrecy.sight import Sight
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.files.dry_run import DryRun
+from rollkeeper.rules.registry import read_setup
+from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.views.words.events import text_of
 
 
 def but(combatant, **sheet):
@@ -59,8 +59,8 @@ class Fight:
         return self.run.encounter.game
 
     @property
-    def table(self):
-        return self.run.encounter.table
+    def register(self):
+        return self.run.encounter.register
 
     @property
     def state(self):

@@ -8,12 +8,12 @@ from rollkeeper.ledger.entry import canonical, hash_of
 from rollkeeper.ledger.receipt import Receipt
 from rollkeeper.ledger.signing import Purpose, statement
 from rollkeeper.ledger.writer import Head, Writer
-from rollkeeper.lines import read_line
-from rollkeeper.systems.registry import read_setup
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.command import Command, Sender
-from rollkeeper.table.engine.decide import Past, unopened
-from rollkeeper.table.secrecy.sight import Sight
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.command import Command, Sender
+from rollkeeper.rules.engine.decide import Past, unopened
+from rollkeeper.rules.lines import read_line
+from rollkeeper.rules.registry import read_setup
+from rollkeeper.rules.secrecy.sight import Sight
 from tests.support.servers import KEYRING
 
 ENCOUNTER = "example2encounter3id4567"
@@ -38,7 +38,7 @@ class Host:
                 if isinstance(command, str)
                 else catalogue(ruleset).read_command(command)
             )
-        sender = None if seat is None or command.sender is Sender.HOST else self.encounter.table.seat(seat)
+        sender = None if seat is None or command.sender is Sender.HOST else self.encounter.register.seat(seat)
         for part in command.parts(self.encounter):
             sent = Submission(part, sender, entropy=entropy, saw=entropy and (saw or self.head.hash))
             written = self.writer.write(self.head, self.encounter, sent, self.now, self.past)

@@ -6,13 +6,13 @@ from contextlib import asynccontextmanager, contextmanager
 
 import pytest
 
-from rollkeeper.hosting.settings import Settings
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.referee import Referee
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.referee.requests import CreationTerms, RawCommand, Terms
-from rollkeeper.refusal import Refusal
+from rollkeeper.referee.requests import CommandParams, CreationParams, RawCommand
+from rollkeeper.referee.settings import Settings
+from rollkeeper.rules.registry import read_setup
 from rollkeeper.store.connection import Connection
-from rollkeeper.systems.registry import read_setup
 from tests.support.servers import KEYRING
 
 
@@ -67,16 +67,16 @@ class Rolls:
     @classmethod
     async def open(cls, referee):
         setup = read_setup({"ruleset": "nukaloha"})
-        return cls(referee, await referee.create(setup, CreationTerms(), None, "127.0.0.1"))
+        return cls(referee, await referee.create(setup, CreationParams(), None, "127.0.0.1"))
 
     async def roll(self, request_id=None):
         """The entry."""
-        command, terms = RawCommand({"roll": {"notation": "1d20"}}), Terms(request_id=request_id)
+        command, terms = RawCommand({"roll": {"notation": "1d20"}}), CommandParams(request_id=request_id)
         return (await self._referee.send(self.id, command, terms, self.token)).entries[-1]
 
     async def send(self, line, token=None, request_id=None):
         """The reply, to the GM unless another token is given."""
-        terms = Terms(request_id=request_id)
+        terms = CommandParams(request_id=request_id)
         return await self._referee.send(self.id, RawCommand(line=line), terms, token or self.token)
 
     async def seq(self):

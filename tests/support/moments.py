@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 
-from rollkeeper.lines import read_line
-from rollkeeper.refusal import Refusal
-from rollkeeper.render.events import text_of
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.lines import read_line
+from rollkeeper.views.words.events import text_of
 from tests.support.fight import Fight
 
 SPECIAL = dict.fromkeys(("str", "per", "end", "cha", "int", "agi", "lck"), 6)

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from rollkeeper.offers.menu import Menu, ways_of
-from rollkeeper.table.secrecy.sight import Sight
+from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.views.offers.menu import Menu, variants_of
 from tests.support.casts import cast_of
 from tests.support.host import Host
 
@@ -22,7 +22,7 @@ def _at_once(coroutine):
 
 
 def menu_of(encounter, seat="GM", now=0):
-    seat = encounter.table.seat(seat)
+    seat = encounter.register.seat(seat)
     return Menu(Sight(encounter, seat.gm), seat, now, _never)
 
 
@@ -84,11 +84,11 @@ def seated(ruleset, seed=0, **options):
 def some_actions(host, chance, sent):
     """Those of one command, for one seat. It leans to the fight itself, and to what it has sent least."""
     encounter = host.encounter
-    commands = {way.command.key: way for way in ways_of(encounter.ruleset)}
+    commands = {way.command.key: way for way in variants_of(encounter.ruleset)}
     state = Sight(encounter, gm=False).state()
     actor = chance.choice(state.waiting_for or [c.name for c in state.combatants])
     # A player out of turn can do little but roll and dispute.
-    seats = [s for s in encounter.table.seats if not s.revoked and (s.gm or actor in s.combatants)]
+    seats = [s for s in encounter.register.seats if not s.revoked and (s.gm or actor in s.combatants)]
     menu = menu_of(encounter, chance.choice(seats[:2]).name, host.now)
     # Where a turn outlasts its attack, there is no other until someone ends it.
     weights = {

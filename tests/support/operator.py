@@ -5,7 +5,7 @@ import os
 
 from typer.testing import CliRunner
 
-from rollkeeper.cli.main import application
+from rollkeeper.clients.cli.main import application
 from tests.support.servers import SECRET, SIGNING_KEY
 
 KEYS = {"secret": SECRET, "signing_keys": SIGNING_KEY}

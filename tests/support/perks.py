@@ -1,7 +1,7 @@
 """Seeded perks for Fallout 2d20: the catalogue's, and others made of any words."""
 
+from rollkeeper.rules.registry import find_ruleset
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS
-from rollkeeper.systems.registry import find_ruleset
 from tests.support.fallout2d20 import modifier
 from tests.support.fallout2d20_play import some
 from tests.support.fight import but

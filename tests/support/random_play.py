@@ -1,9 +1,9 @@
 """Seeded commands, legal and illegal, for an encounter of any system."""
 
-from rollkeeper.refusal import Refusal
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.choices import check
-from rollkeeper.table.state.game import Phase
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.choices import check
+from rollkeeper.rules.state.game import Phase
 
 
 def allowed(encounter, name, seat):
@@ -17,7 +17,7 @@ def allowed(encounter, name, seat):
 
 def random_command(encounter, chance, sheets):
     """`chance` is a `random.Random`, and `sheets` are combatants that may join."""
-    game, table = encounter.game, encounter.table
+    game, table = encounter.game, encounter.register
     if game.phase is Phase.FIGHTING and chance.random() < 0.6:
         actor = chance.choice(encounter.ruleset.awaited(game))
         if legal := list(allowed(encounter, actor, None)):

@@ -4,9 +4,9 @@ import asyncio
 from itertools import islice
 from uuid import uuid4
 
-from rollkeeper.hosting.settings import Settings
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.referee.requests import RawCommand, Terms
+from rollkeeper.referee.requests import CommandParams, RawCommand
+from rollkeeper.referee.settings import Settings
 from rollkeeper.referee.write.queue import CommandQueue
 from rollkeeper.store.connection import Connection
 from tests.support.servers import KEYRING
@@ -19,7 +19,7 @@ def in_process(redis_url, table, commands):
         deps = Dependencies(Settings(rate_limit=False), KEYRING, Connection(redis_url))
         writes, rest = CommandQueue(deps), iter(commands)
         while some := list(islice(rest, 64)):
-            terms = (Terms(request_id=str(uuid4())) for _ in some)
+            terms = (CommandParams(request_id=str(uuid4())) for _ in some)
             await asyncio.gather(
                 *(writes.send(table.id, RawCommand(c), next(terms), table.tokens["GM"]) for c in some)
             )

@@ -10,7 +10,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from rollkeeper.cli.launch import launched
+from rollkeeper.clients.cli.launch import launched
 from rollkeeper.ledger.signing import Keyring
 from rollkeeper.store.private import find_server
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from typer.testing import CliRunner
 
-from rollkeeper.cli.main import application
+from rollkeeper.clients.cli.main import application
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 

@@ -7,15 +7,14 @@ from typing import get_args, get_origin
 
 import pytest
 
-from rollkeeper.core.model import MOMENT, WIDE, Model
-from rollkeeper.inputs.reading import models_in
-from rollkeeper.render.sentence import describe
-from rollkeeper.systems.folder import part_of
-from rollkeeper.systems.registry import RULESETS, find_ruleset
-from rollkeeper.table.engine.catalogue import SHARED_EVENTS, catalogue
-from rollkeeper.table.state.game import Sheet
+from rollkeeper.base.model import MOMENT, WIDE, Model
+from rollkeeper.base.reading import models_in
+from rollkeeper.rules.engine.catalogue import SHARED_EVENTS, catalogue
+from rollkeeper.rules.registry import all_rulesets, find_ruleset
+from rollkeeper.rules.state.game import Sheet
+from rollkeeper.views.words.sentence import describe
 
-each_ruleset = pytest.mark.parametrize("ruleset", RULESETS, ids=lambda ruleset: ruleset.id)
+each_ruleset = pytest.mark.parametrize("ruleset", all_rulesets(), ids=lambda ruleset: ruleset.id)
 
 
 def reachable(*models):
@@ -29,8 +28,8 @@ def reachable(*models):
 
 @each_ruleset
 def test_every_event_has_words_of_its_own(ruleset):
-    import_module("rollkeeper.render.events")
-    part_of(ruleset, "words")
+    import_module("rollkeeper.views.words.events")
+    ruleset.words()
     fallback = describe.dispatch(object)
     assert [kind for kind in catalogue(ruleset).events.values() if describe.dispatch(kind) is fallback] == []
 

@@ -7,16 +7,16 @@ from random import Random
 
 import pytest
 
-from rollkeeper.inputs.documents import parse_document
-from rollkeeper.refusal import Refusal
-from rollkeeper.render.events import text_of
-from rollkeeper.systems.registry import find_ruleset, read_setup
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.decide import decide
-from rollkeeper.table.files.dry_run import DryRun
-from rollkeeper.table.files.steps import play_step
-from rollkeeper.table.secrecy.sight import Sight, summarise
-from rollkeeper.table.state.game import Phase
+from rollkeeper.base.documents import parse_document
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.decide import decide
+from rollkeeper.rules.files.dry_run import DryRun
+from rollkeeper.rules.files.steps import play_step
+from rollkeeper.rules.registry import find_ruleset, read_setup
+from rollkeeper.rules.secrecy.sight import Sight, summarise
+from rollkeeper.rules.state.game import Phase
+from rollkeeper.views.words.events import text_of
 from tests.support import d100, nukaloha
 from tests.support.fight import Fight, but
 from tests.support.random_play import allowed, random_command

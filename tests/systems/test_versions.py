@@ -3,7 +3,7 @@
 import pytest
 
 from rollkeeper import verify
-from rollkeeper.systems.registry import CURRENT, find_ruleset
+from rollkeeper.rules.registry import find_ruleset, newest_rulesets
 from tests.support import d100, fallout2d20
 from tests.support.casts import cast_of, each_system
 from tests.support.fallout2d20 import ada, brute
@@ -13,7 +13,7 @@ from tests.support.nukaloha import ghoul, joe
 
 
 def test_a_bare_name_opens_the_newest_version_and_an_id_its_own():
-    assert [find_ruleset(r.name).id for r in CURRENT] == ["nukaloha/3", "fallout2d20/3", "d100/3"]
+    assert [find_ruleset(r.name).id for r in newest_rulesets()] == ["nukaloha/3", "fallout2d20/3", "d100/3"]
     assert find_ruleset("D100/1").id == "d100/1"
     with refused("UNKNOWN_RULESET", '"d100/2"'):
         find_ruleset("d100/22")

@@ -10,8 +10,8 @@ from starlette.routing import Route, WebSocketRoute
 from rollkeeper.api import health, pages, problems, rest
 from rollkeeper.api.body_limit import BodyLimit
 from rollkeeper.api.graphql.view import GraphQLView
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.referee import Referee
-from rollkeeper.refusal import Refusal
 
 
 def application(referee: Referee) -> Starlette:

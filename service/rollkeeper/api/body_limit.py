@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rollkeeper.api.hangups import receiving
 from rollkeeper.api.problems import BodyTooLarge
-from rollkeeper.core import limits
+from rollkeeper.base import limits
 
 IMPORT_PATH = "/v1/sheets"
 

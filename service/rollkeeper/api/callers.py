@@ -4,9 +4,9 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 from starlette.requests import HTTPConnection
 
-from rollkeeper.inputs.reading import read
-from rollkeeper.referee import Caller, Terms
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.reading import read
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.referee import Caller, CommandParams
 
 
 def bearer_in(authorization: str | None) -> str | None:
@@ -22,8 +22,8 @@ def caller_of(bearer: str | None, as_seat: str | None, as_user: str | None) -> C
     """A reader names a seat under the same rules as a writer does."""
     if as_seat is None and as_user is None:
         return Caller(bearer)
-    terms = read(Terms, {"asSeat": as_seat, "asUser": as_user})
-    return Caller(bearer, terms.as_seat, terms.as_user)
+    params = read(CommandParams, {"asSeat": as_seat, "asUser": as_user})
+    return Caller(bearer, params.as_seat, params.as_user)
 
 
 def address_of(request: HTTPConnection) -> str:

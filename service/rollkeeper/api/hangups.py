@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from starlette.types import Receive
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from rollkeeper.api.joined_writes import JoinedWrites
 from rollkeeper.api.problems import HeadTooLarge, TooSlowToArrive, problem
-from rollkeeper.core import limits
-from rollkeeper.refusal import Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Refusal
 
 # A body earns a second more for each this many bytes, so that a large one can come over a slow line.
 _BYTES_A_SECOND = 32 << 10

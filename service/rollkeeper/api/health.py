@@ -9,9 +9,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from rollkeeper.api.rest import json_response
-from rollkeeper.hosting import metrics
+from rollkeeper.base import metrics
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee import Referee
-from rollkeeper.refusal import Code, Refusal
 
 
 def routes(referee: Referee) -> list[Route]:

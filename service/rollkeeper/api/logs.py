@@ -12,8 +12,8 @@ from datetime import UTC, datetime
 
 import orjson
 
-from rollkeeper.core.model import Json
-from rollkeeper.hosting import metrics
+from rollkeeper.base import metrics
+from rollkeeper.base.model import Json
 from rollkeeper.ledger.entry import ENCOUNTER_ID
 
 # Enough to find an encounter's lines, and 80 bits short of its id, which lets its holder read it.

@@ -1,9 +1,9 @@
 """What each model is called in the published contract, the same in GraphQL and in JSON Schema."""
 
+from rollkeeper.base.refusal import Code
 from rollkeeper.ledger.report import Problem
-from rollkeeper.refusal import Code
-from rollkeeper.systems.folder import system_of
-from rollkeeper.table.engine.command import Command
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.registry import system_of
 
 _RENAMED: dict[type, str] = {Code: "ErrorCode", Problem: "LedgerProblem"}
 

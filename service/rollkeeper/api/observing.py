@@ -11,8 +11,8 @@ from prometheus_client import Counter, Histogram
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rollkeeper.api.logs import ID_PREFIX, Log, request_line, scrubbed
-from rollkeeper.core.model import Json
-from rollkeeper.hosting import metrics
+from rollkeeper.base import metrics
+from rollkeeper.base.model import Json
 from rollkeeper.ledger.entry import ENCOUNTER_ID
 
 _HARMLESS_ID = re.compile(rb"[\w.-]{1,64}")

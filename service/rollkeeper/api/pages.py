@@ -13,7 +13,7 @@ from starlette.types import Scope
 
 from rollkeeper.api.accept import preferred
 
-_STATIC = Path(__file__).with_name("static")
+_STATIC = Path(__file__).parents[1] / "web"
 
 _POLICY = (
     "default-src 'none'",

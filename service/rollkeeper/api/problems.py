@@ -8,8 +8,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rollkeeper.api.observing import note_refusal
-from rollkeeper.core.model import Model
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Model
+from rollkeeper.base.refusal import Code, Refusal
 
 PROBLEM_JSON = "application/problem+json"
 FAILED = "The server failed at this. Its log says why."

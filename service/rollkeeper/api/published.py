@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rollkeeper.core.model import Model
+from rollkeeper.base.model import Model
 
 # A wheel holds a copy beside this module. A checkout has only the originals.
 _COPY = Path(__file__).with_name("schema")

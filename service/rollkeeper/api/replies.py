@@ -1,13 +1,13 @@
 """What REST replies with, around the events, states and sheets that each system declares."""
 
 from rollkeeper.api.observing import note_write
-from rollkeeper.core.model import Model
+from rollkeeper.base.model import Model
 from rollkeeper.ledger.receipt import Receipt
-from rollkeeper.odds.attack import AttackOdds
-from rollkeeper.offers.shapes import Action
 from rollkeeper.referee import Reader, Reply
-from rollkeeper.render import display
-from rollkeeper.table.secrecy.views import CombatantView, StateView
+from rollkeeper.rules.secrecy.views import CombatantView, StateView
+from rollkeeper.views import display
+from rollkeeper.views.odds.attack import AttackOdds
+from rollkeeper.views.offers.shapes import Action
 
 
 class Written(Model):

@@ -16,27 +16,27 @@ from rollkeeper.api.contract.systems import file_schema, sheet_schema
 from rollkeeper.api.hangups import unless_hung_up
 from rollkeeper.api.published import OPENAPI, examples
 from rollkeeper.api.replies import ActionWithOdds, Created, Heading, Keys, StateDisplay, Written
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.documents import decode, parse_json
-from rollkeeper.inputs.reading import read
+from rollkeeper.base.documents import decode, parse_json
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import read
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee import (
     SLOW_QUESTION,
-    CreationTerms,
+    CommandParams,
+    CreationParams,
     Pace,
     RawCommand,
     Reader,
     Referee,
-    SheetTerms,
-    Terms,
+    SheetParams,
     unquoted,
 )
-from rollkeeper.refusal import Code, Refusal
-from rollkeeper.render.events import event_json
-from rollkeeper.systems.registry import find_ruleset, read_setup
-from rollkeeper.table.engine.ruleset import Ruleset
+from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.registry import find_ruleset, read_setup
+from rollkeeper.views.words.events import event_json
 
-_TERMS = frozenset(field.alias or name for name, field in Terms.model_fields.items())
-_CREATION_TERMS = frozenset(field.alias or name for name, field in CreationTerms.model_fields.items())
+_COMMAND_PARAMS = frozenset(field.alias or name for name, field in CommandParams.model_fields.items())
+_CREATION_PARAMS = frozenset(field.alias or name for name, field in CreationParams.model_fields.items())
 # What a reply holds depends on who asked, and may be a token.
 _UNCACHED = {"Cache-Control": "no-store"}
 _COSTLY_STATE = 1 << 20
@@ -59,18 +59,20 @@ def json_response(content: object, status: int = 200) -> Response:
 
 def routes(referee: Referee) -> list[Route]:
     async def create_encounter(request: Request) -> Response:
-        file, terms = await _body_and_terms(request, _CREATION_TERMS)
+        file, params = await _body_and_params(request, _CREATION_PARAMS)
         setup, bearer = read_setup(file), _bearer(request)
-        reply = await referee.create(setup, read(CreationTerms, terms), bearer, address_of(request))
+        reply = await referee.create(setup, read(CreationParams, params), bearer, address_of(request))
         created = Created(id=reply.reader.id, **Written.of(reply).as_json())
         response = json_response(created.as_json(), 201)
         response.headers["Location"] = f"/v1/encounters/{created.id}"
         return response
 
     async def send_command(request: Request) -> Response:
-        command, terms = await _body_and_terms(request, _TERMS)
+        command, params = await _body_and_params(request, _COMMAND_PARAMS)
         encounter = request.path_params["id"]
-        reply = await referee.send(encounter, RawCommand(command), read(Terms, terms), _bearer(request))
+        reply = await referee.send(
+            encounter, RawCommand(command), read(CommandParams, params), _bearer(request)
+        )
         events = [event_json(event) for view in reply.views() for event in view.events]
         return json_response(Written.of(reply).as_json() | {"events": events})
 
@@ -110,9 +112,9 @@ def routes(referee: Referee) -> list[Route]:
         return json_response(await (await open_reader(request)).party())
 
     async def sheets(request: Request) -> Response:
-        terms = read(SheetTerms, dict(request.query_params))
+        params = read(SheetParams, dict(request.query_params))
         referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
-        found = await unless_hung_up(referee.read_sheets(await request.body(), terms, address_of(request)))
+        found = await unless_hung_up(referee.read_sheets(await request.body(), params, address_of(request)))
         return json_response({"combatants": found.combatants, "warnings": found.warnings})
 
     return [
@@ -172,13 +174,13 @@ def _bearer(request: Request) -> str | None:
     return bearer_in(request.headers.get("authorization"))
 
 
-async def _body_and_terms(request: Request, names: frozenset[str]) -> tuple[object, Json]:
-    """The body without the terms that stand beside its content, and those terms."""
+async def _body_and_params(request: Request, names: frozenset[str]) -> tuple[object, Json]:
+    """The body without the parameters that stand beside its content, and those parameters."""
     body = parse_json(decode(await request.body()))
-    terms = {name: body.pop(name) for name in names.intersection(body)} if isinstance(body, dict) else {}
+    params = {name: body.pop(name) for name in names.intersection(body)} if isinstance(body, dict) else {}
     if (key := request.headers.get("idempotency-key")) is not None:
-        beside = terms.get("requestId")
+        beside = params.get("requestId")
         if beside is not None and not (isinstance(beside, str) and unquoted(beside) == unquoted(key)):
             raise Refusal(Code.INVALID_INPUT, "Idempotency-Key and requestId differ. Send one.", "requestId")
-        terms["requestId"] = key
-    return body, terms
+        params["requestId"] = key
+    return body, params

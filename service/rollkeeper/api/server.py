@@ -13,9 +13,9 @@ from starlette.types import ASGIApp
 
 from rollkeeper.api.head_limit import HeadLimit
 from rollkeeper.api.stalls import Stalls
-from rollkeeper.core import limits
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee import Referee
-from rollkeeper.refusal import Code, Refusal
 
 DRAIN_SECONDS = 15
 _TICKS_A_SECOND = 10

@@ -1,6 +1,6 @@
 """The third check: an opened body is the one committed to, and no body outlasts its secrets."""
 
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
 from rollkeeper.ledger.entry import digest
 from rollkeeper.ledger.report import Flaw, Flawed
 

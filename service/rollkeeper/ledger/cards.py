@@ -3,8 +3,8 @@
 import re
 from collections import deque
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import ONE_LINE, Json
+from rollkeeper.base import limits
+from rollkeeper.base.model import ONE_LINE, Json
 from rollkeeper.ledger import deck
 from rollkeeper.ledger.entry import NO_HASH, deal_of, kind_of
 from rollkeeper.ledger.report import Flaw, Flawed, Grade

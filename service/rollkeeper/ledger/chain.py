@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import shown
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
 from rollkeeper.ledger.entry import FORMAT, NO_HASH, Closing, Entry, hash_of, kind_of
 from rollkeeper.ledger.report import Flaw, Flawed
 from rollkeeper.ledger.signing import Purpose, is_signed, statement

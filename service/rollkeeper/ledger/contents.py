@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from rollkeeper.core.model import Json
-from rollkeeper.refusal import Code, Refusal
-from rollkeeper.table.commands.hosting import Cut, gm_never_cuts
-from rollkeeper.table.commands.seats import ReissueSeat
-from rollkeeper.table.engine.command import Command, Sender
-from rollkeeper.table.engine.decide import Outcome
-from rollkeeper.table.secrecy.sight import summarise
-from rollkeeper.table.state.game import Phase
-from rollkeeper.table.state.table import Seat
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands.hosting import Cut, gm_never_cuts
+from rollkeeper.rules.commands.seats import ReissueSeat
+from rollkeeper.rules.engine.command import Command, Sender
+from rollkeeper.rules.engine.decide import Outcome
+from rollkeeper.rules.secrecy.sight import summarise
+from rollkeeper.rules.state.game import Phase
+from rollkeeper.rules.state.register import Seat
 
 
 @dataclass(frozen=True, slots=True)

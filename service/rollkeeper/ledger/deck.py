@@ -3,7 +3,7 @@
 import hmac
 from hashlib import sha256
 
-from rollkeeper.dice.source import DealtDice
+from rollkeeper.rules.dice.source import DealtDice
 
 SEALED_AHEAD = 32
 

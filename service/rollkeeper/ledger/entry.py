@@ -7,8 +7,8 @@ import orjson
 from pydantic import ConfigDict, Field, StringConstraints, with_config
 from typing_extensions import TypedDict
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
 
 FORMAT = 1
 NO_HASH = "0" * 64

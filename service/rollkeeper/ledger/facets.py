@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from enum import StrEnum
 
-from rollkeeper.core.model import Json
-from rollkeeper.core.names import fold
+from rollkeeper.base.model import Json
+from rollkeeper.base.names import fold
 from rollkeeper.ledger.entry import kind_of
-from rollkeeper.table.engine.decide import Outcome
+from rollkeeper.rules.engine.decide import Outcome
 
 # The fields in which commands and events name those who act and those acted upon.
 _NAMING = ("actor", "target", "name", "subject", "against", "rolledFor")

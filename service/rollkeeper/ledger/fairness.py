@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from rollkeeper.core.model import Json, Model
+from rollkeeper.base.model import Json, Model
 from rollkeeper.ledger.entry import deal_of
 
 _MOST_FACES = 20

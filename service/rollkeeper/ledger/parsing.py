@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NoReturn
 
-from rollkeeper.inputs.documents import without_repeats
+from rollkeeper.base.documents import without_repeats
 from rollkeeper.ledger.report import Flaw, Flawed
 
 _LONGEST_ENTRY = 32 << 20

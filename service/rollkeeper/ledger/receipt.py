@@ -4,10 +4,10 @@ import re
 from base64 import b32decode, b32encode
 from dataclasses import dataclass
 
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.entry import ENCOUNTER_ID
 from rollkeeper.ledger.signing import Purpose, is_signed, statement
-from rollkeeper.refusal import Code, Refusal
 
 # Lower-case base 32 and hyphens pass through Markdown, BBCode and URLs unchanged.
 _RECEIPT = re.compile(rf"rk1-({ENCOUNTER_ID})-([1-9][0-9]{{0,9}})-([a-z2-7]{{52}})-([a-z2-7]{{103}})")

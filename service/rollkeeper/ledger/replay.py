@@ -1,20 +1,20 @@
 """The last check: the rules, given the same command and dice, give the same events."""
 
-from rollkeeper.core.model import Json
-from rollkeeper.dice.source import ScriptedDice
-from rollkeeper.inputs.reading import shown
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger.contents import Submission, contents
 from rollkeeper.ledger.entry import canonical, deal_of
 from rollkeeper.ledger.report import Flaw, Flawed
-from rollkeeper.refusal import Refusal
-from rollkeeper.systems.registry import RULESETS
-from rollkeeper.table.commands.hosting import Open
-from rollkeeper.table.commands.patches import changes
-from rollkeeper.table.commands.roster import SecretKept
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.decide import Outcome, Past, decide, unopened
-from rollkeeper.table.engine.ruleset import Encounter
-from rollkeeper.table.state.table import SecretKind
+from rollkeeper.rules.commands.hosting import Open
+from rollkeeper.rules.commands.patches import changes
+from rollkeeper.rules.commands.roster import SecretKept
+from rollkeeper.rules.dice.source import ScriptedDice
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.decide import Outcome, Past, decide, unopened
+from rollkeeper.rules.engine.ruleset import Encounter
+from rollkeeper.rules.registry import all_rulesets
+from rollkeeper.rules.state.register import SecretKind
 
 # The summaries of the two kinds of secret that leave the game as it was.
 _BYSTANDERS = [SecretKept(secret_kind=kind) for kind in (SecretKind.ROLL, SecretKind.COMBATANT)]
@@ -50,8 +50,8 @@ class Replay:
     def _pass_over(self, encounter: Encounter, entry: Json) -> None:
         for event in _BYSTANDERS:
             if entry["events"] == [event.as_json()]:
-                table = event.mark(encounter.table.but(seq=entry["seq"]))
-                self.encounter = Encounter(encounter.ruleset, table, encounter.game)
+                register = event.mark(encounter.register.but(seq=entry["seq"]))
+                self.encounter = Encounter(encounter.ruleset, register, encounter.game)
                 return
         self.stopped = True
 
@@ -59,7 +59,7 @@ class Replay:
         command = catalogue(encounter.ruleset).read_command(
             entry.get("body", entry)["command"], from_host=True
         )
-        seat = next((seat for seat in encounter.table.seats if seat.name == entry["seat"]), None)
+        seat = next((seat for seat in encounter.register.seats if seat.name == entry["seat"]), None)
         if seat is None and entry["seat"] is not None:
             raise Flawed(Flaw.RULES_BROKEN, f"It comes from {shown(entry['seat'])}, which is no seat.")
         if len(command.parts(encounter)) > 1:
@@ -75,7 +75,7 @@ class Replay:
 def _unopened(entry: Json) -> Encounter:
     opening = entry.get("command", {}).get("open")
     named = opening.get("ruleset") if isinstance(opening, dict) else None
-    for ruleset in RULESETS:
+    for ruleset in all_rulesets():
         if ruleset.id == named:
             command = catalogue(ruleset).read_command(entry["command"], from_host=True)
             assert isinstance(command, Open)

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from rollkeeper.core.model import Model
+from rollkeeper.base.model import Model
 
 
 class Flaw(StrEnum):

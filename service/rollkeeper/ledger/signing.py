@@ -7,7 +7,7 @@ from functools import lru_cache
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
 
 
 class Purpose(StrEnum):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
 from rollkeeper.ledger.bodies import Bodies
 from rollkeeper.ledger.cards import Cards
 from rollkeeper.ledger.chain import Chain
@@ -11,7 +11,7 @@ from rollkeeper.ledger.parsing import lines_in
 from rollkeeper.ledger.receipt import Receipt
 from rollkeeper.ledger.replay import Replay
 from rollkeeper.ledger.report import Flaw, Flawed, Grade, Problem, Report, Verdict
-from rollkeeper.table.engine.decide import Outcome
+from rollkeeper.rules.engine.decide import Outcome
 
 _NOT_A_LEDGER = "This is not a Rollkeeper ledger. Export one from /v1/encounters/ID/ledger."
 
@@ -55,10 +55,10 @@ class Verifier:
             entries=self.passed,
             problems=tuple(problems),
             encounter=self.chain.encounter,
-            title=encounter.table.title if encounter else None,
+            title=encounter.register.title if encounter else None,
             ruleset=encounter.ruleset.id if encounter else None,
             keys=tuple(self.chain.signers),
-            replayed=encounter.table.seq if encounter else 0,
+            replayed=encounter.register.seq if encounter else 0,
             unopened=unopened,
             grades={grade: len(seqs) for grade, seqs in self._cards.rolls.items()},
             rolls={grade: tuple(seqs) for grade, seqs in self._cards.rolls.items()},

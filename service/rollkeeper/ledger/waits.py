@@ -3,10 +3,10 @@
 Anyone may see all of it: it is the `waitingFor` and the `deadline` of the state.
 """
 
-from rollkeeper.core.model import Model
-from rollkeeper.table.commands.clock import Lapse
-from rollkeeper.table.commands.turns import TurnStarted
-from rollkeeper.table.engine.decide import Outcome
+from rollkeeper.base.model import Model
+from rollkeeper.rules.commands.clock import Lapse
+from rollkeeper.rules.commands.turns import TurnStarted
+from rollkeeper.rules.engine.decide import Outcome
 
 
 class Wait(Model):

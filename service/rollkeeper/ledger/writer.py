@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rollkeeper.core.model import Json, Model
+from rollkeeper.base.model import Json, Model
 from rollkeeper.ledger import deck
 from rollkeeper.ledger.contents import Submission, contents
 from rollkeeper.ledger.entry import FORMAT, NO_HASH, digest
 from rollkeeper.ledger.signing import Keyring, Purpose, statement
-from rollkeeper.table.commands.hosting import Open, Reseal, RotateKey
-from rollkeeper.table.engine.decide import Outcome, decide
-from rollkeeper.table.engine.play import Recall
-from rollkeeper.table.engine.ruleset import Encounter
+from rollkeeper.rules.commands.hosting import Open, Reseal, RotateKey
+from rollkeeper.rules.engine.decide import Outcome, decide
+from rollkeeper.rules.engine.play import Recall
+from rollkeeper.rules.engine.ruleset import Encounter
 
 
 class Head(Model):
@@ -42,7 +42,7 @@ class Writer:
 
     def write(self, head: Head, encounter: Encounter, sent: Submission, now: int, recall: Recall) -> Written:
         sent.check()
-        encounter_id, command = encounter.table.id, sent.command
+        encounter_id, command = encounter.register.id, sent.command
         # Replicas' clocks differ, and a ledger's time never runs backwards.
         now = max(now, head.time)
         cut = head.cut if sent.entropy is None else deck.cut_with(head.cut, sent.entropy)

@@ -9,19 +9,20 @@ from rollkeeper.referee.notify.managing import WebhookList
 from rollkeeper.referee.pace import Pace
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.posting import entries_between, post_of
-from rollkeeper.referee.read.questions import SheetTerms
+from rollkeeper.referee.read.questions import SheetParams
 from rollkeeper.referee.read.rates import SLOW_QUESTION
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.referee.read.scans import Explanation
 from rollkeeper.referee.read.wording import explanation_text, rules_applied
-from rollkeeper.referee.requests import CreationTerms, RawCommand, Terms, unquoted
+from rollkeeper.referee.requests import CommandParams, CreationParams, RawCommand, unquoted
 from rollkeeper.referee.write.reply import Reply
 from rollkeeper.store.webhooks import Webhook, WebhookFormat
 
 __all__ = [
     "SLOW_QUESTION",
     "Caller",
-    "CreationTerms",
+    "CommandParams",
+    "CreationParams",
     "EntryView",
     "Explanation",
     "Pace",
@@ -29,8 +30,7 @@ __all__ = [
     "Reader",
     "Referee",
     "Reply",
-    "SheetTerms",
-    "Terms",
+    "SheetParams",
     "Webhook",
     "WebhookFormat",
     "WebhookList",

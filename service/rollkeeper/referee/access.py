@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
 
-from rollkeeper.core.model import Json
-from rollkeeper.core.names import find, lookup
+from rollkeeper.base.model import Json
+from rollkeeper.base.names import find, lookup
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.entry import ENCOUNTER_ID, canonical
 from rollkeeper.ledger.receipt import base32
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.rules.state.register import Seat
 from rollkeeper.store import clients
 from rollkeeper.store.record import Access, Grant, Record
-from rollkeeper.table.state.table import Seat
 
 ID_BYTES = 15
 # Of a request id whose repetition returns a token to someone who has none that works.
@@ -86,7 +86,7 @@ def _tokens_seat(secret: bytes, record: Record, token: str) -> Seat:
     _, encounter, seat_id, _ = token.split("_")
     if encounter != record.id:
         raise Refusal(Code.BAD_TOKEN, "That token is for another encounter. Use the one for this encounter.")
-    for seat in record.encounter.table.seats:
+    for seat in record.encounter.register.seats:
         if seat.id == int(seat_id) and hmac.compare_digest(token, token_for(secret, record, seat)):
             return seat
     raise Refusal(
@@ -95,7 +95,7 @@ def _tokens_seat(secret: bytes, record: Record, token: str) -> Seat:
 
 
 def _clients_seat(record: Record, identity: Identity) -> Seat | None:
-    caller, seats = identity.caller, record.encounter.table.seats
+    caller, seats = identity.caller, record.encounter.register.seats
     if caller.as_seat is None and caller.as_user is None:
         return None
     if not owns(identity, record):
@@ -112,7 +112,7 @@ def _clients_seat(record: Record, identity: Identity) -> Seat | None:
 
 def seat_issued_by(entry: Json, record: Record) -> Seat | None:
     """The seat to which this entry gave a token, if any. It may have been renamed since."""
-    seats = record.encounter.table.seats
+    seats = record.encounter.register.seats
     for event in entry["events"]:
         if event["type"] == "seatAdded":
             return next(seat for seat in seats if seat.id == entry["seq"])
@@ -133,7 +133,9 @@ def seat_reissued_by(record: Record, identity: Identity, request_id: str | None)
     """The seat whose token this very request, from this very token, replaced last."""
     nonce = successor_nonce(identity, request_id) or ""
     ids = {grant.seat for grant in record.access.grants if hmac.compare_digest(grant.nonce, nonce)}
-    return next((seat for seat in record.encounter.table.seats if seat.id in ids and not seat.revoked), None)
+    return next(
+        (seat for seat in record.encounter.register.seats if seat.id in ids and not seat.revoked), None
+    )
 
 
 def granted(access: Access, seat: Seat, external_id: str | None, nonce: str | None = None) -> Access:

@@ -4,16 +4,16 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from rollkeeper.core.names import find
+from rollkeeper.base.names import find
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.access import Caller, identify, owns, seat_of
 from rollkeeper.referee.dependencies import Dependencies, unknown_encounter
 from rollkeeper.referee.write.queue import CommandQueue
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.rules.commands.hosting import RotateKey
+from rollkeeper.rules.commands.seats import ReissueSeat
 from rollkeeper.store import keys
 from rollkeeper.store.maintenance import Maintenance
 from rollkeeper.store.record import Access
-from rollkeeper.table.commands.hosting import RotateKey
-from rollkeeper.table.commands.seats import ReissueSeat
 
 
 async def delete(deps: Dependencies, encounter: str) -> int:
@@ -49,7 +49,7 @@ async def delete_for(deps: Dependencies, encounter: str, bearer: str | None) -> 
 async def reissue(deps: Dependencies, encounter: str, name: str) -> tuple[str, str]:
     """The name of a GM's seat, and its new token."""
     await require_key_in_service(deps)
-    seat = find((await deps.load(encounter)).encounter.table.seats, name, "seat", "seat")
+    seat = find((await deps.load(encounter)).encounter.register.seats, name, "seat", "seat")
     if not seat.gm:
         message = f'"{seat.name}" is a player\'s seat. The GM gives it a new token, with `reissueSeat`.'
         raise Refusal(Code.FORBIDDEN, message, "seat")

@@ -5,7 +5,7 @@ import random
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from rollkeeper.refusal import Refusal
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.store.connection import Connection
 
 # A connection can die without a word, so one that is quiet is pinged. No answer ends it.

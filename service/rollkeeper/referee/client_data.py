@@ -1,9 +1,9 @@
 """What a client keeps on its own encounters: an external id, which it can release, and a little data."""
 
-from rollkeeper.core import limits
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.access import Identity, derived_encounter_id, owns
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.refusal import Code, Refusal
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.record import Record
 

@@ -8,9 +8,9 @@ import logging
 import time
 from collections.abc import Callable
 
+from rollkeeper.rules.commands.clock import due_at
 from rollkeeper.store.encounters import Encounters
 from rollkeeper.store.record import Record
-from rollkeeper.table.commands.clock import due_at
 
 # Clocks that differ by less than this agree.
 TOLERANCE_MS = 5_000

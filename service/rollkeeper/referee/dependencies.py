@@ -4,12 +4,12 @@ import secrets
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from rollkeeper.hosting.settings import Settings
-from rollkeeper.inputs.reading import shown
+from rollkeeper.base.reading import shown
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.signing import Keyring
 from rollkeeper.ledger.writer import Writer
 from rollkeeper.referee.clocks import SteadyClock
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.referee.settings import Settings
 from rollkeeper.store.clients import Clients
 from rollkeeper.store.connection import Connection
 from rollkeeper.store.deliveries import Deliveries

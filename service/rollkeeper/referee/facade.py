@@ -4,10 +4,8 @@ import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger.fairness import Fairness
-from rollkeeper.odds.attack import AttackOdds
-from rollkeeper.odds.notation import NotationOdds, notation_odds
-from rollkeeper.offers.menu import Offered
 from rollkeeper.referee import client_data
 from rollkeeper.referee.access import Caller
 from rollkeeper.referee.admin import delete_for, put_keys_in_service
@@ -22,17 +20,19 @@ from rollkeeper.referee.read.checkpoints import Checkpoints
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.rates import CostlyReads
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.referee.requests import CreationTerms, RawCommand, Terms
+from rollkeeper.referee.requests import CommandParams, CreationParams, RawCommand
 from rollkeeper.referee.workers import Workers
 from rollkeeper.referee.write import creating
 from rollkeeper.referee.write.queue import CommandQueue
 from rollkeeper.referee.write.reply import Reply
 from rollkeeper.referee.write.timekeeper import Timekeeper
-from rollkeeper.refusal import Refusal
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.files.setup import Setup
 from rollkeeper.sheets.importing import Imported
 from rollkeeper.store.checks import has_room
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.files.setup import Setup
+from rollkeeper.views.odds.attack import AttackOdds
+from rollkeeper.views.odds.notation import NotationOdds, notation_odds
+from rollkeeper.views.offers.menu import Offered
 
 # A large YAML file takes seconds to parse, so a longer one goes to a worker.
 _LONGEST_FILE_PARSED_HERE = 5_000
@@ -77,11 +77,13 @@ class Referee:
 
     # Writing
 
-    async def create(self, setup: Setup, terms: CreationTerms, bearer: str | None, address: str) -> Reply:
-        return await creating.create(self._deps, setup, terms, bearer, address)
+    async def create(self, setup: Setup, params: CreationParams, bearer: str | None, address: str) -> Reply:
+        return await creating.create(self._deps, setup, params, bearer, address)
 
-    async def send(self, encounter: str, command: RawCommand, terms: Terms, bearer: str | None) -> Reply:
-        return await self._queue.send(encounter, command, terms, bearer)
+    async def send(
+        self, encounter: str, command: RawCommand, params: CommandParams, bearer: str | None
+    ) -> Reply:
+        return await self._queue.send(encounter, command, params, bearer)
 
     async def delete(self, encounter: str, bearer: str | None) -> None:
         await delete_for(self._deps, encounter, bearer)
@@ -126,8 +128,8 @@ class Referee:
     async def notation_odds(self, notation: str, address: str) -> NotationOdds:
         return await self._workers.run(address, notation_odds, notation)
 
-    async def read_sheets(self, sheets: bytes | str, terms: questions.SheetTerms, address: str) -> Imported:
-        return await questions.read_sheets(self._workers, address, sheets, terms)
+    async def read_sheets(self, sheets: bytes | str, params: questions.SheetParams, address: str) -> Imported:
+        return await questions.read_sheets(self._workers, address, sheets, params)
 
     async def parse_file(self, file: bytes | str, address: str) -> object:
         if len(file) > _LONGEST_FILE_PARSED_HERE:

@@ -8,11 +8,11 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from rollkeeper.core.model import Json
-from rollkeeper.hosting.settings import Settings
-from rollkeeper.inputs.documents import decode
+from rollkeeper.base.documents import decode
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.signing import Keyring
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.referee.settings import Settings
 
 FILE_NAME = "keys.json"
 

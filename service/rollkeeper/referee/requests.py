@@ -7,21 +7,21 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from rollkeeper.core.model import NOT_BOOL, Json, Label, Model, Name
+from rollkeeper.base.model import NOT_BOOL, Json, Label, Model, Name
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.entry import ENTROPY, Hash, canonical
-from rollkeeper.lines import read_line
-from rollkeeper.lines.shorthand import assumed
-from rollkeeper.refusal import Code, Refusal
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.engine.ruleset import Ruleset
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.lines import read_line
+from rollkeeper.rules.lines.shorthand import assumed
 
 # A string of RFC 9651.
 _QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])+)"')
 _ESCAPE = re.compile(r"\\(.)")
 
 
-class Terms(Model):
+class CommandParams(Model):
     """What may come beside a command."""
 
     request_id: Label | None = None
@@ -40,7 +40,7 @@ class Terms(Model):
     """With `addSeat`: a private id for the seat, such as a chat user's. The same id returns the same seat."""
 
 
-class CreationTerms(Model):
+class CreationParams(Model):
     """What may come beside an encounter file."""
 
     request_id: Label | None = None

@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager
 from multiprocessing.connection import wait
 from typing import TypeVar
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
 
 T = TypeVar("T")
 

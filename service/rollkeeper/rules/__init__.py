@@ -1,1 +1,1 @@
-"""Where programs written for the first release find their ruleset."""
+"""The pure engine that all systems share, and the registry that finds them."""

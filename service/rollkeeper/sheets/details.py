@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.slots import Slot, Takes, squash
+from rollkeeper.base.model import Json
+from rollkeeper.base.slots import Slot, Takes, squash
 from rollkeeper.sheets.vocabulary import Vocabulary, any_of
 
 DICE = r"\d{0,4}d(?:\d{1,7}|%)[a-z!\d]*+(?: ?[-+] ?(?:\d{0,4}d)?\d{1,7}+)*+"

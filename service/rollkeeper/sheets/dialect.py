@@ -1,12 +1,11 @@
-"""What a system tells the importer beyond its models: `DIALECT`, in its `importing` module."""
+"""What a system tells the importer beyond its models. A ruleset's `importer` loads it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from rollkeeper.core.model import Json
-from rollkeeper.systems.folder import part_of
-from rollkeeper.table.engine.ruleset import Ruleset
+from rollkeeper.base.model import Json
+from rollkeeper.rules.engine.ruleset import Ruleset
 
 if TYPE_CHECKING:
     from rollkeeper.sheets.draft import Draft
@@ -49,5 +48,4 @@ class Dialect:
 
 
 def dialect_of(ruleset: Ruleset) -> Dialect:
-    module = part_of(ruleset, "importing")
-    return module.DIALECT if module else Dialect()
+    return ruleset.importer() or Dialect()

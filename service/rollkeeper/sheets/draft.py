@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from typing import Any
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import shown
-from rollkeeper.inputs.slots import Slot, Takes, squash
-from rollkeeper.refusal import Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.base.slots import Slot, Takes, squash
 from rollkeeper.sheets.gear import Gear, Piece, split_list
 from rollkeeper.sheets.pairs import Pair
 from rollkeeper.sheets.remarks import Remarks, doubt

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rollkeeper.inputs.slots import squash
+from rollkeeper.base.slots import squash
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.finishing import LONE_XP, PLAYERS_SIDE
 from rollkeeper.sheets.pairs import Pair

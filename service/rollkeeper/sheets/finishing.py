@@ -1,14 +1,14 @@
 """From drafts to combatants that the rules have accepted."""
 
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import shown
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.files.dry_run import DryRun
+from rollkeeper.rules.files.setup import EncounterFile, Setup
 from rollkeeper.sheets.draft import HP, LONE_HP, MAX_HP, Draft
 from rollkeeper.sheets.vocabulary import vocabulary
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.ruleset import Ruleset
-from rollkeeper.table.files.dry_run import DryRun
-from rollkeeper.table.files.setup import EncounterFile, Setup
 
 PLAYERS_SIDE, NPC_SIDE = "players", "enemies"
 # The place of a bare "XP" that was taken for what a player has earned.

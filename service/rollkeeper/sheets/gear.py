@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import shown
-from rollkeeper.inputs.slots import Slot, Takes, squash
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
+from rollkeeper.base.slots import Slot, Takes, squash
 from rollkeeper.sheets.details import Details, detail_reader
 from rollkeeper.sheets.remarks import Remarks, doubt
 from rollkeeper.sheets.vocabulary import Vocabulary

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.documents import decode, parse_document, unwrap
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.documents import decode, parse_document, unwrap
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands.roster import too_many_combatants
+from rollkeeper.rules.engine.ruleset import Ruleset
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.finishing import Party
 from rollkeeper.sheets.markup import rows_of_post
@@ -18,8 +20,6 @@ from rollkeeper.sheets.remarks import Remarks
 from rollkeeper.sheets.spreadsheet import find_delimiter, rows_of_spreadsheet
 from rollkeeper.sheets.structured import read_document
 from rollkeeper.sheets.vocabulary import Vocabulary, vocabulary
-from rollkeeper.table.commands.roster import too_many_combatants
-from rollkeeper.table.engine.ruleset import Ruleset
 
 Reader = Callable[[str, Vocabulary, Remarks], Iterator[Draft]]
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from rollkeeper.core import limits
-from rollkeeper.inputs.reading import shown
-from rollkeeper.inputs.slots import Takes
+from rollkeeper.base import limits
+from rollkeeper.base.reading import shown
+from rollkeeper.base.slots import Takes
 from rollkeeper.sheets.details import detail_reader
 from rollkeeper.sheets.markup import Row
 from rollkeeper.sheets.pairs import MARKED, Pair, Split, split_pairs, unmarked

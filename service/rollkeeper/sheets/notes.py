@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from rollkeeper.inputs.documents import parse_document
-from rollkeeper.inputs.reading import shown
-from rollkeeper.inputs.slots import squash
+from rollkeeper.base.documents import parse_document
+from rollkeeper.base.reading import shown
+from rollkeeper.base.slots import squash
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.markup import unlinked
 from rollkeeper.sheets.remarks import Remarks, doubt

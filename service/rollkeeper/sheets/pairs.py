@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from rollkeeper.core import limits
-from rollkeeper.inputs.slots import Takes
+from rollkeeper.base import limits
+from rollkeeper.base.slots import Takes
 from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary, any_of
 
 # How a value says that its stat was singled out, whatever the mark was.

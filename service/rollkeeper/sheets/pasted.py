@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
-from rollkeeper.core import limits
-from rollkeeper.inputs.reading import shown
+from rollkeeper.base import limits
+from rollkeeper.base.reading import shown
 from rollkeeper.sheets.details import detail_reader
 from rollkeeper.sheets.markup import Row
 from rollkeeper.sheets.pairs import split_pairs

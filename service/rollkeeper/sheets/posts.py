@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from rollkeeper.core.names import fold
-from rollkeeper.inputs.reading import shown
+from rollkeeper.base.names import fold
+from rollkeeper.base.reading import shown
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.layout import Layout
 from rollkeeper.sheets.markup import Row

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 
-from rollkeeper.inputs.reading import shown
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.reading import shown
+from rollkeeper.base.refusal import Code, Refusal
 
 MOST_WARNINGS = 100
 MOST_ENTRIES = 25_000

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from itertools import islice
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.sheets.markup import Row, tidy
 from rollkeeper.sheets.remarks import Remarks
 from rollkeeper.sheets.vocabulary import Vocabulary

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.core.names import fold
-from rollkeeper.inputs.reading import shown
-from rollkeeper.inputs.slots import Slot, Takes, squash
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.names import fold
+from rollkeeper.base.reading import shown
+from rollkeeper.base.slots import Slot, Takes, squash
+from rollkeeper.rules.commands.roster import too_many_combatants
+from rollkeeper.rules.registry import all_rulesets
 from rollkeeper.sheets.dialect import dialect_of
 from rollkeeper.sheets.draft import HP, MAX_HP, Draft
 from rollkeeper.sheets.pairs import Pair
 from rollkeeper.sheets.remarks import Remarks, doubt
 from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary, is_heading
-from rollkeeper.systems.registry import RULESETS
-from rollkeeper.table.commands.roster import too_many_combatants
 
 _PARTIES = ("combatants", "party", "characters", "players", "members", "sheets", "actors", "npcs", "enemies")
 _DEEPEST = 4
@@ -39,7 +39,7 @@ def read_document(document: object, words: Vocabulary, remarks: Remarks) -> Iter
 def _is_export(document: Json, words: Vocabulary) -> bool:
     if words.dialect.is_export(document):
         return True
-    if other := next((rules for rules in RULESETS if dialect_of(rules).is_export(document)), None):
+    if other := next((rules for rules in all_rulesets() if dialect_of(rules).is_export(document)), None):
         raise doubt("", f"This is an export that fits {other.name}, not {words.ruleset.name}.")
     return False
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from rollkeeper.inputs.reading import shown
-from rollkeeper.inputs.slots import squash
+from rollkeeper.base.reading import shown
+from rollkeeper.base.slots import squash
 from rollkeeper.sheets.markup import Row
 from rollkeeper.sheets.pairs import Pair
 from rollkeeper.sheets.remarks import Remarks, doubt

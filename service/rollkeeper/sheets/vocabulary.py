@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.slots import Slot, Takes, slots, squash
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.slots import Slot, Takes, slots, squash
+from rollkeeper.rules.commands.roster import Join
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.perks.perk import PerkCatalogue, entry_for
 from rollkeeper.sheets.dialect import dialect_of
-from rollkeeper.table.commands.roster import Join
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.ruleset import Ruleset
-from rollkeeper.table.perks.perk import PerkCatalogue, entry_for
 
 # Each line is one field, which a model may know by any of these names. A dialect adds its own.
 _SYNONYMS = (
@@ -143,13 +143,13 @@ class Vocabulary:
             return found
         plain, _, gloss = label.partition("(")
         if gloss and (found := self._meanings.get(squash(plain))):
-            harmless = squash(gloss) in ("m", "metres", "meters", "currentmax", "s")
+            reveals_no_sheet = squash(gloss) in ("m", "metres", "meters", "currentmax", "s")
             other = self._meanings.get(squash(gloss))
             # A number in a group may name the stat that it goes with.
-            harmless = harmless or bool(
+            reveals_no_sheet = reveals_no_sheet or bool(
                 other and other.is_stat and found.role is Role.FIELD and found.path[2:]
             )
-            return found if harmless or other == found else None
+            return found if reveals_no_sheet or other == found else None
         found = self._meanings.get(re.sub(r"(?<=[a-z])\d{1,2}", "", word, count=1))
         return found if found and (found.slot.many or found.role is Role.DETAIL) else None
 

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from redis.asyncio.connection import parse_url
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
 
 _FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
 _LOGIN = ("db", "username", "password")

@@ -11,7 +11,7 @@ from typing import Any
 
 import orjson
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.store import keys
 from rollkeeper.store.connection import Connection, Script
 from rollkeeper.store.failures import StoreFull, is_unsupported, redis_answered

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from hashlib import sha256
 
-from rollkeeper.core.names import hint
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.names import hint
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.store import keys
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.connection import Connection

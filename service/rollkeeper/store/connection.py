@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.store.failures import Failures, may_have_run, outcome_unknown
 from rollkeeper.store.keys import DEADLINES, keys_of
 from rollkeeper.store.listener import Listener

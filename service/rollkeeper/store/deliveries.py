@@ -7,8 +7,8 @@ import secrets
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Model
+from rollkeeper.base import limits
+from rollkeeper.base.model import Model
 from rollkeeper.ledger.entry import NO_HASH
 from rollkeeper.store import keys
 from rollkeeper.store.attachments import Attachments

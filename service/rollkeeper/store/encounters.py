@@ -9,19 +9,18 @@ from functools import partial
 
 import orjson
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.hosting import metrics
+from rollkeeper.base import limits, metrics
+from rollkeeper.base.model import Json
 from rollkeeper.ledger.entry import ENCOUNTER_ID, canonical, kind_of
 from rollkeeper.ledger.waits import Wait
+from rollkeeper.rules.commands.clock import due_at
 from rollkeeper.store import keys
 from rollkeeper.store.cache import Cache
+from rollkeeper.store.changeset import Answer, Changeset
 from rollkeeper.store.connection import Argument, Connection, Script
-from rollkeeper.store.draft import Answer, Draft
 from rollkeeper.store.failures import report_damage
 from rollkeeper.store.games import LARGE, NOTHING_PACKED, is_large, pack_game
-from rollkeeper.store.record import Header, Record, as_bytes, read_record, table_fields
-from rollkeeper.table.commands.clock import due_at
+from rollkeeper.store.record import Header, Record, as_bytes, read_record, register_fields
 
 _APPEND, _LOAD, _SEARCH, _ENTRIES = map(Script, ("append", "load", "search", "entries"))
 _APPEND_EVEN_IF_FULL, _ANCHOR = Script("append", even_if_full=True), Script("anchor")
@@ -36,7 +35,7 @@ class Appended(StrEnum):
     REPEATED = "repeated"
     # Someone else appended first.
     HEAD_MOVED = "moved"
-    # This is not the Redis that the draft was written for. `identity` now says which it is.
+    # This is not the Redis that the changeset was written for. `identity` now says which it is.
     STORE_CHANGED = "stranger"
     # A seat is over its rate.
     RATE_LIMITED = "hurried"
@@ -46,7 +45,7 @@ class Encounters:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.cache = Cache()
-        # Of the Redis that last turned a draft away: a guess at the identity to write under.
+        # Of the Redis that last turned a changeset away: a guess at the identity to write under.
         self.identity = ""
 
     async def load(self, encounter: str, *requests: str) -> tuple[Record | None, dict[str, Answer]]:
@@ -69,15 +68,15 @@ class Encounters:
 
     async def append(
         self,
-        draft: Draft,
+        changeset: Changeset,
         rate_limit: int | None,
         place: keys.EncounterKeys | None = None,
         even_if_full: bool = False,
     ) -> Appended:
-        """Store a draft, whole or not at all. Sending the same one again changes nothing."""
-        base, record = draft.base, draft.record
+        """Store a changeset, whole or not at all. Sending the same one again changes nothing."""
+        base, record = changeset.base, changeset.record
         place = place or keys.keys_of(record.id)
-        table = table_fields(record, base)
+        register = register_fields(record, base)
         fields: dict[str, Argument] = {
             "hash": record.head.hash,
             "seq": record.head.seq,
@@ -85,32 +84,35 @@ class Encounters:
             "game": record.header.games[-1],
             "record": as_bytes(record.header),
             "bytes": record.ledger_size,
-            **table,
+            **register,
         }
         if record.access is not base.access:
             fields["access"] = as_bytes(record.access)
-        if draft.anchor is not None:
-            fields["anchor"] = f"{record.head.time} {draft.anchor}"
+        if changeset.anchor is not None:
+            fields["anchor"] = f"{record.head.time} {changeset.anchor}"
         games, packed = {}, record.packed
-        for version in filter(draft.games.__contains__, record.header.games):
-            game, large = draft.games[version], packed.size + record.ledger_size - base.ledger_size > LARGE
+        for version in filter(changeset.games.__contains__, record.header.games):
+            game, large = (
+                changeset.games[version],
+                packed.size + record.ledger_size - base.ledger_size > LARGE,
+            )
             packed = await asyncio.to_thread(pack_game, game, packed) if large else pack_game(game, packed)
             games[version] = packed.data
-        rates = draft.commands if rate_limit else {}
+        rates = changeset.commands if rate_limit else {}
         plan = {
             "after": base.head.hash if base.head.seq else "",
             "identity": record.header.identity,
             "requests": [
-                part for request, answer in draft.requests.items() for part in (request, str(answer))
+                part for request, answer in changeset.requests.items() for part in (request, str(answer))
             ],
             "rates": list(rates.values()),
             "limit": rate_limit or 0,
             "fields": list(fields),
             "games": list(map(str, games)),
             "forget": list(map(str, set(base.header.games).difference(record.header.games))),
-            "entries": [str(entry["seq"]) for entry in draft.entries],
-            "waits": [draft.waits.get(entry["seq"], b"").decode() for entry in draft.entries],
-            "index": [part for facet, seq in draft.facets for part in ("0", f"{facet}\t{seq:010}")],
+            "entries": [str(entry["seq"]) for entry in changeset.entries],
+            "waits": [changeset.waits.get(entry["seq"], b"").decode() for entry in changeset.entries],
+            "index": [part for facet, seq in changeset.facets for part in ("0", f"{facet}\t{seq:010}")],
             "channel": keys.APPENDED,
             "cursors": place.cursors,
             "followed": (keys.TO_DELIVER, record.id),
@@ -126,7 +128,7 @@ class Encounters:
                 orjson.dumps(plan),
                 *fields.values(),
                 *games.values(),
-                *map(canonical, draft.entries),
+                *map(canonical, changeset.entries),
             ),
         )
         if result[0] == b"damaged":
@@ -137,11 +139,11 @@ class Encounters:
             await self.connection.check_server(result[1].decode())
             self.identity = result[1].decode()
         elif appended is Appended.YES:
-            for entry in draft.entries:
+            for entry in changeset.entries:
                 metrics.ENTRIES.labels(kind_of(entry)).inc()
-            apart = len(table["secrets"]) if "secrets" in table else record.secrets_size
-            draft.record = replace(record, packed=packed, secrets_size=apart)
-            self.cache.put(draft.record, len(table["table"]) + apart)
+            apart = len(register["secrets"]) if "secrets" in register else record.secrets_size
+            changeset.record = replace(record, packed=packed, secrets_size=apart)
+            self.cache.put(changeset.record, len(register["table"]) + apart)
         return appended
 
     async def stored_games(self, encounter: str) -> dict[int, bytes]:

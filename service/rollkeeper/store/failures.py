@@ -17,8 +17,8 @@ from redis.exceptions import (
     ResponseError,
 )
 
-from rollkeeper.hosting import metrics
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base import metrics
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.store.node_connection import NotSent
 
 _QUIET_SECONDS = 10

@@ -4,9 +4,9 @@ import zlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from rollkeeper.core.model import Model
-from rollkeeper.table.engine.ruleset import Ruleset
-from rollkeeper.table.state.game import Combatant, Game
+from rollkeeper.base.model import Model
+from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.state.game import Combatant, Game
 
 # As JSON. A larger game is packed and unpacked off the event loop, and cached apart from the rest.
 LARGE = 256 << 10

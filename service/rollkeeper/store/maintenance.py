@@ -4,12 +4,12 @@ import re
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
-from rollkeeper.core.model import Json, Model
+from rollkeeper.base.model import Json, Model
 from rollkeeper.ledger.entry import ENCOUNTER_ID
 from rollkeeper.store import keys
 from rollkeeper.store.attachments import Attachments
+from rollkeeper.store.changeset import Answer
 from rollkeeper.store.connection import Connection, Script
-from rollkeeper.store.draft import Answer
 from rollkeeper.store.record import Access, Record, as_bytes
 
 _SWAP, _DELETE = map(Script, ("swap", "delete"))

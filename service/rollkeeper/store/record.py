@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
-from rollkeeper.core.model import Model
+from rollkeeper.base.model import Model
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.writer import Head
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.rules.engine.ruleset import Encounter
+from rollkeeper.rules.registry import find_ruleset
+from rollkeeper.rules.state.register import Register, Secret, SecretKind
 from rollkeeper.store.games import NOTHING_PACKED, Packed, unpack_game
-from rollkeeper.systems.registry import find_ruleset
-from rollkeeper.table.engine.ruleset import Encounter
-from rollkeeper.table.state.table import Secret, SecretKind, Table
 
 STORAGE_FORMAT = 1
-# The table's secrets have a field of their own, so that hidden combatants are not written with every roll.
+# The register's secrets have a field of their own, so that hidden combatants are not written with every roll.
 # A release that did not look there would take them all for revealed, so it must refuse the encounter.
 SECRETS_APART = 2
 
@@ -52,7 +52,7 @@ class Record:
     header: Header
     access: Access
     encounter: Encounter
-    # Its game as it was last stored, which for a draft's record may be an earlier one.
+    # Its game as it was last stored, which for a changeset's record may be an earlier one.
     packed: Packed = NOTHING_PACKED
     # In bytes. The first release kept no count, so what it wrote is not in this.
     ledger_size: int = 0
@@ -61,7 +61,7 @@ class Record:
 
     @property
     def id(self) -> str:
-        return self.encounter.table.id
+        return self.encounter.register.id
 
     @property
     def head(self) -> Head:
@@ -72,25 +72,25 @@ def as_bytes(model: Model) -> bytes:
     return model.__pydantic_serializer__.to_json(model)
 
 
-def format_for(table: Table) -> int:
-    hiding = any(secret.kind is SecretKind.COMBATANT for secret in table.secrets)
+def format_for(register: Register) -> int:
+    hiding = any(secret.kind is SecretKind.COMBATANT for secret in register.secrets)
     return SECRETS_APART if hiding else STORAGE_FORMAT
 
 
-def table_fields(record: Record, base: Record) -> dict[str, bytes]:
-    """What to store of a table, over that of `base`."""
-    table, was_apart = record.encounter.table, base.header.format == SECRETS_APART
+def register_fields(record: Record, base: Record) -> dict[str, bytes]:
+    """What to store of a register, over that of `base`."""
+    register, was_apart = record.encounter.register, base.header.format == SECRETS_APART
     if record.header.format != SECRETS_APART:
-        return {"table": as_bytes(table)} | ({"secrets": b""} if was_apart else {})
-    fields = {"table": as_bytes(table.but(secrets=()))}
-    if not was_apart or table.secrets is not base.encounter.table.secrets:
-        fields["secrets"] = _SECRETS.dump_json(table.secrets)
+        return {"table": as_bytes(register)} | ({"secrets": b""} if was_apart else {})
+    fields = {"table": as_bytes(register.but(secrets=()))}
+    if not was_apart or register.secrets is not base.encounter.register.secrets:
+        fields["secrets"] = _SECRETS.dump_json(register.secrets)
     return fields
 
 
 def read_record(
     header_json: bytes,
-    table_json: bytes,
+    register_json: bytes,
     access: bytes,
     packed_game: bytes,
     ledger_size: bytes = b"0",
@@ -106,10 +106,10 @@ def read_record(
         raise Refusal(Code.MISCONFIGURED, message)
     ruleset = find_ruleset(header.ruleset)
     game, packed = unpack_game(ruleset, packed_game, earlier)
-    table = Table.model_validate_json(table_json)
+    register = Register.model_validate_json(register_json)
     if header.format == SECRETS_APART:
-        table = table.but(secrets=_SECRETS.validate_json(secrets))
-    encounter = Encounter(ruleset, table, game)
+        register = register.but(secrets=_SECRETS.validate_json(secrets))
+    encounter = Encounter(ruleset, register, game)
     return Record(
         header, Access.model_validate_json(access), encounter, packed, int(ledger_size), len(secrets)
     )

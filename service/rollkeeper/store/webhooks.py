@@ -5,8 +5,8 @@ from enum import StrEnum
 
 from pydantic import TypeAdapter
 
-from rollkeeper.core.model import Model
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Model
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.store.attachments import Attachments
 
 _NAME = "webhooks"

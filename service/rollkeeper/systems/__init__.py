@@ -1,1 +1,1 @@
-"""The systems that Rollkeeper referees: one folder each, and a line in the registry."""
+"""The built-in systems. Nothing imports them: the registry finds each by its entry point."""

@@ -12,14 +12,14 @@ from starlette.routing import Route
 from rollkeeper.api import health, rest
 from rollkeeper.api.contract.openapi import openapi
 from rollkeeper.api.contract.shapes import encounter_file_schema, ledger_line_schema
-from rollkeeper.hosting.settings import Settings
-from rollkeeper.systems.registry import CURRENT
+from rollkeeper.referee.settings import Settings
+from rollkeeper.rules.registry import newest_rulesets
 from tests.support.api import Table, bearer
 
 FOLDER = Path(__file__).parents[3] / "schema"
 COMMANDS = "/v1/encounters/{id}/commands"
 
-each_system = pytest.mark.parametrize("ruleset", CURRENT, ids=lambda ruleset: ruleset.name)
+each_system = pytest.mark.parametrize("ruleset", newest_rulesets(), ids=lambda ruleset: ruleset.name)
 
 
 def demo(ruleset):
@@ -87,7 +87,7 @@ def test_the_shapes_that_are_put_together_are_valid_json_schema():
         "ImportedSheets",
     ):
         Draft202012Validator.check_schema(schemas[name])
-    Draft202012Validator.check_schema(encounter_file_schema(CURRENT[0]))
+    Draft202012Validator.check_schema(encounter_file_schema(newest_rulesets()[0]))
     Draft202012Validator.check_schema(ledger_line_schema())
 
 
@@ -129,8 +129,10 @@ def test_a_fight_over_rest_is_as_the_documents_say(client, ruleset):
 def test_the_other_routes_are_as_the_document_says(client):
     for path in ("/v1/keys", "/examples.json", "/openapi.json", "/healthz", "/readyz", "/metrics"):
         client.send("get", path, 200)
-    party = json.dumps(demo(CURRENT[0]))
-    read = client.send("post", "/v1/sheets", 200, params={"ruleset": CURRENT[0].name}, content=party)
+    party = json.dumps(demo(newest_rulesets()[0]))
+    read = client.send(
+        "post", "/v1/sheets", 200, params={"ruleset": newest_rulesets()[0].name}, content=party
+    )
     assert read["combatants"]
 
 

@@ -8,7 +8,7 @@ from rollkeeper.api.contract.compatibility import breaking_changes
 from rollkeeper.api.contract.files import RELEASED, SDL, files
 from rollkeeper.api.graphql.schema import schema
 from rollkeeper.api.naming import name_of
-from rollkeeper.table.secrecy.views import SeatView
+from rollkeeper.rules.secrecy.views import SeatView
 from tests.support.selections import every_field
 
 FOLDER = Path(__file__).parents[3] / "schema"

@@ -6,7 +6,7 @@ import discord.gateway
 import discord.http
 import yarl
 
-from rollkeeper.cli.main import main
+from rollkeeper.clients.cli.main import main
 
 
 def only_loopback(event, arguments):

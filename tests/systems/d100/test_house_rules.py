@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from rollkeeper.inputs.documents import parse_document
-from rollkeeper.odds.simulation import simulate
-from rollkeeper.odds.vary import variants
+from rollkeeper.base.documents import parse_document
+from rollkeeper.views.odds.simulation import simulate
+from rollkeeper.views.odds.vary import variants
 from tests.support.d100 import HIT_FOR_19, MISS, ash, at, drone, under_way, wearing, wren
 from tests.support.enumeration import attack_in, enumerated, worked_out
 from tests.support.fight import Fight, but, refused

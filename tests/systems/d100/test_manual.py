@@ -1,11 +1,11 @@
 import re
 from pathlib import Path
 
-from rollkeeper.inputs.documents import parse_document
+from rollkeeper.base.documents import parse_document
+from rollkeeper.rules.files.dry_run import DryRun
+from rollkeeper.rules.files.steps import play_step
+from rollkeeper.rules.registry import read_setup
 from rollkeeper.systems.d100.rules.ruleset import D100
-from rollkeeper.systems.registry import read_setup
-from rollkeeper.table.files.dry_run import DryRun
-from rollkeeper.table.files.steps import play_step
 
 MANUAL = (Path(__file__).parents[3] / "docs/systems/d100.md").read_text()
 

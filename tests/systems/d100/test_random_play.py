@@ -1,11 +1,11 @@
 from collections import Counter
 from random import Random
 
-from rollkeeper.refusal import Refusal
-from rollkeeper.render.events import text_of
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.state.game import Phase
 from rollkeeper.systems.d100.rules.ruleset import D100
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.state.game import Phase
+from rollkeeper.views.words.events import text_of
 from tests.support.d100 import ash, at, d100, drone, wearing, wren
 from tests.support.random_play import allowed, random_command
 

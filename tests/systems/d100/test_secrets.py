@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from rollkeeper.dice.source import ScriptedDice
-from rollkeeper.refusal import Refusal
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.decide import decide
-from rollkeeper.table.secrecy.sight import Sight, summarise
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.dice.source import ScriptedDice
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.decide import decide
+from rollkeeper.rules.secrecy.sight import Sight, summarise
 from tests.support.d100 import ash, at, under_way
 from tests.support.fight import but
 

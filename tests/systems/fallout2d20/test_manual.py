@@ -3,12 +3,12 @@ from pathlib import Path
 
 import yaml
 
-from rollkeeper.render.events import sentences
+from rollkeeper.rules.engine.command import Override
+from rollkeeper.rules.files.dry_run import DryRun
+from rollkeeper.rules.files.steps import play_step
+from rollkeeper.rules.registry import read_setup
 from rollkeeper.systems.fallout2d20.rules.ruleset import FALLOUT_2D20
-from rollkeeper.systems.registry import read_setup
-from rollkeeper.table.engine.command import Override
-from rollkeeper.table.files.dry_run import DryRun
-from rollkeeper.table.files.steps import play_step
+from rollkeeper.views.words.events import sentences
 
 MANUAL = (Path(__file__).parents[3] / "docs/systems/fallout2d20.md").read_text()
 

@@ -2,10 +2,10 @@ from random import Random
 
 import pytest
 
-from rollkeeper.odds.simulation import simulate
-from rollkeeper.odds.vary import variants
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Origin
 from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType
+from rollkeeper.views.odds.simulation import simulate
+from rollkeeper.views.odds.vary import variants
 from tests.support.enumeration import attack_in, enumerated, odds_of, worked_out
 from tests.support.fight import Fight, but, refused
 from tests.support.perks import random_perk, random_rule

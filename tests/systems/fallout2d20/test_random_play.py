@@ -7,15 +7,15 @@ from importlib.resources import files
 import pytest
 import yaml
 
-from rollkeeper.refusal import Refusal
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.commands.turns import EndTurn
+from rollkeeper.rules.engine import choices
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.files.dry_run import DryRun
+from rollkeeper.rules.registry import read_setup
+from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.rules.state.game import Phase, Status
 from rollkeeper.systems.fallout2d20.rules.combat.pauses import Resume
-from rollkeeper.systems.registry import read_setup
-from rollkeeper.table.commands.turns import EndTurn
-from rollkeeper.table.engine import choices
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.files.dry_run import DryRun
-from rollkeeper.table.secrecy.sight import Sight
-from rollkeeper.table.state.game import Phase, Status
 from tests.support.fallout2d20 import (
     ada,
     assert_told_and_stored,
@@ -78,7 +78,7 @@ def play(seed):
     for _ in range(STEPS):
         before, dice, luck = run.encounter, CountedDice(chance), chance.random()
         if not before.game.fighting and luck < 0.4:
-            newcomer = chance.choice(cast) | {"name": f"Latecomer {before.table.seq}"}
+            newcomer = chance.choice(cast) | {"name": f"Latecomer {before.register.seq}"}
             command = KNOWN.read_command({"join": newcomer} if before.game.is_decided() else {"start": {}})
         elif luck < 0.8:
             sent = own_command(before.game, chance)

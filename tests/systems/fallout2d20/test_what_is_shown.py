@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from rollkeeper.dice.source import ScriptedDice
-from rollkeeper.refusal import Refusal
-from rollkeeper.render.events import sentences
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.decide import decide
-from rollkeeper.table.secrecy.sight import Sight, summarise
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.dice.source import ScriptedDice
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.decide import decide
+from rollkeeper.rules.secrecy.sight import Sight, summarise
+from rollkeeper.views.words.events import sentences
 from tests.support.fallout2d20 import (
     BAT,
     HIT,
@@ -30,7 +30,7 @@ HIDDEN = but(brute, cover=1, dr=[{"physical": 1}]) | {"hiddenSheet": True}
 def outcome(fight, key, dice=(), **fields):
     encounter = fight.run.encounter
     command = catalogue(encounter.ruleset).read_command({key: fields})
-    return decide(encounter, command, encounter.table.seat("GM"), ScriptedDice(dice), 0)
+    return decide(encounter, command, encounter.register.seat("GM"), ScriptedDice(dice), 0)
 
 
 def test_an_attack_reads_as_it_would_be_told_at_the_table():

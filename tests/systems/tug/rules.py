@@ -1,18 +1,18 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from rollkeeper.core.model import Count, Name
-from rollkeeper.table.commands import health, turns
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.event import Event
-from rollkeeper.table.engine.ruleset import Ruleset
-from rollkeeper.table.engine.rulings import ADDED, TABLE_V2, needs
-from rollkeeper.table.secrecy import views
-from rollkeeper.table.state import game
+from rollkeeper.base.model import Count, Name
+from rollkeeper.rules.commands import health, turns
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import Event
+from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.engine.switches import ADDED, SHARED_V2, needs
+from rollkeeper.rules.secrecy import views
+from rollkeeper.rules.state import game
 
 
 @dataclass(frozen=True)
-class Rulings:
+class Switches:
     boots: bool
 
 
@@ -51,7 +51,7 @@ class StateView(views.StateView):
     """Everyone on it."""
 
 
-class Pull(Action):
+class Pull(ActorCommand):
     """Pull, which takes the turn."""
 
     key = "pull"
@@ -60,7 +60,7 @@ class Pull(Action):
     """Against whom."""
 
 
-class DigIn(Action):
+class DigIn(ActorCommand):
     """Stand fast, which takes the turn."""
 
     key = "digIn"
@@ -93,8 +93,8 @@ TUG = Ruleset(
     name="tug",
     title="Tug of war",
     prefix="Tug",
-    table_rulings=TABLE_V2,
-    rulings=Rulings(boots=False),
+    shared_switches=SHARED_V2,
+    switches=Switches(boots=False),
     sheet=Sheet,
     options=game.Options,
     combatant=Puller,

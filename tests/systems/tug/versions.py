@@ -1,5 +1,5 @@
 from dataclasses import replace
 
-from .rules import TUG, Rulings
+from .rules import TUG, Switches
 
-VERSIONS = (TUG, replace(TUG, version=2, rulings=Rulings(boots=True)))
+VERSIONS = (TUG, replace(TUG, version=2, switches=Switches(boots=True)))

@@ -1,4 +1,4 @@
-from rollkeeper.render.sentence import Sentence, describe, named
+from rollkeeper.views.words.sentence import Sentence, describe, named
 
 from .rules import Pulled
 

@@ -4,25 +4,25 @@ from rollkeeper.api.contract import shapes
 from rollkeeper.api.contract.definitions import Definitions
 from rollkeeper.api.naming import name_of
 from rollkeeper.api.replies import Heading, Written
-from rollkeeper.core.model import Json
-from rollkeeper.referee import CreationTerms, Terms
-from rollkeeper.systems.registry import CURRENT, versions_of
-from rollkeeper.table.commands.roster import Join
-from rollkeeper.table.engine.catalogue import catalogue
+from rollkeeper.base.model import Json
+from rollkeeper.referee import CommandParams, CreationParams
+from rollkeeper.rules.commands.roster import Join
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.registry import newest_rulesets, versions_of
 
 
 def encounter_file(known: Definitions) -> Json:
-    terms = known.input_shape(CreationTerms)["properties"]
-    files = (shapes.encounter_file(known, ruleset, terms) for ruleset in CURRENT)
+    params = known.input_shape(CreationParams)["properties"]
+    files = (shapes.encounter_file(known, ruleset, params) for ruleset in newest_rulesets())
     return {"oneOf": [known.define(file["title"], file) for file in files]}
 
 
 def command(known: Definitions) -> Json:
-    terms = known.input_shape(Terms)["properties"]
+    params = known.input_shape(CommandParams)["properties"]
     by_system = {
         f"{ruleset.prefix}Command": {"description": f"One command of {ruleset.title}, with its terms."}
-        | shapes.one_key(shapes.commands(known, ruleset), terms)
-        for ruleset in CURRENT
+        | shapes.one_key(shapes.commands(known, ruleset), params)
+        for ruleset in newest_rulesets()
     }
     return {"anyOf": [known.define(name, schema) for name, schema in by_system.items()]}
 
@@ -34,7 +34,7 @@ def outcome(known: Definitions) -> Json:
 
 def state(known: Definitions) -> Json:
     heading, states = known.output_shape(Heading), []
-    for ruleset in CURRENT:
+    for ruleset in newest_rulesets():
         fields = heading["properties"] | {
             "ruleset": heading["properties"]["ruleset"] | {"enum": versions_of(ruleset)}
         }
@@ -44,7 +44,7 @@ def state(known: Definitions) -> Json:
 
 
 def imported_sheets(known: Definitions) -> Json:
-    joins = [known.input(catalogue(ruleset).commands[Join.key]) for ruleset in CURRENT]
+    joins = [known.input(catalogue(ruleset).commands[Join.key]) for ruleset in newest_rulesets()]
     fields = {
         "combatants": {"description": "Each is fit for `join`, and for an encounter file's `combatants`."}
         | shapes.list_of({"anyOf": joins}),
@@ -57,7 +57,9 @@ def imported_sheets(known: Definitions) -> Json:
 
 def _event(known: Definitions) -> Json:
     text = {"text": {"description": "The event in words, as one line of plain text.", "type": "string"}}
-    events = dict.fromkeys(event for ruleset in CURRENT for event in catalogue(ruleset).events.values())
+    events = dict.fromkeys(
+        event for ruleset in newest_rulesets() for event in catalogue(ruleset).events.values()
+    )
     kinds = [
         known.define(name_of(event), shapes.extended(known.output_shape(event), text)) for event in events
     ]

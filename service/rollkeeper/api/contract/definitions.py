@@ -7,7 +7,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from rollkeeper.api.naming import input_name_of, name_of
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
 
 _PLACE = "#/$defs/"
 # Pydantic has the last word on a title, so the published name travels beside it.

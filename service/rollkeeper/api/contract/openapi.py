@@ -11,9 +11,9 @@ from rollkeeper.api.contract.shapes import list_of
 from rollkeeper.api.problems import PROBLEM_JSON, HttpProblem, status_for
 from rollkeeper.api.published import Example
 from rollkeeper.api.replies import Actions, ActionWithOdds, Created, Keys, StateDisplay
-from rollkeeper.core.model import Json, Model
-from rollkeeper.referee import SheetTerms, Terms
-from rollkeeper.refusal import Code
+from rollkeeper.base.model import Json, Model
+from rollkeeper.base.refusal import Code
+from rollkeeper.referee import CommandParams, SheetParams
 
 _TEXT: Json = {"type": "string"}
 _STATUS: Json = {"type": "object", "properties": {"status": _TEXT}, "required": ["status"]}
@@ -60,10 +60,10 @@ def _defaults_in_words(schema: Json) -> Json:
 
 
 def _encounters(known: Definitions) -> Json:
-    terms = known.input_shape(Terms)
+    params = known.input_shape(CommandParams)
     encounter = _parameter("id", "path", {"description": "The encounter's id."} | _TEXT, required=True)
-    retry = _parameter("Idempotency-Key", "header", terms["properties"]["requestId"])
-    reading = _PERHAPS_BEARER | {"parameters": [encounter, *_query(terms, ("asSeat", "asUser"))]}
+    retry = _parameter("Idempotency-Key", "header", params["properties"]["requestId"])
+    reading = _PERHAPS_BEARER | {"parameters": [encounter, *_query(params, ("asSeat", "asUser"))]}
 
     def asking(name: str, summary: str, reply: type[Model], **query: str) -> Json:
         more = (
@@ -136,7 +136,7 @@ def _encounters(known: Definitions) -> Json:
 
 
 def _service(known: Definitions) -> Json:
-    sheets = known.input_shape(SheetTerms)
+    sheets = known.input_shape(SheetParams)
     plain = {
         "/v1/keys": ("getKeys", "The keys that sign ledgers.", known.output(Keys), ()),
         "/examples.json": ("getExamples", "Example GraphQL operations.", list_of(known.output(Example)), ()),

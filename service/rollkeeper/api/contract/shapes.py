@@ -3,15 +3,15 @@
 from pydantic import TypeAdapter
 
 from rollkeeper.api.contract.definitions import Definitions
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
 from rollkeeper.ledger.entry import Closing, Entry
-from rollkeeper.systems.registry import versions_of
-from rollkeeper.table.commands.roster import Join
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.ruleset import Ruleset
-from rollkeeper.table.files.setup import EncounterFile
-from rollkeeper.table.files.steps import Wait
+from rollkeeper.rules.commands.roster import Join
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.files.setup import EncounterFile
+from rollkeeper.rules.files.steps import Wait
+from rollkeeper.rules.registry import versions_of
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 

@@ -2,13 +2,12 @@
 
 import json
 from functools import cache
-from importlib.resources import files
 
 from rollkeeper.api.contract.definitions import Definitions
 from rollkeeper.api.contract.shapes import DIALECT, encounter_file_schema
-from rollkeeper.inputs.documents import parse_document
-from rollkeeper.systems.folder import package_of
-from rollkeeper.table.engine.ruleset import Ruleset
+from rollkeeper.base.documents import parse_document
+from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.registry import demo_of
 
 
 @cache
@@ -24,5 +23,4 @@ def sheet_schema(ruleset: Ruleset) -> str:
 
 @cache
 def sample(ruleset: Ruleset) -> str | None:
-    demo = files(package_of(ruleset)).joinpath("demo.yaml")
-    return json.dumps(parse_document(demo.read_text("utf-8"))) if demo.is_file() else None
+    return (demo := demo_of(ruleset)) and json.dumps(parse_document(demo))

@@ -8,10 +8,10 @@ import strawberry
 from rollkeeper.api.graphql.context import Info
 from rollkeeper.api.graphql.derive import output_fields, output_type
 from rollkeeper.api.naming import description_of
-from rollkeeper.odds.attack import AttackOdds
-from rollkeeper.offers import shapes
-from rollkeeper.offers.menu import Offered
 from rollkeeper.referee import Reader
+from rollkeeper.views.odds.attack import AttackOdds
+from rollkeeper.views.offers import shapes
+from rollkeeper.views.offers.menu import Offered
 
 
 def action_of(reader: Reader, offered: Offered) -> SimpleNamespace:

@@ -10,7 +10,7 @@ from rollkeeper.api.graphql.entries import Entry, entries_of
 from rollkeeper.ledger.fairness import Fairness
 from rollkeeper.ledger.report import Grade, Problem, Verdict
 from rollkeeper.referee import EntryView, explanation_text, rules_applied
-from rollkeeper.render.audit import fairness_text
+from rollkeeper.views.words.audit import fairness_text
 
 
 @strawberry.type(description="One entry, explained and checked. The check is the server's word.")

@@ -17,13 +17,13 @@ from pydantic.fields import FieldInfo
 
 from rollkeeper.api.graphql import scalars
 from rollkeeper.api.naming import description_of, input_name_of, name_of, prefix_of
-from rollkeeper.core.model import GLOBAL_ID, MOMENT, WIDE, Json
-from rollkeeper.inputs.reading import models_in
-from rollkeeper.render import display
-from rollkeeper.render.events import sentence_of, text_of
-from rollkeeper.table.engine.event import Event
-from rollkeeper.table.secrecy.views import CombatantView, StateView
-from rollkeeper.table.state.game import Sheet
+from rollkeeper.base.model import GLOBAL_ID, MOMENT, WIDE, Json
+from rollkeeper.base.reading import models_in
+from rollkeeper.rules.engine.event import Event
+from rollkeeper.rules.secrecy.views import CombatantView, StateView
+from rollkeeper.rules.state.game import Sheet
+from rollkeeper.views import display
+from rollkeeper.views.words.events import sentence_of, text_of
 
 _INTERFACES: tuple[type[BaseModel], ...] = (Event, CombatantView, StateView)
 _MARKED = {WIDE: scalars.BigInt, MOMENT: scalars.DateTime, GLOBAL_ID: strawberry.ID}

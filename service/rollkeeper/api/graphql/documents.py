@@ -12,8 +12,8 @@ from strawberry.schema.validation_rules.maybe_null import MaybeNullValidationRul
 from strawberry.schema.validation_rules.one_of import OneOfInputValidationRule
 
 from rollkeeper.api.graphql.overlap import Overlap, TooMuchOverlap
-from rollkeeper.core import limits
-from rollkeeper.refusal import Code
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code
 
 _LONGEST_CACHED = 20_000
 # Parsed, a token takes about 500 bytes.

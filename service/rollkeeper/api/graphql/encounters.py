@@ -12,26 +12,26 @@ from rollkeeper.api.graphql.derive import input_object, input_type, output_type
 from rollkeeper.api.graphql.entries import Entry, EntryConnection, PageInfo, entries_of, seq_in
 from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView
 from rollkeeper.api.graphql.webhooks import Webhook
-from rollkeeper.core import limits
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.facets import Facet
-from rollkeeper.lines import write_line
-from rollkeeper.lines.help import CommandHelp
-from rollkeeper.odds.attack import AttackOdds
 from rollkeeper.referee import EntryView, RawCommand, Reader, entries_between, post_of
-from rollkeeper.refusal import Code, Refusal
-from rollkeeper.render.markup import PostFormat
-from rollkeeper.systems.registry import CURRENT, find_ruleset
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.secrecy.views import CombatantView, StateView
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.lines import write_line
+from rollkeeper.rules.lines.help import CommandHelp
+from rollkeeper.rules.registry import find_ruleset, newest_rulesets
+from rollkeeper.rules.secrecy.views import CombatantView, StateView
+from rollkeeper.views.odds.attack import AttackOdds
+from rollkeeper.views.words.markup import PostFormat
 
 _ATTACK = input_object(
     "AttackInput",
     "An attack, in the encounter's own system or as one line.",
     {
         r.name: (input_type(attack) | None, f"In {r.title}.")
-        for r in CURRENT
+        for r in newest_rulesets()
         if (attack := catalogue(r).commands.get("attack"))
     }
     | {"line": (str | None, "Such as `attack Joe Ghoul Pistol`.")},

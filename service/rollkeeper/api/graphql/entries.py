@@ -8,13 +8,13 @@ import strawberry
 from rollkeeper.api.graphql.derive import output_type
 from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView
 from rollkeeper.api.graphql.scalars import DateTime
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.entry import canonical
-from rollkeeper.lines import write_line
 from rollkeeper.referee import EntryView, Reader, post_of
-from rollkeeper.refusal import Code, Refusal
-from rollkeeper.render.markup import PostFormat
-from rollkeeper.table.engine.event import Event
+from rollkeeper.rules.engine.event import Event
+from rollkeeper.rules.lines import write_line
+from rollkeeper.views.words.markup import PostFormat
 
 if TYPE_CHECKING:
     from rollkeeper.api.graphql.encounters import Encounter

@@ -12,9 +12,9 @@ from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 
 from rollkeeper.api.graphql.documents import SLOW
 from rollkeeper.api.hangups import unless_hung_up
-from rollkeeper.core import limits
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee import SLOW_QUESTION, Pace
-from rollkeeper.refusal import Code, Refusal
 
 # What a field counts for if it waits, as on Redis.
 _WAITING_FIELD = 50

@@ -5,9 +5,9 @@ import binascii
 
 import strawberry
 
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.entry import canonical
-from rollkeeper.refusal import Code, Refusal
 
 
 @strawberry.type(description="A combatant that was read from a sheet.")

@@ -9,8 +9,8 @@ from rollkeeper.api.graphql.context import Context, Info, about
 from rollkeeper.api.graphql.derive import input_object
 from rollkeeper.api.graphql.payloads import errors_of
 from rollkeeper.api.naming import capitalised
-from rollkeeper.core.model import Json
-from rollkeeper.refusal import Refusal
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Refusal
 
 Fields = dict[str, tuple[Any, str]]
 Work = Callable[[Context, Json], Awaitable[Any]]

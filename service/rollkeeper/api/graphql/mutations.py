@@ -12,23 +12,25 @@ from rollkeeper.api.graphql.mutating import ENCOUNTER, Fields, mutation
 from rollkeeper.api.graphql.payloads import Deletion, Done, Payload, payload_of
 from rollkeeper.api.graphql.webhook_mutations import WEBHOOK_MUTATIONS
 from rollkeeper.api.naming import description_of
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import read
-from rollkeeper.referee import CreationTerms, RawCommand, Terms
-from rollkeeper.systems.registry import CURRENT, read_setup
-from rollkeeper.table.commands.roster import Join
-from rollkeeper.table.engine.catalogue import SHARED_COMMANDS, catalogue
-from rollkeeper.table.engine.command import Command, Sender
-from rollkeeper.table.engine.ruleset import Ruleset
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import read
+from rollkeeper.referee import CommandParams, CreationParams, RawCommand
+from rollkeeper.rules.commands.roster import Join
+from rollkeeper.rules.engine.catalogue import SHARED_COMMANDS, catalogue
+from rollkeeper.rules.engine.command import Command, Sender
+from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.registry import newest_rulesets, read_setup
 
 
 def _sending(name: str, description: str, command: Fields, raw: Callable[[Json], RawCommand]) -> Any:
     async def send(context: Context, given: Json) -> Payload:
-        terms = read(Terms, {key: value for key, value in given.items() if key not in own})
-        return payload_of(await context.referee.send(given["encounterId"], raw(given), terms, context.bearer))
+        params = read(CommandParams, {key: value for key, value in given.items() if key not in own})
+        return payload_of(
+            await context.referee.send(given["encounterId"], raw(given), params, context.bearer)
+        )
 
     own = ENCOUNTER | command
-    return mutation(name, description, own | input_fields(Terms), Payload, send)
+    return mutation(name, description, own | input_fields(CommandParams), Payload, send)
 
 
 def _one_of(name: str, commands: Iterable[type[Command]]) -> Fields:
@@ -49,11 +51,11 @@ def _creating(
     name: str, description: str, own: Fields, file: Callable[[Context, Json], Awaitable[object]]
 ) -> Any:
     async def open_encounter(context: Context, given: Json) -> Payload:
-        terms = read(CreationTerms, {key: value for key, value in given.items() if key not in own})
+        params = read(CreationParams, {key: value for key, value in given.items() if key not in own})
         setup = read_setup(await file(context, {key: value for key, value in given.items() if key in own}))
-        return payload_of(await context.referee.create(setup, terms, context.bearer, context.address))
+        return payload_of(await context.referee.create(setup, params, context.bearer, context.address))
 
-    return mutation(name, description, own | input_fields(CreationTerms), Payload, open_encounter)
+    return mutation(name, description, own | input_fields(CreationParams), Payload, open_encounter)
 
 
 def _create_encounter(ruleset: Ruleset) -> Any:
@@ -97,7 +99,7 @@ async def _release_external_id(context: Context, given: Json) -> Done:
 Mutation = create_type(
     "Mutation",
     [
-        *map(_create_encounter, CURRENT),
+        *map(_create_encounter, newest_rulesets()),
         _creating(
             "createEncounterFromFile",
             "Open an encounter of any system. The payload's `token` is the GM's.",
@@ -107,7 +109,7 @@ Mutation = create_type(
             },
             _parsed,
         ),
-        *map(_send_command, CURRENT),
+        *map(_send_command, newest_rulesets()),
         _sending(
             "sendCommand",
             "Send a command that is the same in every system.",

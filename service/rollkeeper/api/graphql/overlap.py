@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from graphql.language import ast
 
-from rollkeeper.core import limits
+from rollkeeper.base import limits
 
 _DEAR = 8
 _CHARACTERS_A_STEP = 20

@@ -10,10 +10,10 @@ from rollkeeper.api.graphql.entries import EVENTS, Entry
 from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView
 from rollkeeper.api.observing import note_refusal, note_write
 from rollkeeper.api.problems import retry_after
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee import Reply, post_of
-from rollkeeper.refusal import Code, Refusal
-from rollkeeper.render.markup import PostFormat
-from rollkeeper.table.engine.event import Event
+from rollkeeper.rules.engine.event import Event
+from rollkeeper.views.words.markup import PostFormat
 
 
 @strawberry.type(description="Why a request was refused.")

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from rollkeeper.api.graphql.context import about
 from rollkeeper.api.graphql.derive import enum_type
-from rollkeeper.render.markup import PostFormat
+from rollkeeper.views.words.markup import PostFormat
 
 Format = Annotated[PostFormat, about("Its markup.", enum_type(PostFormat))]
 MaxLength = Annotated[

@@ -12,13 +12,13 @@ from rollkeeper.api.graphql.encounters import Encounter, EncounterConnection
 from rollkeeper.api.graphql.entries import PageInfo
 from rollkeeper.api.graphql.imports import ImportedCombatant, ImportedSheets, text_or_bytes
 from rollkeeper.api.graphql.webhooks import Webhook
-from rollkeeper.core import limits
-from rollkeeper.inputs.reading import read
-from rollkeeper.odds.notation import NotationOdds
-from rollkeeper.referee import SheetTerms
-from rollkeeper.systems.registry import CURRENT
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.ruleset import Ruleset
+from rollkeeper.base import limits
+from rollkeeper.base.reading import read
+from rollkeeper.referee import SheetParams
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.registry import newest_rulesets
+from rollkeeper.views.odds.notation import NotationOdds
 
 
 @strawberry.type(name="Ruleset", description="A system that this server referees.")
@@ -121,9 +121,9 @@ class Query:
         npc: Annotated[bool | None, about("Whether they are NPCs, whatever the sheets say.")] = None,
         name: Annotated[str | None, about("The name of the one combatant, whatever the sheet says.")] = None,
     ) -> ImportedSheets | None:
-        terms = read(SheetTerms, {"ruleset": ruleset, "side": side, "npc": npc, "name": name})
+        params = read(SheetParams, {"ruleset": ruleset, "side": side, "npc": npc, "name": name})
         found = await info.context.referee.read_sheets(
-            text_or_bytes(text, base64), terms, info.context.address
+            text_or_bytes(text, base64), params, info.context.address
         )
         combatants = [ImportedCombatant(join=join) for join in found.combatants]
         return ImportedSheets(combatants=combatants, warnings=list(found.warnings))
@@ -140,7 +140,7 @@ class Query:
                 attack_kinds=list(r.attack_kinds),
                 ruleset=r,
             )
-            for r in CURRENT
+            for r in newest_rulesets()
         ]
 
     @strawberry.field(description="This host's public keys in hex, the one that signs new encounters first.")

@@ -5,7 +5,7 @@ from typing import Any, NewType
 
 import strawberry
 
-from rollkeeper.table.secrecy.sight import moment
+from rollkeeper.rules.secrecy.sight import moment
 
 BigInt = NewType("BigInt", int)
 DateTime = NewType("DateTime", object)

@@ -24,9 +24,9 @@ from rollkeeper.api.graphql.shortcuts import take_shortcuts
 from rollkeeper.api.graphql.subscriptions import Subscription
 from rollkeeper.api.observing import note_refusal
 from rollkeeper.api.problems import FAILED
-from rollkeeper.refusal import Code, Refusal, without_tokens
-from rollkeeper.systems.registry import CURRENT
-from rollkeeper.table.engine.catalogue import catalogue
+from rollkeeper.base.refusal import Code, Refusal, without_tokens
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.registry import newest_rulesets
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +89,9 @@ schema = _Schema(
     Subscription,
     types=[
         output_type(model)
-        for model in dict.fromkeys(m for r in CURRENT for m in (r.state_view, *catalogue(r).events.values()))
+        for model in dict.fromkeys(
+            m for r in newest_rulesets() for m in (r.state_view, *catalogue(r).events.values())
+        )
     ],
     extensions=[PreparedDocuments],
     execution_context_class=BoundedExecutor,

@@ -15,8 +15,8 @@ from strawberry.types import ExecutionResult
 from strawberry.types.execution import PreExecutionError
 
 from rollkeeper.api.graphql.context import Context
-from rollkeeper.core import limits
-from rollkeeper.refusal import Code, without_tokens
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, without_tokens
 
 _TYPES = ("connection_init", "subscribe", "complete", "ping", "pong")
 # The protocol repeats an id in a close frame, which holds 123 bytes.

@@ -8,7 +8,7 @@ import strawberry
 
 from rollkeeper.api.graphql.context import AsSeat, AsUser, EncounterId, Info, about
 from rollkeeper.api.graphql.entries import Entry
-from rollkeeper.refusal import Refusal
+from rollkeeper.base.refusal import Refusal
 
 
 @strawberry.input(description="How far a client has read in one encounter.")

@@ -23,9 +23,9 @@ from rollkeeper.api.graphql.schema import schema
 from rollkeeper.api.graphql.sockets import Handler, Socket
 from rollkeeper.api.observing import note_refusal
 from rollkeeper.api.problems import WrongMediaType, WrongMethod, headers_of, status_of
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee import Referee
-from rollkeeper.refusal import Code, Refusal
 
 JSON = "application/json"
 MODERN_JSON = "application/graphql-response+json"

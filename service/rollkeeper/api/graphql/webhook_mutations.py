@@ -6,7 +6,7 @@ from rollkeeper.api.graphql.context import Context
 from rollkeeper.api.graphql.mutating import ENCOUNTER, Fields, mutation
 from rollkeeper.api.graphql.payloads import Done, UserError
 from rollkeeper.api.graphql.webhooks import FORMAT, Webhook
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
 from rollkeeper.referee import SLOW_QUESTION, WebhookFormat, WebhookList
 
 _FOLLOWED: Fields = {

@@ -7,7 +7,7 @@ import strawberry
 from rollkeeper import referee
 from rollkeeper.api.graphql import scalars
 from rollkeeper.api.graphql.derive import enum_type
-from rollkeeper.table.secrecy.sight import moment
+from rollkeeper.rules.secrecy.sight import moment
 
 FORMAT = enum_type(referee.WebhookFormat)
 

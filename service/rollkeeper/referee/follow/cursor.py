@@ -1,8 +1,8 @@
 """How far a follower has read in one ledger."""
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.refusal import Code, Refusal, without_tokens
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Code, Refusal, without_tokens
 from rollkeeper.store.record import Record
 
 

@@ -6,8 +6,8 @@ from itertools import takewhile
 
 import orjson
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.store.record import Record

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, Mapping
 from weakref import WeakValueDictionary
 
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.access import Caller, identify
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.follow.cursor import Cursor, CursorRefused
@@ -12,7 +13,6 @@ from rollkeeper.referee.follow.wakeups import Wakeups
 from rollkeeper.referee.read.client_encounters import heads_of, require_client
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.refusal import Code, Refusal
 from rollkeeper.store.record import Record
 
 

@@ -8,8 +8,8 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 
 import httpx
 
-from rollkeeper.core import limits
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
 
 IP = IPv4Address | IPv6Address
 Resolver = Callable[[str], list[IP]]

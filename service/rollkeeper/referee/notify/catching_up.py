@@ -3,7 +3,8 @@
 import random
 from contextlib import suppress
 
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.referee.access import Caller, Identity
 from rollkeeper.referee.clocks import ledger_lead
 from rollkeeper.referee.dependencies import Dependencies
@@ -11,12 +12,11 @@ from rollkeeper.referee.notify.formats import FORMATS
 from rollkeeper.referee.notify.sender import Failure, Message, Sender
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.reader import Reader, ledger_changed
-from rollkeeper.refusal import Refusal
+from rollkeeper.rules.commands.clock import due_at
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.deliveries import LEASE_MS, Delivery, DeliveryCursor, Lease, Retry
 from rollkeeper.store.record import Record
 from rollkeeper.store.webhooks import Webhook, Webhooks
-from rollkeeper.table.commands.clock import due_at
 
 _HOUR_MS = 3_600_000
 FIRST_RETRY_MS = 2_000

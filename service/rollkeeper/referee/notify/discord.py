@@ -5,16 +5,16 @@ from collections.abc import Collection, Sequence
 
 import httpx
 
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.waits import Wait
 from rollkeeper.referee.notify.sender import Failure, Message
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.posting import post_of
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.refusal import Code, Refusal
-from rollkeeper.render.events import sentences
-from rollkeeper.render.markup import MARKUPS, PostFormat
-from rollkeeper.render.sentence import listed
 from rollkeeper.store.attachments import Attachments
+from rollkeeper.views.words.events import sentences
+from rollkeeper.views.words.markup import MARKUPS, PostFormat
+from rollkeeper.views.words.sentence import listed
 
 _PATH = re.compile(r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?")
 _HOST = re.compile(r"(\w+\.)?discord(app)?\.(com|gg)")
@@ -111,7 +111,7 @@ async def _users_playing(reader: Reader, names: Collection[str]) -> list[str]:
     """A GM plays whomever no seat does."""
     if not names:
         return []
-    seats = [seat for seat in reader.record.encounter.table.seats if not seat.revoked]
+    seats = [seat for seat in reader.record.encounter.register.seats if not seat.revoked]
     unplayed = set(names).difference(*(seat.combatants for seat in seats))
     playing = (s for s in seats if (s.gm and unplayed) or any(name in names for name in s.combatants))
     given = await _attached(reader).all(_USER_OF)

@@ -9,12 +9,12 @@ import logging
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
-from rollkeeper.core import limits
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.referee.background import every, listen
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.notify.catching_up import catch_up
 from rollkeeper.referee.notify.sender import Sender
-from rollkeeper.refusal import Refusal
 from rollkeeper.store import keys
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.deliveries import Delivery

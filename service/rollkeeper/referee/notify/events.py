@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
 from rollkeeper.ledger.waits import Wait
 from rollkeeper.referee.notify.sender import Failure, Message
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.render.events import sentences
-from rollkeeper.table.commands.disputes import Disputed
-from rollkeeper.table.commands.fights import FightEnded
-from rollkeeper.table.secrecy.sight import moment
+from rollkeeper.rules.commands.disputes import Disputed
+from rollkeeper.rules.commands.fights import FightEnded
+from rollkeeper.rules.secrecy.sight import moment
+from rollkeeper.views.words.events import sentences
 
 
 async def about_entry(view: EntryView, wait: Wait) -> list[Message]:

@@ -7,7 +7,8 @@ from typing import NamedTuple, Self
 
 import httpx
 
-from rollkeeper.core import limits
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.access import Caller, identify, owns
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.notify import discord
@@ -16,7 +17,6 @@ from rollkeeper.referee.notify.formats import FORMATS
 from rollkeeper.referee.notify.sender import Sender
 from rollkeeper.referee.read.client_encounters import ids_of
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.refusal import Code, Refusal
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.deliveries import Delivery
 from rollkeeper.store.webhooks import Webhook, WebhookFormat, Webhooks

@@ -16,14 +16,13 @@ from typing import NamedTuple
 import httpx
 import orjson
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.hosting import metrics
+from rollkeeper.base import limits, metrics
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.notify.addresses import IP, Guard
 from rollkeeper.referee.notify.credentials import Credentials
 from rollkeeper.referee.requests import short_digest
-from rollkeeper.refusal import Refusal
 from rollkeeper.store.webhooks import Webhook, WebhookFormat
 
 # For each of a name's addresses, so that one that is dead leaves time for the next.

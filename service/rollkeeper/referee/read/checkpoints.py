@@ -17,11 +17,11 @@ from weakref import WeakValueDictionary
 import orjson
 from cachetools import LRUCache
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.pace import Pace
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.refusal import Code, Refusal
 
 _TRUSTED_SECONDS = 24 * 3600
 _MOST_LEDGERS = 32
@@ -147,7 +147,7 @@ class Checkpoints:
 
 def _withheld(reader: Reader) -> frozenset[int]:
     """The secrets that keep entries from this reader, each by the seq of its own entry."""
-    secrets = () if reader.sight.gm else reader.record.encounter.table.secrets
+    secrets = () if reader.sight.gm else reader.record.encounter.register.secrets
     return frozenset(secret.seq for secret in secrets)
 
 

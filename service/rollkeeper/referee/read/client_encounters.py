@@ -2,12 +2,12 @@
 
 from collections.abc import AsyncIterator
 
-from rollkeeper.core import limits
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.access import Caller, Identity, identify, owns
 from rollkeeper.referee.client_data import encounter_bound_to
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.refusal import Code, Refusal
 
 
 def require_client(identity: Identity) -> str:

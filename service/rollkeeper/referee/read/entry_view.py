@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
 from rollkeeper.ledger.entry import deal_of, kind_of
 from rollkeeper.ledger.receipt import Receipt
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.engine.event import Event
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.engine.event import Event
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
-from rollkeeper.core import limits
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.facets import Facet
 from rollkeeper.referee.pace import in_a_thread_if, is_heavy
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.refusal import Code, Refusal
-from rollkeeper.render.markup import PostFormat
-from rollkeeper.render.post import post
-from rollkeeper.render.story import Passage, Story, points_of, sequels_of
-from rollkeeper.table.engine.event import Event
+from rollkeeper.rules.engine.event import Event
+from rollkeeper.views.words.markup import PostFormat
+from rollkeeper.views.words.post import post
+from rollkeeper.views.words.story import Passage, Story, points_of, sequels_of
 
 
 async def entries_between(reader: Reader, first: int | None, last: int | None) -> list[EntryView]:
@@ -69,7 +69,7 @@ async def _story_of(entries: Sequence[EntryView], own_view: bool) -> Story:
         encounter=reader.id,
         receipt=entries[-1].receipt,
         public_url=reader.deps.settings.public_url,
-        has_secrets=reader.sight.gm and bool(reader.record.encounter.table.secrets),
+        has_secrets=reader.sight.gm and bool(reader.record.encounter.register.secrets),
     )
 
 

@@ -5,27 +5,27 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json, Model, Name
-from rollkeeper.core.names import fold
-from rollkeeper.inputs.documents import decode, parse_document
-from rollkeeper.lines import write_line
-from rollkeeper.lines.shorthand import asked_in_full, with_own_actor
-from rollkeeper.odds.attack import AttackOdds, attack_odds
-from rollkeeper.offers.menu import Menu, Offered
+from rollkeeper.base import limits
+from rollkeeper.base.documents import decode, parse_document
+from rollkeeper.base.model import Json, Model, Name
+from rollkeeper.base.names import fold
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.pace import OutOfTime, Pace
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.referee.requests import RawCommand
 from rollkeeper.referee.workers import Workers
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.engine.ruleset import Encounter
+from rollkeeper.rules.lines import write_line
+from rollkeeper.rules.lines.shorthand import asked_in_full, with_own_actor
+from rollkeeper.rules.registry import find_ruleset
+from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.rules.state.register import Register, Seat
 from rollkeeper.sheets.importing import Imported, import_sheets
 from rollkeeper.store.record import as_bytes
-from rollkeeper.systems.registry import find_ruleset
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.engine.ruleset import Encounter
-from rollkeeper.table.secrecy.sight import Sight
-from rollkeeper.table.state.table import Seat, Table
+from rollkeeper.views.odds.attack import AttackOdds, attack_odds
+from rollkeeper.views.offers.menu import Menu, Offered
 
 _MOST_CANDIDATES = 5_000
 
@@ -91,16 +91,18 @@ async def action_odds(workers: Workers, address: str, reader: Reader, offered: O
 async def odds(workers: Workers, address: str, reader: Reader, attack: RawCommand) -> AttackOdds:
     encounter = reader.record.encounter
     command = with_own_actor(partial(attack.read, encounter.ruleset), reader.sight, reader.seat)
-    stored = encounter.ruleset.id, as_bytes(encounter.table), as_bytes(encounter.game)
+    stored = encounter.ruleset.id, as_bytes(encounter.register), as_bytes(encounter.game)
     try:
         return await workers.run(address, _odds_in_a_worker, *stored, reader.sight.gm, command.as_sent())
     except Refusal as refusal:
         raise reader.sight.refusal(refusal) from None
 
 
-def _odds_in_a_worker(ruleset_id: str, table: bytes, game: bytes, gm: bool, attack: Json) -> AttackOdds:
+def _odds_in_a_worker(ruleset_id: str, register: bytes, game: bytes, gm: bool, attack: Json) -> AttackOdds:
     ruleset = find_ruleset(ruleset_id)
-    encounter = Encounter(ruleset, Table.model_validate_json(table), ruleset.game.model_validate_json(game))
+    encounter = Encounter(
+        ruleset, Register.model_validate_json(register), ruleset.game.model_validate_json(game)
+    )
     return asked_in_full(attack_odds, Sight(encounter, gm), catalogue(ruleset).read_command(attack))
 
 
@@ -108,7 +110,7 @@ def parse_file(file: bytes | str) -> object:
     return parse_document(decode(file) if isinstance(file, bytes) else file)
 
 
-class SheetTerms(Model):
+class SheetParams(Model):
     """How to read some sheets."""
 
     ruleset: Name
@@ -121,9 +123,11 @@ class SheetTerms(Model):
     """The name of the one combatant, whatever the sheet says."""
 
 
-async def read_sheets(workers: Workers, address: str, sheets: bytes | str, terms: SheetTerms) -> Imported:
-    return await workers.run(address, _read_in_a_worker, sheets, terms)
+async def read_sheets(workers: Workers, address: str, sheets: bytes | str, params: SheetParams) -> Imported:
+    return await workers.run(address, _read_in_a_worker, sheets, params)
 
 
-def _read_in_a_worker(sheets: bytes | str, terms: SheetTerms) -> Imported:
-    return import_sheets(sheets, find_ruleset(terms.ruleset), side=terms.side, npc=terms.npc, name=terms.name)
+def _read_in_a_worker(sheets: bytes | str, params: SheetParams) -> Imported:
+    return import_sheets(
+        sheets, find_ruleset(params.ruleset), side=params.side, npc=params.npc, name=params.name
+    )

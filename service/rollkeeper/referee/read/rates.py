@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from cachetools import TTLCache
 
-from rollkeeper.core import limits
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
 
 # The price of a question that reads a whole ledger or keeps a worker busy.
 SLOW_QUESTION = 10_000

@@ -6,22 +6,22 @@ from functools import cached_property, partial
 
 import orjson
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.facets import Facet
 from rollkeeper.ledger.receipt import Receipt
-from rollkeeper.lines.help import CommandHelp, commands_of
 from rollkeeper.referee import client_data
 from rollkeeper.referee.access import Caller, Identity, identify, owns, seat_of
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.pace import in_a_thread_if, is_heavy
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.rules.files.saved_party import saved_party
+from rollkeeper.rules.lines.help import CommandHelp, commands_of
+from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.rules.secrecy.views import CombatantView, StateView
+from rollkeeper.rules.state.register import Seat
 from rollkeeper.store.record import Record
-from rollkeeper.table.files.saved_party import saved_party
-from rollkeeper.table.secrecy.sight import Sight
-from rollkeeper.table.secrecy.views import CombatantView, StateView
-from rollkeeper.table.state.table import Seat
 
 
 def ledger_changed() -> Refusal:
@@ -47,7 +47,7 @@ class Reader:
     @classmethod
     def of(cls, deps: Dependencies, record: Record, identity: Identity) -> "Reader":
         seat = seat_of(deps.keyring.secret, record, identity)
-        if record.encounter.table.private and seat is None and not owns(identity, record):
+        if record.encounter.register.private and seat is None and not owns(identity, record):
             code = Code.BAD_TOKEN if identity.client is None else Code.FORBIDDEN
             raise Refusal(code, "This encounter is private. Send the token of one of its seats.")
         return cls(deps, record, identity, seat)
@@ -75,7 +75,7 @@ class Reader:
 
     @property
     def title(self) -> str:
-        return self.record.encounter.table.title
+        return self.record.encounter.register.title
 
     @property
     def ruleset(self) -> str:
@@ -83,7 +83,7 @@ class Reader:
 
     @property
     def private(self) -> bool:
-        return self.record.encounter.table.private
+        return self.record.encounter.register.private
 
     @property
     def seq(self) -> int:
@@ -109,7 +109,7 @@ class Reader:
         if not owns(self.identity, self.record):
             return state
         given = {grant.seat: grant.external_id for grant in self.record.access.grants}
-        seats = zip(state.seats, self.record.encounter.table.seats, strict=True)
+        seats = zip(state.seats, self.record.encounter.register.seats, strict=True)
         return state.but(seats=tuple(view.but(external_id=given.get(seat.id)) for view, seat in seats))
 
     async def party(self) -> Json:

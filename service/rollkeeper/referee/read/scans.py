@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.core.names import find, fold, hint
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.names import find, fold, hint
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.facets import Facet
 from rollkeeper.ledger.fairness import Fairness, Tally, Whose
 from rollkeeper.ledger.receipt import Receipt
@@ -15,7 +16,6 @@ from rollkeeper.referee.access import Caller
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.read.checkpoints import Checkpoints
 from rollkeeper.referee.read.reader import Reader, ledger_changed
-from rollkeeper.refusal import Code, Refusal
 
 # Bytes of memory, roughly: for each entry that a scan has read, and for each byte of a game's JSON.
 _CHECKED_ENTRY, _COUNTED_ENTRY, _PARSED = 300, 70, 15
@@ -127,7 +127,7 @@ async def fairness(
 
 
 def _whose(reader: Reader, seat: str | None, side: str | None, combatant: str | None) -> Whose | None:
-    table, game = reader.record.encounter.table, reader.record.encounter.game
+    register, game = reader.record.encounter.register, reader.record.encounter.game
     if sum(choice is not None for choice in (seat, side, combatant)) > 1:
         raise Refusal(Code.INVALID_INPUT, "Give at most one of seat, side and combatant.")
     if combatant is not None:
@@ -138,8 +138,8 @@ def _whose(reader: Reader, seat: str | None, side: str | None, combatant: str | 
         message = f"There is no such side. {hint(side, (c.side for c in game.combatants))}"
         raise Refusal(Code.UNKNOWN_NAME, message, "side")
     if seat is not None:
-        found = find(table.seats, seat[: limits.NAME + 1], "seat", "seat")
-        played = {name for other in table.seats for name in other.combatants}
+        found = find(register.seats, seat[: limits.NAME + 1], "seat", "seat")
+        played = {name for other in register.seats for name in other.combatants}
         unplayed = {c.name for c in game.combatants if found.gm and c.name not in played}
         return Whose(found.name, {*found.combatants, *unplayed})
     return None

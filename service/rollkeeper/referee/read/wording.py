@@ -1,13 +1,13 @@
 """An explanation, in words."""
 
 from rollkeeper.ledger.report import Verdict
-from rollkeeper.lines import write_line
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.scans import Explanation
-from rollkeeper.render.audit import grade_text
-from rollkeeper.render.events import rule_behind, sentences
-from rollkeeper.render.sentence import named, quoted
-from rollkeeper.table.secrecy.sight import moment
+from rollkeeper.rules.lines import write_line
+from rollkeeper.rules.secrecy.sight import moment
+from rollkeeper.views.words.audit import grade_text
+from rollkeeper.views.words.events import rule_behind, sentences
+from rollkeeper.views.words.sentence import named, quoted
 
 
 def rules_applied(found: Explanation) -> list[str]:

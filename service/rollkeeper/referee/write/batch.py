@@ -11,19 +11,19 @@ import random
 from collections.abc import Mapping
 from functools import partial
 
-from rollkeeper.core import limits
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.clocks import is_ahead, ledger_lead
 from rollkeeper.referee.dependencies import Dependencies, unknown_encounter
 from rollkeeper.referee.pace import in_a_thread_if, is_heavy
 from rollkeeper.referee.write.pending import PendingCommand, is_store_failure
-from rollkeeper.refusal import Code, Refusal
-from rollkeeper.store.draft import Answer, Draft, EarlierGames
+from rollkeeper.rules.commands.clock import due_at
+from rollkeeper.rules.commands.seats import RevokeSeat
+from rollkeeper.store.changeset import Answer, Changeset, EarlierGames
 from rollkeeper.store.encounters import Appended
 from rollkeeper.store.failures import StoreFull
 from rollkeeper.store.hints import Deadline
 from rollkeeper.store.record import Record
-from rollkeeper.table.commands.clock import due_at
-from rollkeeper.table.commands.seats import RevokeSeat
 
 # Rounds that settle no command.
 _MOST_RETRIES = 60
@@ -55,20 +55,20 @@ class Batch:
 
     async def _round(self, record: Record, commands: list[PendingCommand]) -> Record:
         """Returns the state on which to go on."""
-        draft = Draft(record, record.header.identity)
+        changeset = Changeset(record, record.header.identity)
         try:
             for pending in commands:
-                await self._decide(pending, draft)
+                await self._decide(pending, changeset)
         except _GamesGone:
             return await self._deps.load(self._encounter)
-        stored = bool(draft.entries) and await self._store(draft, commands)
+        stored = bool(changeset.entries) and await self._store(changeset, commands)
         if not (waiting := self._waiting()):
-            return draft.record
+            return changeset.record
         record, answers = await self._load(waiting)
         for pending in waiting:
             decision, in_round = pending.decision, pending in commands
             if pending.request and (answer := pending.request.answer_in(answers)):
-                landed = in_round and isinstance(decision, Draft) and record.head == draft.record.head
+                landed = in_round and isinstance(decision, Changeset) and record.head == changeset.record.head
                 await self._repeat(pending, record, answer, landed)
             elif isinstance(decision, Exception):
                 confirmed = (stored and in_round) or _same(pending.decided_on, record)
@@ -76,45 +76,45 @@ class Batch:
                     pending.fail(decision)
         return record
 
-    async def _decide(self, pending: PendingCommand, draft: Draft) -> None:
-        """Decide it as the next command after `draft`, and add its entries to that if it is allowed."""
-        if not _same(pending.decided_on, draft.record):
+    async def _decide(self, pending: PendingCommand, changeset: Changeset) -> None:
+        """Decide it as the next command after `changeset`, and add its entries to that if it is allowed."""
+        if not _same(pending.decided_on, changeset.record):
             pending.drop_decision()
             pending.request = None
             try:
-                request = pending.request = pending.authorise(draft.record)
-                if request.key in draft.requests:
+                request = pending.request = pending.authorise(changeset.record)
+                if request.key in changeset.requests:
                     # Sent twice at once. It waits to see what becomes of the first.
                     return
-                games = await self._earlier_games(draft) if request.command.may_undo else None
-                own = Draft(draft.record, self._identity or draft.record.header.identity, games)
+                games = await self._earlier_games(changeset) if request.command.may_undo else None
+                own = Changeset(changeset.record, self._identity or changeset.record.header.identity, games)
                 now = self._deps.now()
-                now += await ledger_lead(self._deps.encounters, draft.base, now)
-                deciding = partial(pending.decide, request, own, draft.base.head.seq, now)
-                await in_a_thread_if(is_heavy(draft.record), deciding)
+                now += await ledger_lead(self._deps.encounters, changeset.base, now)
+                deciding = partial(pending.decide, request, own, changeset.base.head.seq, now)
+                await in_a_thread_if(is_heavy(changeset.record), deciding)
                 pending.decision = own
             except Exception as error:
                 if isinstance(error, _GamesGone) or is_store_failure(error):
                     raise
                 # Held for its sender, so that it cannot fail the commands around it.
                 pending.decision = error
-            pending.decided_on = draft.record
-        if isinstance(pending.decision, Draft):
-            draft.extend(pending.decision)
+            pending.decided_on = changeset.record
+        if isinstance(pending.decision, Changeset):
+            changeset.extend(pending.decision)
 
-    async def _earlier_games(self, draft: Draft) -> EarlierGames:
+    async def _earlier_games(self, changeset: Changeset) -> EarlierGames:
         found = await self._deps.encounters.stored_games(self._encounter)
-        if not found.keys() >= set(draft.base.header.games):
+        if not found.keys() >= set(changeset.base.header.games):
             raise _GamesGone
-        return {**found, **draft.games}
+        return {**found, **changeset.games}
 
-    async def _store(self, draft: Draft, commands: list[PendingCommand]) -> bool:
+    async def _store(self, changeset: Changeset, commands: list[PendingCommand]) -> bool:
         """Whether it was stored."""
-        allowed = [pending for pending in commands if isinstance(pending.decision, Draft)]
+        allowed = [pending for pending in commands if isinstance(pending.decision, Changeset)]
         # A full store still takes revocations, which cannot outnumber the seats.
         revoking = [bool(p.request and isinstance(p.request.command, RevokeSeat)) for p in allowed]
         try:
-            appended = await self._append(draft, even_if_full=all(revoking))
+            appended = await self._append(changeset, even_if_full=all(revoking))
         except Refusal as refusal:
             if isinstance(refusal, StoreFull) and any(revoking) and len(allowed) > 1:
                 self._per_append = 1
@@ -130,7 +130,7 @@ class Batch:
             await self._prepare_retry(appended, allowed)
             return False
         for pending in allowed:
-            pending.succeed(draft.record)
+            pending.succeed(changeset.record)
         return True
 
     async def _prepare_retry(self, why: Appended, allowed: list[PendingCommand]) -> None:
@@ -153,17 +153,19 @@ class Batch:
             case Appended.HEAD_MOVED if self._retries:
                 await asyncio.sleep(random.uniform(0, min(0.05, 0.001 * 2**self._retries)))
 
-    async def _append(self, draft: Draft, even_if_full: bool) -> Appended:
+    async def _append(self, changeset: Changeset, even_if_full: bool) -> Appended:
         deps = self._deps
-        was, due = due_at(draft.base.encounter.game), due_at(draft.record.encounter.game)
+        was, due = due_at(changeset.base.encounter.game), due_at(changeset.record.encounter.game)
         now, lead = deps.now(), 0
-        if is_ahead(draft.record.head.time, now):
-            draft.anchor, lead = now, draft.record.head.time - now
+        if is_ahead(changeset.record.head.time, now):
+            changeset.anchor, lead = now, changeset.record.head.time - now
         # The hint for an earlier deadline will do for a later one: the timekeeper moves it when it comes up.
         if due is not None and (was is None or due < was or lead) and not even_if_full:
             await deps.hints.add_deadline(Deadline(self._encounter, due - lead))
         return await deps.encounters.append(
-            draft, limits.COMMANDS_A_SECOND if deps.settings.rate_limit else None, even_if_full=even_if_full
+            changeset,
+            limits.COMMANDS_A_SECOND if deps.settings.rate_limit else None,
+            even_if_full=even_if_full,
         )
 
     async def _load(self, commands: list[PendingCommand]) -> tuple[Record, Mapping[str, Answer]]:
@@ -179,7 +181,7 @@ class Batch:
         """Give it its first reply, unless its seat has since been revoked or reissued."""
         assert pending.request is not None
         try:
-            # If this very draft landed, it was authorised, even if it replaced its sender's own token.
+            # If this very changeset landed, it was authorised, even if it replaced its sender's own token.
             request = pending.request if landed else pending.authorise(record)
             if request.key == pending.request.key:
                 await pending.repeat(record, request, answer)

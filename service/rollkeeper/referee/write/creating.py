@@ -4,7 +4,8 @@ import math
 import secrets
 from functools import partial
 
-from rollkeeper.core import limits
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.contents import Submission
 from rollkeeper.ledger.receipt import base32
 from rollkeeper.referee.access import (
@@ -19,41 +20,40 @@ from rollkeeper.referee.client_data import encounter_bound_to
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.pace import CROWD, in_a_thread_if
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.referee.requests import CreationTerms, id_reused, short_digest, unquoted
-from rollkeeper.referee.write import drafting
+from rollkeeper.referee.requests import CreationParams, id_reused, short_digest, unquoted
+from rollkeeper.referee.write.entries import add_entries
 from rollkeeper.referee.write.reply import Reply, reply
-from rollkeeper.refusal import Code, Refusal
-from rollkeeper.store.draft import Answer, Draft
+from rollkeeper.rules.engine.decide import unopened
+from rollkeeper.rules.files.setup import Setup
+from rollkeeper.store.changeset import Answer, Changeset
 from rollkeeper.store.encounters import Appended
 from rollkeeper.store.record import Access, Header, Record
-from rollkeeper.table.engine.decide import unopened
-from rollkeeper.table.files.setup import Setup
 
 _CREATION = "creation"
 
 
 async def create(
-    deps: Dependencies, setup: Setup, terms: CreationTerms, bearer: str | None, address: str
+    deps: Dependencies, setup: Setup, params: CreationParams, bearer: str | None, address: str
 ) -> Reply:
     identity = await identify(Caller(bearer), deps.clients)
-    _require_allowed(deps, identity, terms)
-    encounter = await _new_id(deps, identity, terms)
+    _require_allowed(deps, identity, params)
+    encounter = await _new_id(deps, identity, params)
     asked = short_digest([command.as_sent() for _, command in setup.commands()])
     counted = identity.client is not None or not deps.settings.rate_limit
     redis = deps.encounters.identity
     for _ in range(5):
         record, answers = await deps.encounters.load(encounter, _CREATION)
         if record and (answer := answers.get(_CREATION)):
-            if answer.asked != asked and terms.external_id is None:
+            if answer.asked != asked and params.external_id is None:
                 raise id_reused()
             if record.encounter.ruleset.name != setup.ruleset.name:
                 raise _bound_to_another_system(record)
             return await _reply_again(deps, record, identity, answer)
-        if terms.external_id is not None or terms.request_id is not None:
+        if params.external_id is not None or params.request_id is not None:
             await deps.require_not_archived(encounter)
-        drafting_it = partial(_draft, deps, setup, encounter, identity, terms, redis)
-        draft = await in_a_thread_if(setup.opening.founders > CROWD, drafting_it)
-        draft.requests[_CREATION] = Answer(1, draft.record.head.seq, asked)
+        opening = partial(_opening_entries, deps, setup, encounter, identity, params, redis)
+        changeset = await in_a_thread_if(setup.opening.founders > CROWD, opening)
+        changeset.requests[_CREATION] = Answer(1, changeset.record.head.seq, asked)
         if not counted and await deps.hints.count_creation(address) > limits.ENCOUNTERS_AN_HOUR:
             raise _too_many(await deps.hints.seconds_until_next_hour(address))
         counted = True
@@ -61,9 +61,9 @@ async def create(
             await deps.hints.add_client_encounter(identity.client, encounter)
             # After it is listed, so that a webhook which is being added meanwhile cannot miss it.
             await deps.deliveries.begin_for_client(identity.client, encounter)
-        if await deps.encounters.append(draft, None) is Appended.YES:
-            gm = draft.record.encounter.table.seats[0]
-            return await reply(Reader(deps, draft.record, identity, gm), draft.entries)
+        if await deps.encounters.append(changeset, None) is Appended.YES:
+            gm = changeset.record.encounter.register.seats[0]
+            return await reply(Reader(deps, changeset.record, identity, gm), changeset.entries)
         # Taken at once, before a write to another shard of a Cluster replaces it.
         redis = deps.encounters.identity
     raise Refusal(
@@ -88,7 +88,7 @@ def _too_many(seconds: int) -> Refusal:
 
 
 async def _reply_again(deps: Dependencies, record: Record, identity: Identity, answer: Answer) -> Reply:
-    gm = record.encounter.table.seats[0]
+    gm = record.encounter.register.seats[0]
     # Repeating a request must not get round a revocation. A client key could act as any seat regardless.
     reissued = any(grant.seat == gm.id and grant.reissued for grant in record.access.grants)
     if identity.client is None and (gm.revoked or reissued):
@@ -99,16 +99,16 @@ async def _reply_again(deps: Dependencies, record: Record, identity: Identity, a
     return await reply(reader, await reader.entries(answer.first, answer.last))
 
 
-def _require_allowed(deps: Dependencies, identity: Identity, terms: CreationTerms) -> None:
+def _require_allowed(deps: Dependencies, identity: Identity, params: CreationParams) -> None:
     if identity.client is not None:
         return
     if deps.settings.require_client_key:
         raise Refusal(
             Code.BAD_TOKEN, "This server opens encounters only for a client key. Ask its host for one."
         )
-    if terms.external_id is not None:
+    if params.external_id is not None:
         raise Refusal(Code.FORBIDDEN, "An encounter's externalId needs a client key.", "externalId")
-    if terms.request_id is not None and len(terms.request_id) < SHORTEST_SECRET_REQUEST_ID:
+    if params.request_id is not None and len(params.request_id) < SHORTEST_SECRET_REQUEST_ID:
         message = (
             "Whoever repeats this request gets the GM's token, so its id must be hard to guess: "
             f"use a UUID, or at least {SHORTEST_SECRET_REQUEST_ID} random characters."
@@ -116,32 +116,32 @@ def _require_allowed(deps: Dependencies, identity: Identity, terms: CreationTerm
         raise Refusal(Code.INVALID_INPUT, message, "requestId")
 
 
-async def _new_id(deps: Dependencies, identity: Identity, terms: CreationTerms) -> str:
+async def _new_id(deps: Dependencies, identity: Identity, params: CreationParams) -> str:
     """Derived where a request can be repeated, so that no index is needed to find it again."""
-    if terms.external_id is not None and identity.client is not None:
-        return await encounter_bound_to(deps, identity.client, terms.external_id)
-    if terms.request_id is not None:
+    if params.external_id is not None and identity.client is not None:
+        return await encounter_bound_to(deps, identity.client, params.external_id)
+    if params.request_id is not None:
         as_sent, bare = (
             derived_encounter_id(deps.keyring.secret, identity.client, "request", spelling)
-            for spelling in (terms.request_id, unquoted(terms.request_id))
+            for spelling in (params.request_id, unquoted(params.request_id))
         )
         # The first release kept the quotes.
         return as_sent if as_sent != bare and await deps.encounters.head_seq(as_sent) else bare
     return base32(secrets.token_bytes(ID_BYTES))
 
 
-def _draft(
-    deps: Dependencies, setup: Setup, encounter: str, identity: Identity, terms: CreationTerms, redis: str
-) -> Draft:
-    access = Access(owner=identity.client, external_id=terms.external_id)
+def _opening_entries(
+    deps: Dependencies, setup: Setup, encounter: str, identity: Identity, params: CreationParams, redis: str
+) -> Changeset:
+    access = Access(owner=identity.client, external_id=params.external_id)
     blank = Record(
         Header(ruleset=setup.ruleset.id), access, unopened(setup.ruleset, encounter, setup.opening)
     )
-    draft, now = Draft(blank, redis), deps.now()
+    changeset, now = Changeset(blank, redis), deps.now()
     for index, command in setup.commands():
-        seat = None if index is None else draft.record.encounter.table.seats[0]
+        seat = None if index is None else changeset.record.encounter.register.seats[0]
         with setup.blaming(index):
-            drafting.add_entries(
-                deps.writer, draft, Submission(command, seat, by_client=identity.client is not None), now
+            add_entries(
+                deps.writer, changeset, Submission(command, seat, by_client=identity.client is not None), now
             )
-    return draft
+    return changeset

@@ -7,23 +7,23 @@ from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.contents import Submission
-from rollkeeper.lines.shorthand import readings, spelt_out
 from rollkeeper.referee.access import Caller, Identity, owns, seat_of, seat_reissued_by, successor_nonce
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.referee.requests import RawCommand, Terms, id_reused, short_digest, unquoted
-from rollkeeper.referee.write import drafting
-from rollkeeper.refusal import Code, Refusal
-from rollkeeper.store.draft import Answer, Draft
+from rollkeeper.referee.requests import CommandParams, RawCommand, id_reused, short_digest, unquoted
+from rollkeeper.referee.write.entries import add_entries, add_host_entries
+from rollkeeper.rules.commands.seats import AddSeat, ReissueSeat
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.engine.event import Event
+from rollkeeper.rules.lines.shorthand import readings, spelt_out
+from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.rules.state.register import Seat
+from rollkeeper.store.changeset import Answer, Changeset
 from rollkeeper.store.failures import outcome_unknown, unavailable
 from rollkeeper.store.record import Record
-from rollkeeper.table.commands.seats import AddSeat, ReissueSeat
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.engine.event import Event
-from rollkeeper.table.secrecy.sight import Sight
-from rollkeeper.table.state.table import Seat
 
 _HOST = Identity(Caller())
 
@@ -58,17 +58,17 @@ class Stored(NamedTuple):
 
 class PendingCommand:
     def __init__(
-        self, deps: Dependencies, identity: Identity | None, sent: RawCommand | Command, terms: Terms
+        self, deps: Dependencies, identity: Identity | None, sent: RawCommand | Command, params: CommandParams
     ) -> None:
         """`identity` is None for the host."""
-        self._deps, self._identity, self._sent, self._terms = deps, identity, sent, terms
-        self._request_id = terms.request_id and unquoted(terms.request_id)
+        self._deps, self._identity, self._sent, self._params = deps, identity, sent, params
+        self._request_id = params.request_id and unquoted(params.request_id)
         # Stands in for a missing request id, so that a write sent twice over a dropped connection lands once.
         self._own_key = secrets.token_hex(12)
         self._result: asyncio.Future[Stored] = asyncio.get_running_loop().create_future()
         self.request: Request | None = None
         # Its entries, or why it has none. Neither counts until the store agrees with `decided_on`.
-        self.decision: Draft | Exception | None = None
+        self.decision: Changeset | Exception | None = None
         self.decided_on: Record | None = None
         # Whether it may be in the ledger, which decides what its sender is told if the store then fails.
         self.in_doubt = False
@@ -79,49 +79,49 @@ class PendingCommand:
 
     def authorise(self, record: Record) -> Request:
         seat = None if self._identity is None else self._seat(record, self._identity)
-        sent, terms = self._sent, self._terms
+        sent, params = self._sent, self._params
         ruleset = record.encounter.ruleset
         # As it was typed, so that a retry is known for one whatever has happened since.
         command = next(readings(partial(sent.read, ruleset))) if isinstance(sent, RawCommand) else sent
-        if terms.external_id is not None:
+        if params.external_id is not None:
             if not isinstance(command, AddSeat):
                 raise Refusal(Code.INVALID_INPUT, "`externalId` goes only with `addSeat`.", "externalId")
             if not (seat and seat.gm):
                 raise Refusal(Code.FORBIDDEN, "Only the GM may send `addSeat`.")
-            return Request(seat, command, short_digest("seat", terms.external_id), asked="-")
-        if terms.request_id is None:
+            return Request(seat, command, short_digest("seat", params.external_id), asked="-")
+        if params.request_id is None:
             return Request(seat, command, self._own_key, asked="-")
         sender, bare = seat.id if seat else 0, self._request_id
-        quoted_key = None if bare == terms.request_id else short_digest(sender, terms.request_id)
+        quoted_key = None if bare == params.request_id else short_digest(sender, params.request_id)
         return Request(seat, command, short_digest(sender, bare), short_digest(command.as_sent()), quoted_key)
 
-    def decide(self, request: Request, draft: Draft, stored_seq: int, now: int) -> None:
-        """Fill a draft of its own, which a refusal leaves unfit for use."""
-        deps, terms, seat = self._deps, self._terms, request.seat
-        drafting.add_host_entries(deps.writer, draft, now, request.command)
-        before = draft.record
-        table = before.encounter.table
-        if terms.expected_seq is not None and not table.changed_at <= terms.expected_seq <= stored_seq:
+    def decide(self, request: Request, changeset: Changeset, stored_seq: int, now: int) -> None:
+        """Fill a changeset of its own, which a refusal leaves unfit for use."""
+        deps, params, seat = self._deps, self._params, request.seat
+        add_host_entries(deps.writer, changeset, now, request.command)
+        before = changeset.record
+        register = before.encounter.register
+        if params.expected_seq is not None and not register.changed_at <= params.expected_seq <= stored_seq:
             message = (
-                f"The game last changed at entry {table.changed_at}, and the ledger ends at {table.seq}, "
-                f"but {terms.expected_seq} was expected. Read the encounter again."
+                f"The game last changed at entry {register.changed_at}, and the ledger ends at "
+                f"{register.seq}, but {params.expected_seq} was expected. Read the encounter again."
             )
             raise Refusal(Code.STATE_CHANGED, message, "expectedSeq")
         by_client = self._identity is not None and self._identity.client is not None
         sight, command = Sight(before.encounter, gm=seat is None or seat.gm), request.command
         if seat and isinstance(self._sent, RawCommand):
             command = spelt_out(command, partial(self._sent.read, before.encounter.ruleset), sight, seat)
-        sent = Submission(command, seat, by_client, terms.entropy, terms.saw)
+        sent = Submission(command, seat, by_client, params.entropy, params.saw)
         reissuing = isinstance(request.command, ReissueSeat)
         nonce = successor_nonce(self._identity or _HOST, self._request_id) if reissuing else None
         try:
-            drafting.add_entries(deps.writer, draft, sent, now, terms.external_id, nonce)
+            add_entries(deps.writer, changeset, sent, now, params.external_id, nonce)
         except Refusal as refusal:
             raise sight.refusal_of(command, seat, refusal) from None
         for key in request.keys:
-            draft.requests[key] = Answer(before.head.seq + 1, draft.record.head.seq, request.asked)
+            changeset.requests[key] = Answer(before.head.seq + 1, changeset.record.head.seq, request.asked)
         if seat:
-            draft.commands[seat.id] += 1
+            changeset.commands[seat.id] += 1
 
     def drop_decision(self) -> None:
         if isinstance(self.decision, Exception) and not isinstance(self.decision, Refusal):
@@ -129,12 +129,12 @@ class PendingCommand:
         self.decision = self.decided_on = None
 
     def succeed(self, record: Record) -> None:
-        """Its draft has been stored, in an append that ended at `record`."""
-        draft, request = self.decision, self.request
-        assert isinstance(draft, Draft)
+        """Its changeset has been stored, in an append that ended at `record`."""
+        changeset, request = self.decision, self.request
+        assert isinstance(changeset, Changeset)
         assert request is not None
-        first, last, _ = draft.requests[request.key]
-        self._settle(Stored(self._reader(record, request), draft.between(first, last), draft.events))
+        first, last, _ = changeset.requests[request.key]
+        self._settle(Stored(self._reader(record, request), changeset.between(first, last), changeset.events))
 
     async def repeat(self, record: Record, request: Request, answer: Answer) -> None:
         """Its request has been answered before."""
@@ -174,7 +174,7 @@ class PendingCommand:
             seat = seat_of(self._deps.keyring.secret, record, identity)
         except Refusal:
             # Its request id has been answered, so all that it can get is that answer again.
-            retried = self._terms.external_id is None
+            retried = self._params.external_id is None
             if not (retried and (seat := seat_reissued_by(record, identity, self._request_id))):
                 raise
         if seat:

@@ -7,11 +7,11 @@ import asyncio
 
 from rollkeeper.referee.access import Caller, identify
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.referee.requests import RawCommand, Terms
+from rollkeeper.referee.requests import CommandParams, RawCommand
 from rollkeeper.referee.write.batch import Batch
 from rollkeeper.referee.write.pending import PendingCommand, is_store_failure
 from rollkeeper.referee.write.reply import Reply, reply
-from rollkeeper.table.engine.command import Command
+from rollkeeper.rules.engine.command import Command
 
 _LARGEST_BATCH = 32
 
@@ -22,12 +22,14 @@ class CommandQueue:
         self._queues: dict[str, list[PendingCommand]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
-    async def send(self, encounter: str, sent: RawCommand, terms: Terms, bearer: str | None) -> Reply:
-        identity = await identify(Caller(bearer, terms.as_seat, terms.as_user), self._deps.clients)
-        return await self._enqueue(encounter, PendingCommand(self._deps, identity, sent, terms))
+    async def send(
+        self, encounter: str, sent: RawCommand, params: CommandParams, bearer: str | None
+    ) -> Reply:
+        identity = await identify(Caller(bearer, params.as_seat, params.as_user), self._deps.clients)
+        return await self._enqueue(encounter, PendingCommand(self._deps, identity, sent, params))
 
     async def send_as_host(self, encounter: str, command: Command) -> Reply:
-        return await self._enqueue(encounter, PendingCommand(self._deps, None, command, Terms()))
+        return await self._enqueue(encounter, PendingCommand(self._deps, None, command, CommandParams()))
 
     async def finish(self) -> None:
         await asyncio.gather(*self._tasks)

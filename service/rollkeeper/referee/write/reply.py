@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
 from rollkeeper.referee.access import seat_issued_by, token_for
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.table.engine.event import Event
+from rollkeeper.rules.engine.event import Event
 
 
 @dataclass(frozen=True, slots=True)

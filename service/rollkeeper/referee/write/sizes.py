@@ -5,46 +5,46 @@ Each is judged from the command and what is already written, so that no refusal 
 
 from collections.abc import Sequence
 
-from rollkeeper.core import limits
-from rollkeeper.dice.notation import parse_field
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.entry import canonical
-from rollkeeper.refusal import Code, Refusal
-from rollkeeper.store.draft import Draft
-from rollkeeper.table.commands.rolls import Roll
-from rollkeeper.table.engine.command import Command
+from rollkeeper.rules.commands.rolls import Roll
+from rollkeeper.rules.dice.notation import parse_field
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.store.changeset import Changeset
 
 # The most that one die takes, in the deal and in the event, besides the name of whose it is.
 _DIE_BYTES = 72
 
 
-def require_room(draft: Draft, command: Command, parts: Sequence[Command]) -> None:
-    record = draft.record
+def require_room(changeset: Changeset, command: Command, parts: Sequence[Command]) -> None:
+    record = changeset.record
     allowed = limits.LEDGER_BYTES + limits.LEDGER_BYTES_AN_ENTRY * record.head.seq
-    if record.ledger_size > allowed and not command.winds_up:
+    if record.ledger_size > allowed and not command.allowed_when_full:
         message = (
             f"This encounter's ledger is at its limit of {allowed >> 20} MiB. "
             "It can still be ended, revealed and ruled on. Play on in a new one."
         )
         raise Refusal(Code.LIMIT_EXCEEDED, message)
     if len(parts) > 1:
-        draft.copied += len(parts) * len(canonical(parts[0].as_sent()))
-        if draft.copied > limits.COPIED_BYTES and not command.winds_up:
+        changeset.copied += len(parts) * len(canonical(parts[0].as_sent()))
+        if changeset.copied > limits.COPIED_BYTES and not command.allowed_when_full:
             message = (
                 f"The copies that one request makes are limited to {limits.COPIED_BYTES >> 20} MiB. "
                 "Lower `count`, and send the rest separately."
             )
             raise Refusal(Code.LIMIT_EXCEEDED, message)
     if isinstance(command, Roll) and command.actor is not None:
-        _require_short(draft, command, command.actor)
+        _require_short(changeset, command, command.actor)
 
 
-def _require_short(draft: Draft, roll: Roll, actor: str) -> None:
+def _require_short(changeset: Changeset, roll: Roll, actor: str) -> None:
     """Each die repeats its owner's name, so `limits.DRAWS` alone bounds only a roll that is nobody's."""
-    encounter = draft.record.encounter
+    encounter = changeset.record.encounter
     most = limits.ROLL_BYTES // (_DIE_BYTES + len(canonical(encounter.game.find(actor, "actor").name)))
     if most >= limits.DRAWS:
         return
-    strict = encounter.ruleset.table_rulings.strict_notation
+    strict = encounter.ruleset.shared_switches.strict_notation
     if parse_field(roll.notation, "notation", strict=strict).most_dice > most:
         message = (
             f"A roll's entry is limited to {limits.ROLL_BYTES >> 20} MiB, which is {most:,} dice for this "

@@ -4,15 +4,15 @@ import asyncio
 import logging
 from collections.abc import Awaitable
 
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.background import every
 from rollkeeper.referee.clocks import is_ahead, ledger_lead
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.write.queue import CommandQueue
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.rules.commands.clock import Lapse, due_at
 from rollkeeper.store.failures import DamagedLedger
 from rollkeeper.store.hints import Deadline
 from rollkeeper.store.record import Record
-from rollkeeper.table.commands.clock import Lapse, due_at
 
 POLL_SECONDS = 0.25
 REPAIR_SECONDS = 900

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from rollkeeper.render.display import Condition, Display, Meter, Place
 from rollkeeper.systems.d100.rules.actions import A_TURN
 from rollkeeper.systems.d100.rules.fight import CombatantView, StateView
 from rollkeeper.systems.d100.rules.sheet import Position
+from rollkeeper.views.display import Condition, Display, Meter, Place
 
 
 def place_of(position: Position) -> Place:

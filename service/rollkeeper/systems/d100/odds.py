@@ -6,15 +6,15 @@ from fractions import Fraction
 
 import icepool
 
-from rollkeeper.odds.analysis import Analysis, quarry
-from rollkeeper.odds.notation import die_of
-from rollkeeper.odds.prospect import Omission, Prospect, chance_to_drop, triggers_left_out
-from rollkeeper.refusal import Refusal
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.systems.d100.rules import armor, movement, splits
 from rollkeeper.systems.d100.rules.attack import Attack, Declared, size_up
 from rollkeeper.systems.d100.rules.fight import Fight, Fighter
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.secrecy.sight import Sight
+from rollkeeper.views.odds.analysis import Analysis, quarry
+from rollkeeper.views.odds.notation import die_of
+from rollkeeper.views.odds.prospect import Omission, Prospect, chance_to_drop, triggers_left_out
 
 _WORTH_TRYING = 25
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rollkeeper.offers.hints import Ask, Candidate, Group, Offer, Offers, Scene
-from rollkeeper.offers.shared import ATTACK, allies, enemies, in_need, one_of
-from rollkeeper.render.display import Place
+from rollkeeper.rules.engine.event import Event
 from rollkeeper.systems.d100.display import place_of
 from rollkeeper.systems.d100.rules.actions import ActionsCounted
 from rollkeeper.systems.d100.rules.movement import step_towards
 from rollkeeper.systems.d100.rules.sheet import Position
 from rollkeeper.systems.d100.rules.splits import most_to_armor
-from rollkeeper.table.engine.event import Event
+from rollkeeper.views.display import Place
+from rollkeeper.views.offers.hints import Ask, Candidate, Group, Offer, Offers, Scene
+from rollkeeper.views.offers.shared import ATTACK, allies, enemies, in_need, one_of
 
 _COMPASS = {"North": (0, 1), "East": (1, 0), "South": (0, -1), "West": (-1, 0)}
 

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
+from rollkeeper.rules.engine.switches import SHARED_V2, SHARED_V3
 from rollkeeper.systems.d100.rules.ruleset import D100
-from rollkeeper.systems.d100.rules.rulings import Rulings
-from rollkeeper.table.engine.rulings import TABLE_V2, TABLE_V3
+from rollkeeper.systems.d100.rules.switches import Switches
 
 V2 = replace(
     D100,
     version=2,
-    table_rulings=TABLE_V2,
-    rulings=Rulings(
+    shared_switches=SHARED_V2,
+    switches=Switches(
         ammo=True,
         bows=True,
         wis_weapons=True,
@@ -21,6 +21,6 @@ V2 = replace(
     ),
     attack_kinds=(*D100.attack_kinds, "bow"),
 )
-V3 = replace(V2, version=3, table_rulings=TABLE_V3)
+V3 = replace(V2, version=3, shared_switches=SHARED_V3)
 
 VERSIONS = (D100, V2, V3)

@@ -1,9 +1,9 @@
 """The d100 system's events, in words."""
 
-from rollkeeper.render import notation
-from rollkeeper.render.sentence import Sentence, describe, named, rule_of, sum_of
 from rollkeeper.systems.d100.rules import actions, ammo, armor, attack, care, initiative, movement, splits
 from rollkeeper.systems.d100.rules.sheet import SplitPreference
+from rollkeeper.views.words import notation
+from rollkeeper.views.words.sentence import Sentence, describe, named, rule_of, sum_of
 
 
 @describe.register

@@ -2,8 +2,15 @@
 
 from collections.abc import Iterator
 
-from rollkeeper.dice import combat
-from rollkeeper.render.display import (
+from rollkeeper.rules.dice import combat
+from rollkeeper.systems.fallout2d20.rules import numbers
+from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS
+from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
+from rollkeeper.systems.fallout2d20.rules.character.sheet import Item, Sheet
+from rollkeeper.systems.fallout2d20.rules.character.skills import MELEE_SKILLS, Skill
+from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType, Weapon
+from rollkeeper.systems.fallout2d20.rules.views import CombatantView, PausedAttack, StateView
+from rollkeeper.views.display import (
     Condition,
     DieView,
     Display,
@@ -15,14 +22,7 @@ from rollkeeper.render.display import (
     in_words,
     label_of,
 )
-from rollkeeper.render.sentence import listed, words
-from rollkeeper.systems.fallout2d20.rules import numbers
-from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS
-from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
-from rollkeeper.systems.fallout2d20.rules.character.sheet import Item, Sheet
-from rollkeeper.systems.fallout2d20.rules.character.skills import MELEE_SKILLS, Skill
-from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType, Weapon
-from rollkeeper.systems.fallout2d20.rules.views import CombatantView, PausedAttack, StateView
+from rollkeeper.views.words.sentence import listed, words
 
 
 def name_of(item: Item) -> str:

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from rollkeeper.core.names import lookup
-from rollkeeper.offers.hints import Ask, Candidate, Group, Offer, Offers, Scene
-from rollkeeper.offers.shapes import ParameterKind as Kind
-from rollkeeper.offers.shared import ATTACK, USE_ITEM, allies, enemies, in_need, names, needing, one_of, perks
+from rollkeeper.base.names import lookup
+from rollkeeper.rules.engine.event import Event
 from rollkeeper.systems.fallout2d20.display import dice_of, name_of
 from rollkeeper.systems.fallout2d20.rules.care.first_aid import Goal
 from rollkeeper.systems.fallout2d20.rules.care.items import STIMPAK_HP, called
@@ -15,7 +13,19 @@ from rollkeeper.systems.fallout2d20.rules.character.skills import CREATURE_SKILL
 from rollkeeper.systems.fallout2d20.rules.checks.points import ApSpent, LuckSpent
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionTaken
 from rollkeeper.systems.fallout2d20.rules.views import PausedAttack
-from rollkeeper.table.engine.event import Event
+from rollkeeper.views.offers.hints import Ask, Candidate, Group, Offer, Offers, Scene
+from rollkeeper.views.offers.shapes import ParameterKind as Kind
+from rollkeeper.views.offers.shared import (
+    ATTACK,
+    USE_ITEM,
+    allies,
+    enemies,
+    in_need,
+    names,
+    needing,
+    one_of,
+    perks,
+)
 
 
 def _targets(scene: Scene) -> list[str]:

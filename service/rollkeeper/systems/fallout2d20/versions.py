@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
+from rollkeeper.rules.engine.switches import SHARED_V2, SHARED_V3
+from rollkeeper.rules.perks.catalogue import catalogue_beside
 from rollkeeper.systems.fallout2d20.rules.ruleset import FALLOUT_2D20
-from rollkeeper.systems.fallout2d20.rules.rulings import Rulings
-from rollkeeper.table.engine.rulings import TABLE_V2, TABLE_V3
-from rollkeeper.table.perks.catalogue import catalogue_beside
+from rollkeeper.systems.fallout2d20.rules.switches import Switches
 
 V2 = replace(
     FALLOUT_2D20,
     version=2,
-    table_rulings=TABLE_V2,
-    rulings=Rulings(
+    shared_switches=SHARED_V2,
+    switches=Switches(
         stand_up_after_fights=True,
         robots_sleep=False,
         bows=True,
@@ -20,6 +20,6 @@ V2 = replace(
     ),
     perk_catalogue=catalogue_beside(__name__),
 )
-V3 = replace(V2, version=3, table_rulings=TABLE_V3)
+V3 = replace(V2, version=3, shared_switches=SHARED_V3)
 
 VERSIONS = (FALLOUT_2D20, V2, V3)

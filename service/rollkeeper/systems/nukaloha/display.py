@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from rollkeeper.render.display import Condition, Display, Meter, in_words
 from rollkeeper.systems.nukaloha.rules.fight import CombatantView, StateView
+from rollkeeper.views.display import Condition, Display, Meter, in_words
 
 
 def _meters(view: CombatantView) -> Iterator[Meter]:

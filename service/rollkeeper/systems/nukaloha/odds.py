@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import icepool
 
-from rollkeeper.odds.analysis import Analysis, quarry
-from rollkeeper.odds.prospect import Prospect, chance_to_drop, triggers_left_out
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.rules.state.modifiers import working
 from rollkeeper.systems.nukaloha.rules.attack import Attack, Result, size_up
 from rollkeeper.systems.nukaloha.rules.fight import Fight, Fighter
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.secrecy.sight import Sight
-from rollkeeper.table.state.modifiers import working
+from rollkeeper.views.odds.analysis import Analysis, quarry
+from rollkeeper.views.odds.prospect import Prospect, chance_to_drop, triggers_left_out
 
 _OPPOSED = icepool.d(100) - icepool.d(100)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from rollkeeper.offers.hints import Group, LeftOut, Offer, Offers, Scene
-from rollkeeper.offers.shared import ATTACK, one_of
-from rollkeeper.table.engine.event import Event
-from rollkeeper.table.state.game import Phase
+from rollkeeper.rules.engine.event import Event
+from rollkeeper.rules.state.game import Phase
+from rollkeeper.views.offers.hints import Group, LeftOut, Offer, Offers, Scene
+from rollkeeper.views.offers.shared import ATTACK, one_of
 
 
 def _cost(scene: Scene, key: str, _: Sequence[Event]) -> Iterator[str]:

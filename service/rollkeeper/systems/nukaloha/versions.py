@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from rollkeeper.rules.engine.switches import SHARED_V2, SHARED_V3
 from rollkeeper.systems.nukaloha.rules.ruleset import NUKALOHA
-from rollkeeper.table.engine.rulings import TABLE_V2, TABLE_V3
 
-V2 = replace(NUKALOHA, version=2, table_rulings=TABLE_V2)
-V3 = replace(V2, version=3, table_rulings=TABLE_V3)
+V2 = replace(NUKALOHA, version=2, shared_switches=SHARED_V2)
+V3 = replace(V2, version=3, shared_switches=SHARED_V3)
 
 VERSIONS = (NUKALOHA, V2, V3)

@@ -1,7 +1,7 @@
 """Nukaloha's events, in words."""
 
-from rollkeeper.render.sentence import Sentence, describe, listed, named, quoted, rule_of, sum_of
 from rollkeeper.systems.nukaloha.rules import attack, posts, spoils
+from rollkeeper.views.words.sentence import Sentence, describe, listed, named, quoted, rule_of, sum_of
 
 
 @describe.register

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rollkeeper.refusal import Refusal
+from rollkeeper.base.refusal import Refusal
 from tests.sheets.support import imported, refused, sheet_of, spoilt
 from tests.support.foundry import (
     CREATURE,

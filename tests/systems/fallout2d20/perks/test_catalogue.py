@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from rollkeeper.systems.registry import find_ruleset
-from rollkeeper.table.perks.vocabulary import halves
+from rollkeeper.rules.perks.vocabulary import halves
+from rollkeeper.rules.registry import find_ruleset
 from tests.support.moments import Moment
 
 SECTIONS = find_ruleset("fallout2d20").perk_catalogue()

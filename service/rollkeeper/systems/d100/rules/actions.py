@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import turns
+from rollkeeper.rules.engine.event import OpenEvent
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks import triggers
+from rollkeeper.rules.state.game import Phase
 from rollkeeper.systems.d100.rules.fight import Fight, Fighter
-from rollkeeper.table.commands import turns
-from rollkeeper.table.engine.event import OpenEvent
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks import triggers
-from rollkeeper.table.state.game import Phase
 
 A_TURN = 2
 

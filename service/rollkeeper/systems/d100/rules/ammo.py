@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from rollkeeper.core.model import Text
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Text
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.event import Event
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.perk import Perk
+from rollkeeper.rules.perks.using import used_in
 from rollkeeper.systems.d100.rules.fight import Fight
 from rollkeeper.systems.d100.rules.sheet import Weapon
-from rollkeeper.table.engine.event import Event
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.perk import Perk
-from rollkeeper.table.perks.using import used_in
 
 
 class AmmoSpent(Event):

@@ -2,15 +2,15 @@
 
 from typing import Literal
 
-from rollkeeper.core.model import Model, Name, PositivePoints, Text, ThingName
-from rollkeeper.core.names import find
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Model, Name, PositivePoints, Text, ThingName
+from rollkeeper.base.names import find
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import health
+from rollkeeper.rules.engine.command import Override
+from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.play import Play
 from rollkeeper.systems.d100.rules.fight import Fight
 from rollkeeper.systems.d100.rules.sheet import Armor
-from rollkeeper.table.commands import health
-from rollkeeper.table.engine.command import Override
-from rollkeeper.table.engine.event import Event, Glimpsed
-from rollkeeper.table.engine.play import Play
 
 
 class RepairArmor(Override):

@@ -3,10 +3,19 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from rollkeeper.core.model import Count, Name, Text, ThingName
-from rollkeeper.core.names import find
-from rollkeeper.dice.notation import Notation, Roll, parse
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Count, Name, Text, ThingName
+from rollkeeper.base.names import find
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import health
+from rollkeeper.rules.dice.notation import Notation, Roll, parse
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.switches import ADDED, needs
+from rollkeeper.rules.perks import triggers, using
+from rollkeeper.rules.perks.perk import Perk, PerkNames
+from rollkeeper.rules.perks.situation import Situation, situation, weapon_words
+from rollkeeper.rules.state.modifiers import Modifiers, Term, Working, bonuses, working
 from rollkeeper.systems.d100.rules import actions, ammo, movement, splits
 from rollkeeper.systems.d100.rules.fight import Fight, Fighter
 from rollkeeper.systems.d100.rules.sheet import (
@@ -17,15 +26,6 @@ from rollkeeper.systems.d100.rules.sheet import (
     WeaponKind,
     WeaponStat,
 )
-from rollkeeper.table.commands import health
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.event import Event, Glimpsed
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.engine.rulings import ADDED, needs
-from rollkeeper.table.perks import triggers, using
-from rollkeeper.table.perks.perk import Perk, PerkNames
-from rollkeeper.table.perks.situation import Situation, situation, weapon_words
-from rollkeeper.table.state.modifiers import Modifiers, Term, Working, bonuses, working
 
 BASE_DEFENSE = 50
 CRITICAL_TIMES = 2
@@ -33,7 +33,7 @@ CRITICAL_TIMES = 2
 _NEVER = 101
 
 
-class Attack(Action):
+class Attack(ActorCommand):
     """Attack with a weapon. It takes one action."""
 
     key = "attack"

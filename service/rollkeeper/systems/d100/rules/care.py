@@ -2,27 +2,27 @@
 
 from typing import Literal
 
-from rollkeeper.core.model import Name
-from rollkeeper.dice.notation import Roll, parse
+from rollkeeper.base.model import Name
+from rollkeeper.rules.commands import health, items
+from rollkeeper.rules.dice.notation import Roll, parse
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks import using
+from rollkeeper.rules.perks.situation import situation
+from rollkeeper.rules.state.game import Phase
+from rollkeeper.rules.state.modifiers import Term, Working, working
 from rollkeeper.systems.d100.rules import actions, armor, movement
 from rollkeeper.systems.d100.rules.fight import Fight, Fighter
-from rollkeeper.table.commands import health, items
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.event import Event, Glimpsed
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks import using
-from rollkeeper.table.perks.situation import situation
-from rollkeeper.table.state.game import Phase
-from rollkeeper.table.state.modifiers import Term, Working, working
 
 
-class Recover(Action):
+class Recover(ActorCommand):
     """Regain hit points. It takes all of a turn's actions."""
 
     key = "recover"
 
 
-class FirstAid(Action):
+class FirstAid(ActorCommand):
     """Try to heal someone within reach, which wakes the down. It takes one action."""
 
     key = "firstAid"

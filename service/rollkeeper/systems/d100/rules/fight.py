@@ -2,12 +2,12 @@
 
 from typing import Self
 
-from rollkeeper.core.model import Model
+from rollkeeper.base.model import Model
+from rollkeeper.rules.perks.situation import sheet_total, situation
+from rollkeeper.rules.secrecy import views
+from rollkeeper.rules.state.game import Combatant, Game, Status
 from rollkeeper.systems.d100.rules.sheet import Armor, Options, Position, Sheet, Weapon, WeaponKind
 from rollkeeper.systems.d100.rules.vocabulary import VOCABULARY
-from rollkeeper.table.perks.situation import sheet_total, situation
-from rollkeeper.table.secrecy import views
-from rollkeeper.table.state.game import Combatant, Game, Status
 
 _FIELDS = {"str": "strength"}
 

@@ -2,13 +2,13 @@
 
 from typing import Literal
 
+from rollkeeper.rules.commands import turns
+from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.situation import situation
+from rollkeeper.rules.state.game import Status
+from rollkeeper.rules.state.modifiers import Term, Working, bonuses, working
 from rollkeeper.systems.d100.rules.fight import Fight, Fighter
-from rollkeeper.table.commands import turns
-from rollkeeper.table.engine.event import Event, Glimpsed
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.situation import situation
-from rollkeeper.table.state.game import Status
-from rollkeeper.table.state.modifiers import Term, Working, bonuses, working
 
 
 class InitiativeRolled(Event):

@@ -2,22 +2,22 @@
 
 from typing import Literal
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import OpenEvent
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.situation import situation
+from rollkeeper.rules.perks.using import counted
 from rollkeeper.systems.d100.rules import actions
 from rollkeeper.systems.d100.rules.fight import Fight, Fighter
 from rollkeeper.systems.d100.rules.sheet import Position
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.event import OpenEvent
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.situation import situation
-from rollkeeper.table.perks.using import counted
 
 
-class Move(Action):
+class Move(ActorCommand):
     """Move in a straight line, as far as the actor's speed. It takes one action."""
 
     key = "move"
-    harmless = True
+    reveals_no_sheet = True
 
     to: Position
     """Where to."""

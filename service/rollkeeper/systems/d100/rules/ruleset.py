@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
+from rollkeeper.rules.commands import health
+from rollkeeper.rules.commands.items import ItemUsed
+from rollkeeper.rules.commands.turns import EndTurn
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.ruleset import Ruleset, lazy
+from rollkeeper.rules.engine.switches import SHARED_V1
+from rollkeeper.rules.party.hooks import Handling, Place
+from rollkeeper.rules.state.game import allied
 from rollkeeper.systems.d100.rules import actions, ammo, armor, attack, care, initiative, movement, splits
 from rollkeeper.systems.d100.rules.fight import CombatantView, Fight, Fighter, StateView
-from rollkeeper.systems.d100.rules.rulings import Rulings
 from rollkeeper.systems.d100.rules.sheet import Options, Position, Sheet, SplitPreference, WeaponKind
+from rollkeeper.systems.d100.rules.switches import Switches
 from rollkeeper.systems.d100.rules.vocabulary import VOCABULARY
-from rollkeeper.table.commands import health
-from rollkeeper.table.commands.items import ItemUsed
-from rollkeeper.table.commands.turns import EndTurn
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.engine.ruleset import Ruleset
-from rollkeeper.table.engine.rulings import TABLE_V1
-from rollkeeper.table.party.hooks import Handling, Place
-from rollkeeper.table.state.game import allied
 
 
 def candidates(game: Fight, actor: Fighter) -> Iterator[Command]:
@@ -69,12 +69,16 @@ def tidy(play: Play[Fight]) -> None:
     actions.end_spent_turn(play)
 
 
+_PACKAGE = "rollkeeper.systems.d100"
+
 D100 = Ruleset(
     name="d100",
     title="The two-action d100 system",
     prefix="D100",
-    table_rulings=TABLE_V1,
-    rulings=Rulings(),
+    package=_PACKAGE,
+    listed_at=3,
+    shared_switches=SHARED_V1,
+    switches=Switches(),
     sheet=Sheet,
     options=Options,
     combatant=Fighter,
@@ -112,4 +116,9 @@ D100 = Ruleset(
     tidy=tidy,
     suffer=_suffer,
     handling=Handling(pay=actions.spend, place_of=_place_of, require_reach=_require_reach),
+    words=lazy(f"{_PACKAGE}.words"),
+    display=lazy(f"{_PACKAGE}.display:DISPLAY"),
+    offers=lazy(f"{_PACKAGE}.offers:OFFERS"),
+    odds=lazy(f"{_PACKAGE}.odds:ANALYSIS"),
+    importer=lazy(f"{_PACKAGE}.importing:DIALECT"),
 )

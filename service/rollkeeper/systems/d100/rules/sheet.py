@@ -7,7 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
-from rollkeeper.core.model import (
+from rollkeeper.base.model import (
     NOT_BOOL,
     SHORT_LIST,
     Count,
@@ -19,13 +19,13 @@ from rollkeeper.core.model import (
     PositivePoints,
     Signed,
 )
-from rollkeeper.core.names import unique
-from rollkeeper.dice.notation import parse
-from rollkeeper.refusal import Refusal
-from rollkeeper.table.commands import items
-from rollkeeper.table.engine.rulings import ADDED, needs, needs_for
-from rollkeeper.table.perks.perk import Keywords, Perks
-from rollkeeper.table.state import game
+from rollkeeper.base.names import unique
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.commands import items
+from rollkeeper.rules.dice.notation import parse
+from rollkeeper.rules.engine.switches import ADDED, needs, needs_for
+from rollkeeper.rules.perks.perk import Keywords, Perks
+from rollkeeper.rules.state import game
 
 # With this bound, a total and all its bonuses still fit GraphQL's 32-bit Int.
 _LARGEST_TOTAL = 1_000_000
@@ -33,7 +33,7 @@ _LARGEST_TOTAL = 1_000_000
 
 def _rollable(text: str, info: ValidationInfo) -> str:
     # What is read with no ruleset has been accepted already.
-    strict = bool(info.context and info.context["ruleset"].table_rulings.strict_notation)
+    strict = bool(info.context and info.context["ruleset"].shared_switches.strict_notation)
     try:
         notation = parse(text, strict=strict)
     except Refusal as refusal:

@@ -4,19 +4,19 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rollkeeper.core.model import NOT_BOOL
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import NOT_BOOL
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import health, turns
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import Event
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.state.game import Status
 from rollkeeper.systems.d100.rules import armor
 from rollkeeper.systems.d100.rules.fight import Fight, Fighter, Split
 from rollkeeper.systems.d100.rules.sheet import SplitPreference
-from rollkeeper.table.commands import health, turns
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.event import Event
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.state.game import Status
 
 
-class SplitDamage(Action):
+class SplitDamage(ActorCommand):
     """Say how much of a hit the armor takes. The rest comes off hit points."""
 
     key = "splitDamage"
@@ -25,7 +25,7 @@ class SplitDamage(Action):
     """At most the damage, and the durability left."""
 
 
-class PreferSplit(Action):
+class PreferSplit(ActorCommand):
     """Say, at any time, how to split damage while the actor's player is away."""
 
     key = "preferSplit"

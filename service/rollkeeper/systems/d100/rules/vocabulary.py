@@ -1,7 +1,7 @@
 """What a d100 rule may say. docs/systems/d100.md explains each word."""
 
-from rollkeeper.table.perks import triggers
-from rollkeeper.table.perks.vocabulary import Vocabulary
+from rollkeeper.rules.perks import triggers
+from rollkeeper.rules.perks.vocabulary import Vocabulary
 
 _PASSIVE = ("initiative", "speed", "defense", "damageTaken", "firstAid", "healing", "regained")
 

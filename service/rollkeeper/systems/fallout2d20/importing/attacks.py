@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import shown
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.gear import Piece, split_list
 from rollkeeper.sheets.pairs import Pair, Split

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
 from rollkeeper.sheets.draft import MAX_HP, OUT_OF, Draft
 from rollkeeper.sheets.pairs import Pair, split_pairs, unmarked
 from rollkeeper.systems.fallout2d20.importing.perks import settle_perks

@@ -2,16 +2,16 @@
 
 import re
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import shown
-from rollkeeper.inputs.slots import squash
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
+from rollkeeper.base.slots import squash
+from rollkeeper.rules.perks.vocabulary import halves, plain
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.gear import Piece
 from rollkeeper.sheets.vocabulary import Vocabulary
 from rollkeeper.systems.fallout2d20.importing.terms import ATTACK_ATTRIBUTE
 from rollkeeper.systems.fallout2d20.rules.character.skills import Skill
-from rollkeeper.table.perks.vocabulary import halves, plain
 
 _NUMERALS = ("i", "ii", "iii", "iv", "v")
 _TYPED = re.compile(

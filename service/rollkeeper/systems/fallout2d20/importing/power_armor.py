@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from rollkeeper.core import limits
-from rollkeeper.inputs.reading import shown
+from rollkeeper.base import limits
+from rollkeeper.base.reading import shown
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.gear import split_list
 from rollkeeper.sheets.pairs import Pair, Split

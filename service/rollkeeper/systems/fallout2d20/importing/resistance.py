@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from rollkeeper.core import limits
-from rollkeeper.inputs.reading import shown
-from rollkeeper.inputs.slots import squash
+from rollkeeper.base import limits
+from rollkeeper.base.reading import shown
+from rollkeeper.base.slots import squash
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.pairs import Pair, Split
 from rollkeeper.sheets.remarks import doubt

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.slots import slots, squash
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.slots import slots, squash
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS, Anatomy, Location
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Item, ItemKind, Origin, Size
 from rollkeeper.systems.fallout2d20.rules.character.skills import USUAL_ATTRIBUTE, Attribute, Skill

@@ -6,8 +6,11 @@ not mention is a total, unless the source is in the form that `join` takes.
 
 from collections.abc import Iterable
 
-from rollkeeper.core.model import Json
-from rollkeeper.refusal import Refusal
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.perks.situation import Situation, situation
+from rollkeeper.rules.state.modifiers import Term
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.systems.fallout2d20.importing.terms import dr_rows
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS
@@ -16,9 +19,6 @@ from rollkeeper.systems.fallout2d20.rules.character.sheet import Sheet
 from rollkeeper.systems.fallout2d20.rules.character.skills import MELEE_SKILLS
 from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType, Weapon
 from rollkeeper.systems.fallout2d20.rules.perks.attacks import BANDS, with_numbers, words_of
-from rollkeeper.table.engine.catalogue import catalogue
-from rollkeeper.table.perks.situation import Situation, situation
-from rollkeeper.table.state.modifiers import Term
 
 _EVERYWHERE = ""
 

@@ -5,9 +5,11 @@ from functools import cache
 
 import icepool
 
-from rollkeeper.dice.source import ScriptedDice
-from rollkeeper.odds.prospect import Omission, Prospect
-from rollkeeper.render.sentence import listed
+from rollkeeper.rules.dice.source import ScriptedDice
+from rollkeeper.rules.engine.decide import Past
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.rules.state.game import Phase
 from rollkeeper.systems.fallout2d20.odds.wounds import Result, Victim, check_cost, combat_dice
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter, Turn
@@ -23,10 +25,8 @@ from rollkeeper.systems.fallout2d20.rules.combat.attack import (
 from rollkeeper.systems.fallout2d20.rules.combat.targeting import Attack
 from rollkeeper.systems.fallout2d20.rules.fight import Attempt, Fight, pool_of
 from rollkeeper.systems.fallout2d20.rules.perks import attacks, paying
-from rollkeeper.table.engine.decide import Past
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.secrecy.sight import Sight
-from rollkeeper.table.state.game import Phase
+from rollkeeper.views.odds.prospect import Omission, Prospect
+from rollkeeper.views.words.sentence import listed
 
 _MISS = -1
 
@@ -48,7 +48,7 @@ def prospect(sight: Sight, command: Attack) -> Prospect:
     )
     play = Play(
         encounter.ruleset,
-        encounter.table,
+        encounter.register,
         _at_their_turn(game, actor),
         None,
         0,

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from rollkeeper.odds.analysis import quarry
-from rollkeeper.refusal import Refusal
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.state.game import Status, allied
 from rollkeeper.systems.fallout2d20.rules.care.first_aid import FirstAid, Goal
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Part
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
@@ -13,8 +14,7 @@ from rollkeeper.systems.fallout2d20.rules.combat.targeting import Attack, size_u
 from rollkeeper.systems.fallout2d20.rules.fight import Fight, pool_of
 from rollkeeper.systems.fallout2d20.rules.turn.movement import Move, Sprint
 from rollkeeper.systems.fallout2d20.rules.turn.tactics import Aim, Draw
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.state.game import Status, allied
+from rollkeeper.views.odds.analysis import quarry
 
 TACTIC = (
     "Everyone attacks the nearest enemy, or of those the one with the fewest HP, once a turn, with their "

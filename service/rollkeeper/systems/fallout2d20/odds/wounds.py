@@ -11,9 +11,13 @@ from typing import NamedTuple
 
 import icepool
 
-from rollkeeper.core import limits
-from rollkeeper.dice import combat
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.dice import combat
+from rollkeeper.rules.engine.event import Event
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.state.game import Status
+from rollkeeper.rules.state.modifiers import Working
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location, location_at
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Conditions, Fighter
@@ -22,10 +26,6 @@ from rollkeeper.systems.fallout2d20.rules.combat import damage, hits
 from rollkeeper.systems.fallout2d20.rules.combat.damage import Blow, Harm, Wound
 from rollkeeper.systems.fallout2d20.rules.fight import Attempt, Fight
 from rollkeeper.systems.fallout2d20.rules.perks import attacks
-from rollkeeper.table.engine.event import Event
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.state.game import Status
-from rollkeeper.table.state.modifiers import Working
 
 # The damage dealt, whether any of it was a critical, and whether the target has dropped.
 Result = tuple[int, bool, bool]

@@ -3,18 +3,18 @@
 from enum import StrEnum
 from typing import Annotated, Self
 
-from rollkeeper.core.model import Model
-from rollkeeper.core.names import fold
+from rollkeeper.base.model import Model
+from rollkeeper.base.names import fold
+from rollkeeper.rules.engine.switches import ADDED
+from rollkeeper.rules.perks.situation import situation
+from rollkeeper.rules.state.game import Game, Phase, allied
+from rollkeeper.rules.state.modifiers import Modifier, Term, Working, working
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Options
 from rollkeeper.systems.fallout2d20.rules.character.weapons import Weapon
 from rollkeeper.systems.fallout2d20.rules.checks.rolls import DamageRoll, RerollSource, SkillTest, unspent
-from rollkeeper.table.engine.rulings import ADDED
-from rollkeeper.table.perks.situation import situation
-from rollkeeper.table.state.game import Game, Phase, allied
-from rollkeeper.table.state.modifiers import Modifier, Term, Working, working
 
 
 class Pool(StrEnum):

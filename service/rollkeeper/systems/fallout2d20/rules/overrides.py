@@ -4,10 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import NOT_BOOL, SHORT_LIST, Name, Points, ThingName
-from rollkeeper.core.names import find
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.model import NOT_BOOL, SHORT_LIST, Name, Points, ThingName
+from rollkeeper.base.names import find
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import health, turns
+from rollkeeper.rules.engine.command import Override
+from rollkeeper.rules.engine.event import OpenEvent
+from rollkeeper.rules.engine.play import Play
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.fighter import StunCause
@@ -20,10 +24,6 @@ from rollkeeper.systems.fallout2d20.rules.combat.hits import AmmoChanged
 from rollkeeper.systems.fallout2d20.rules.combat.persistent import PersistentStopped
 from rollkeeper.systems.fallout2d20.rules.fight import ActionPoints, Fight
 from rollkeeper.systems.fallout2d20.rules.turn.movement import ReachChanged
-from rollkeeper.table.commands import health, turns
-from rollkeeper.table.engine.command import Override
-from rollkeeper.table.engine.event import OpenEvent
-from rollkeeper.table.engine.play import Play
 
 ActionCount = Annotated[int, Field(ge=0, le=2), NOT_BOOL]
 

@@ -1,5 +1,9 @@
 """What Fallout 2d20 hands to the table."""
 
+from rollkeeper.rules.commands.turns import EndTurn
+from rollkeeper.rules.engine.ruleset import Ruleset, lazy
+from rollkeeper.rules.engine.switches import SHARED_V1
+from rollkeeper.rules.state.game import Status
 from rollkeeper.systems.fallout2d20.rules import overrides
 from rollkeeper.systems.fallout2d20.rules.care import first_aid, items, rest
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
@@ -19,21 +23,21 @@ from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.party import hazards, luck
 from rollkeeper.systems.fallout2d20.rules.party.hooks import HANDLING
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import VOCABULARY
-from rollkeeper.systems.fallout2d20.rules.rulings import Rulings
+from rollkeeper.systems.fallout2d20.rules.switches import Switches
 from rollkeeper.systems.fallout2d20.rules.turn import actions, movement, rounds, tactics
 from rollkeeper.systems.fallout2d20.rules.turn.candidates import candidates
 from rollkeeper.systems.fallout2d20.rules.views import CombatantView, StateView
-from rollkeeper.table.commands.turns import EndTurn
-from rollkeeper.table.engine.ruleset import Ruleset
-from rollkeeper.table.engine.rulings import TABLE_V1
-from rollkeeper.table.state.game import Status
+
+_PACKAGE = "rollkeeper.systems.fallout2d20"
 
 FALLOUT_2D20 = Ruleset(
     name="fallout2d20",
     title="Fallout 2d20",
     prefix="Fallout",
-    table_rulings=TABLE_V1,
-    rulings=Rulings(),
+    package=_PACKAGE,
+    listed_at=2,
+    shared_switches=SHARED_V1,
+    switches=Switches(),
     sheet=Sheet,
     options=Options,
     combatant=Fighter,
@@ -110,4 +114,9 @@ FALLOUT_2D20 = Ruleset(
     tidy=rounds.tidy,
     at_rest=rounds.at_rest,
     handling=HANDLING,
+    words=lazy(f"{_PACKAGE}.words"),
+    display=lazy(f"{_PACKAGE}.display:DISPLAY"),
+    offers=lazy(f"{_PACKAGE}.offers:OFFERS"),
+    odds=lazy(f"{_PACKAGE}.odds:ANALYSIS"),
+    importer=lazy(f"{_PACKAGE}.importing:DIALECT"),
 )

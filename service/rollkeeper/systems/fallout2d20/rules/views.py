@@ -1,10 +1,10 @@
 """How a Fallout 2d20 fight is shown."""
 
-from rollkeeper.core.model import Model
+from rollkeeper.base.model import Model
+from rollkeeper.rules.secrecy import views
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Injury, Options, Sheet
 from rollkeeper.systems.fallout2d20.rules.fight import ActionPoints, Attempt, Fight
-from rollkeeper.table.secrecy import views
 
 
 class WeaponStatus(Model):

@@ -2,7 +2,6 @@
 
 import re
 
-from rollkeeper.render.sentence import Sentence, describe, named, sum_of, words
 from rollkeeper.systems.fallout2d20.rules.care import items
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.sheet import ItemKind
@@ -10,6 +9,7 @@ from rollkeeper.systems.fallout2d20.rules.combat import damage, hits, injuries, 
 from rollkeeper.systems.fallout2d20.rules.combat.damage import Harm
 from rollkeeper.systems.fallout2d20.rules.turn import movement
 from rollkeeper.systems.fallout2d20.words.turns import counted, faces, rerolls
+from rollkeeper.views.words.sentence import Sentence, describe, named, sum_of, words
 
 _HARMS = {
     Harm.HIT: "The hit",

@@ -1,7 +1,7 @@
 """Luck and hazards, in words."""
 
-from rollkeeper.render.sentence import Sentence, because, describe, named, rule_of
 from rollkeeper.systems.fallout2d20.rules.party import hazards, luck
+from rollkeeper.views.words.sentence import Sentence, because, describe, named, rule_of
 
 
 @describe.register

@@ -5,8 +5,8 @@ A rule is chosen only by what its event shows, so it tells a reader nothing that
 
 from collections.abc import Iterable
 
-from rollkeeper.dice import combat
-from rollkeeper.render.sentence import rule_of
+from rollkeeper.rules.dice import combat
+from rollkeeper.rules.perks.triggers import Triggered
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.care import items
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Part, part_of
@@ -20,7 +20,7 @@ from rollkeeper.systems.fallout2d20.rules.combat import attack, damage, hits, in
 from rollkeeper.systems.fallout2d20.rules.combat.damage import Harm
 from rollkeeper.systems.fallout2d20.rules.combat.injuries import InjuryCause
 from rollkeeper.systems.fallout2d20.rules.turn import actions, rounds
-from rollkeeper.table.perks.triggers import Triggered
+from rollkeeper.views.words.sentence import rule_of
 
 
 def _series(values: Iterable[int], word: str) -> str:

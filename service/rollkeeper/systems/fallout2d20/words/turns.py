@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from rollkeeper.render.sentence import Sentence, describe, listed, named, quoted, sum_of, words
 from rollkeeper.systems.fallout2d20.rules import numbers, overrides
 from rollkeeper.systems.fallout2d20.rules.checks import points, skill_tests, tasks
 from rollkeeper.systems.fallout2d20.rules.checks.rolls import Hand, Reroll, SkillTest
@@ -11,6 +10,7 @@ from rollkeeper.systems.fallout2d20.rules.combat import attack, pauses
 from rollkeeper.systems.fallout2d20.rules.fight import Pool
 from rollkeeper.systems.fallout2d20.rules.turn import actions, movement, rounds, tactics
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
+from rollkeeper.views.words.sentence import Sentence, describe, listed, named, quoted, sum_of, words
 
 _OWNERS = {Pool.PARTY: "The party", Pool.GM: "The GM"}
 _AP_USES = {

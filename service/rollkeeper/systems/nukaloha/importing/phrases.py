@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from rollkeeper.core.model import Json
+from rollkeeper.base.model import Json
 
 _STATS = {
     "toHit": "to[- ]?hit|hit",

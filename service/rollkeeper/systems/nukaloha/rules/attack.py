@@ -3,22 +3,22 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
-from rollkeeper.core.model import Name, Text, ThingName
-from rollkeeper.core.names import find
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Name, Text, ThingName
+from rollkeeper.base.names import find
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import fights, health, turns
+from rollkeeper.rules.engine.command import ActorCommand, Command
+from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.switches import ADDED, needs
+from rollkeeper.rules.perks import triggers, using
+from rollkeeper.rules.perks.perk import Perk, PerkNames
+from rollkeeper.rules.perks.situation import Situation, situation, weapon_words
+from rollkeeper.rules.state.game import Phase, Status
+from rollkeeper.rules.state.modifiers import Modifiers, Term, Working, bonuses, working
 from rollkeeper.systems.nukaloha.rules import posts
 from rollkeeper.systems.nukaloha.rules.fight import Fight
 from rollkeeper.systems.nukaloha.rules.sheet import WeaponKind
-from rollkeeper.table.commands import fights, health, turns
-from rollkeeper.table.engine.command import Action, Command
-from rollkeeper.table.engine.event import Event, Glimpsed
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.engine.rulings import ADDED, needs
-from rollkeeper.table.perks import triggers, using
-from rollkeeper.table.perks.perk import Perk, PerkNames
-from rollkeeper.table.perks.situation import Situation, situation, weapon_words
-from rollkeeper.table.state.game import Phase, Status
-from rollkeeper.table.state.modifiers import Modifiers, Term, Working, bonuses, working
 
 CRITICAL_AT = 80
 STAT_TIMES = 10
@@ -26,7 +26,7 @@ LEVEL_TIMES = 2
 CRITICAL_WPN_TIMES = 4
 
 
-class Attack(Action):
+class Attack(ActorCommand):
     """Attack, which takes the turn. The first attack starts the fight."""
 
     key = "attack"

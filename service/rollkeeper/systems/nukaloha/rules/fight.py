@@ -2,11 +2,11 @@
 
 from typing import Self
 
+from rollkeeper.rules.perks.situation import sheet_total
+from rollkeeper.rules.secrecy import views
+from rollkeeper.rules.state.game import Combatant, Game
 from rollkeeper.systems.nukaloha.rules.sheet import Options, Sheet
 from rollkeeper.systems.nukaloha.rules.vocabulary import VOCABULARY
-from rollkeeper.table.perks.situation import sheet_total
-from rollkeeper.table.secrecy import views
-from rollkeeper.table.state.game import Combatant, Game
 
 _FIELDS = {"str": "strength", "int": "intelligence"}
 

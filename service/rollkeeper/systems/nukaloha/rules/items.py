@@ -1,10 +1,10 @@
 """Using an item."""
 
+from rollkeeper.rules.commands import items, turns
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.state.game import Phase
 from rollkeeper.systems.nukaloha.rules import posts
 from rollkeeper.systems.nukaloha.rules.fight import Fight
-from rollkeeper.table.commands import items, turns
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.state.game import Phase
 
 
 class UseItem(items.UseItem):

@@ -2,19 +2,19 @@
 
 from typing import Literal
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import turns
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import OpenEvent
+from rollkeeper.rules.engine.play import Play
 from rollkeeper.systems.nukaloha.rules.fight import Fight, Fighter
-from rollkeeper.table.commands import turns
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.event import OpenEvent
-from rollkeeper.table.engine.play import Play
 
 
-class Pass(Action):
+class Pass(ActorCommand):
     """Take a turn and do nothing with it."""
 
     key = "pass"
-    harmless = True
+    reveals_no_sheet = True
 
 
 class PostingOpened(OpenEvent):
@@ -88,6 +88,6 @@ def lapse(play: Play[Fight], cause: turns.SkipCause) -> None:
         turns.skip_turn(play, cause)
 
 
-def pass_turn(play: Play[Fight], command: Action) -> None:
+def pass_turn(play: Play[Fight], command: ActorCommand) -> None:
     play.record(Passed(actor=take_turn(play, command.actor).name))
     turns.finish_turn(play)

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
+from rollkeeper.rules.commands import turns
+from rollkeeper.rules.commands.items import ItemUsed
+from rollkeeper.rules.commands.turns import EndTurn
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.engine.ruleset import Ruleset, lazy
+from rollkeeper.rules.engine.switches import SHARED_V1
+from rollkeeper.rules.party.hooks import Handling
+from rollkeeper.rules.perks import triggers
+from rollkeeper.rules.state.game import allied
 from rollkeeper.systems.nukaloha.rules import attack, items, posts, spoils
 from rollkeeper.systems.nukaloha.rules.fight import CombatantView, Fight, Fighter, StateView
 from rollkeeper.systems.nukaloha.rules.sheet import Options, Sheet
 from rollkeeper.systems.nukaloha.rules.vocabulary import VOCABULARY
-from rollkeeper.table.commands import turns
-from rollkeeper.table.commands.items import ItemUsed
-from rollkeeper.table.commands.turns import EndTurn
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.engine.ruleset import Ruleset
-from rollkeeper.table.engine.rulings import TABLE_V1
-from rollkeeper.table.party.hooks import Handling
-from rollkeeper.table.perks import triggers
-from rollkeeper.table.state.game import allied
 
 
 def candidates(game: Fight, actor: Fighter) -> Iterator[Command]:
@@ -30,11 +30,15 @@ def candidates(game: Fight, actor: Fighter) -> Iterator[Command]:
     yield posts.Pass(actor=actor.name)
 
 
+_PACKAGE = "rollkeeper.systems.nukaloha"
+
 NUKALOHA = Ruleset(
     name="nukaloha",
     title="Fallout: Nukaloha",
     prefix="Nukaloha",
-    table_rulings=TABLE_V1,
+    package=_PACKAGE,
+    listed_at=1,
+    shared_switches=SHARED_V1,
     sheet=Sheet,
     options=Options,
     combatant=Fighter,
@@ -66,4 +70,9 @@ NUKALOHA = Ruleset(
     turn_started=triggers.turn_started,
     handling=Handling(pay=posts.take_turn, done=turns.finish_turn),
     reward=spoils.share_xp,
+    words=lazy(f"{_PACKAGE}.words"),
+    display=lazy(f"{_PACKAGE}.display:DISPLAY"),
+    offers=lazy(f"{_PACKAGE}.offers:OFFERS"),
+    odds=lazy(f"{_PACKAGE}.odds:ANALYSIS"),
+    importer=lazy(f"{_PACKAGE}.importing:DIALECT"),
 )

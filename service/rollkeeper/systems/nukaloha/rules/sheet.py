@@ -5,12 +5,12 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from rollkeeper.core.model import NOT_BOOL, SHORT_LIST, Count, Model, Name, Points, PositivePoints
-from rollkeeper.core.names import lookup, unique
-from rollkeeper.table.commands import items
-from rollkeeper.table.perks.perk import Keywords, Perks
-from rollkeeper.table.state import game
-from rollkeeper.table.state.modifiers import Modifiers
+from rollkeeper.base.model import NOT_BOOL, SHORT_LIST, Count, Model, Name, Points, PositivePoints
+from rollkeeper.base.names import lookup, unique
+from rollkeeper.rules.commands import items
+from rollkeeper.rules.perks.perk import Keywords, Perks
+from rollkeeper.rules.state import game
+from rollkeeper.rules.state.modifiers import Modifiers
 
 TWO_DAYS = 2 * 24 * 60 * 60
 

@@ -4,17 +4,17 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Name, Note, PositivePoints, Text, ThingName
-from rollkeeper.core.names import find, fold
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.model import Name, Note, PositivePoints, Text, ThingName
+from rollkeeper.base.names import find, fold
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.command import ActorCommand, Command
+from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.party import handling, things
+from rollkeeper.rules.state.game import Status, allied
+from rollkeeper.rules.state.modifiers import Term, Working, working
 from rollkeeper.systems.nukaloha.rules.fight import Fight, Fighter
-from rollkeeper.table.engine.command import Action, Command
-from rollkeeper.table.engine.event import Event, Glimpsed
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.party import handling, things
-from rollkeeper.table.state.game import Status, allied
-from rollkeeper.table.state.modifiers import Term, Working, working
 
 
 class AwardXp(Command):
@@ -30,7 +30,7 @@ class AwardXp(Command):
     """What for."""
 
 
-class Loot(Action):
+class Loot(ActorCommand):
     """Take items and weapons from a dead or down enemy, after the fight."""
 
     key = "loot"

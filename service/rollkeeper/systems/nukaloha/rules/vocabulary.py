@@ -1,7 +1,7 @@
 """What a Nukaloha rule may say. docs/systems/nukaloha.md explains each word."""
 
-from rollkeeper.table.perks import triggers
-from rollkeeper.table.perks.vocabulary import Vocabulary
+from rollkeeper.rules.perks import triggers
+from rollkeeper.rules.perks.vocabulary import Vocabulary
 
 _PASSIVE = ("agl", "toDodge", "detection", "damageTaken", "healing", "regained")
 

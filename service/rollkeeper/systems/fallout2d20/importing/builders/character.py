@@ -1,8 +1,8 @@
 """A builder's character, put in the words of a plain sheet."""
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.slots import slots
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.slots import slots
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.gear import Piece
 from rollkeeper.sheets.remarks import doubt

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import shown
-from rollkeeper.inputs.slots import Takes, slots, squash
-from rollkeeper.refusal import Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.base.slots import Takes, slots, squash
+from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.systems.fallout2d20.importing.builders.resistance import apparel_in
 from rollkeeper.systems.fallout2d20.importing.builders.values import key_of, listed, name_of
@@ -17,7 +18,6 @@ from rollkeeper.systems.fallout2d20.importing.perks import catalogued, quality_c
 from rollkeeper.systems.fallout2d20.importing.terms import WEAPON_KEYWORDS, medicine_called
 from rollkeeper.systems.fallout2d20.rules.character.skills import Skill
 from rollkeeper.systems.fallout2d20.rules.character.weapons import Range, Weapon
-from rollkeeper.table.engine.catalogue import catalogue
 
 _RANGES = {reach[0]: reach for reach in Range}
 

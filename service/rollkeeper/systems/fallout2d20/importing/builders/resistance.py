@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import shown
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.systems.fallout2d20.importing.builders.values import key_of, listed, name_of
 from rollkeeper.systems.fallout2d20.importing.foundry.export import dig, whole

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.slots import squash
+from rollkeeper.base.model import Json
+from rollkeeper.base.slots import squash
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.systems.fallout2d20.importing.foundry.export import dig, one_line
 

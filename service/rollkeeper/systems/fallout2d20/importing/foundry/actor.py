@@ -1,10 +1,11 @@
 """An actor as a Fallout 2d20 sheet."""
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import read, shown
-from rollkeeper.inputs.slots import slots, squash
-from rollkeeper.refusal import Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import read, shown
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.base.slots import slots, squash
+from rollkeeper.rules.state.modifiers import working
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.remarks import doubt
 from rollkeeper.systems.fallout2d20.importing.foundry import body, items, traits, weapons
@@ -13,7 +14,6 @@ from rollkeeper.systems.fallout2d20.importing.foundry.export import dig
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Sheet
 from rollkeeper.systems.fallout2d20.rules.numbers import POWER_ARMOR_STR
-from rollkeeper.table.state.modifiers import working
 
 _TYPES = ("character", "robot", "npc", "creature")
 _ATTRIBUTES = {key: key for key in ("str", "per", "end", "cha", "int", "agi")} | {"lck": "luc"}

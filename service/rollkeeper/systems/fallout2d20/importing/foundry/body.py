@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import shown
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
 from rollkeeper.sheets.remarks import doubt
 from rollkeeper.systems.fallout2d20.importing.foundry.effects import Actor
 from rollkeeper.systems.fallout2d20.importing.foundry.export import Export, whole

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import shown
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.systems.fallout2d20.importing.foundry.export import Export, dig, one_line, whole
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import shown
-from rollkeeper.refusal import Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.sheets.remarks import Remarks, doubt
 
 _WHOLE = re.compile(r" *[-+]?\d{1,9}(?:\.0)? *")

@@ -1,8 +1,8 @@
 """An actor's consumables, and what it carries that a sheet has no place for."""
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import read
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import read
 from rollkeeper.sheets.vocabulary import Vocabulary
 from rollkeeper.systems.fallout2d20.importing.foundry.effects import Actor
 from rollkeeper.systems.fallout2d20.importing.foundry.export import Export

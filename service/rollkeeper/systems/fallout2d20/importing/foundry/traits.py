@@ -2,9 +2,9 @@
 
 import re
 
-from rollkeeper.core.model import Json
-from rollkeeper.inputs.reading import shown
-from rollkeeper.inputs.slots import squash
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
+from rollkeeper.base.slots import squash
 from rollkeeper.systems.fallout2d20.importing.foundry.effects import Actor
 from rollkeeper.systems.fallout2d20.importing.foundry.export import Export, whole
 from rollkeeper.systems.fallout2d20.importing.perks import add_perk

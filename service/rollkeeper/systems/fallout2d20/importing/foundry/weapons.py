@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from itertools import count
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Json
-from rollkeeper.core.names import fold
-from rollkeeper.inputs.reading import read, shown
-from rollkeeper.inputs.slots import Takes, slots, squash
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.names import fold
+from rollkeeper.base.reading import read, shown
+from rollkeeper.base.slots import Takes, slots, squash
 from rollkeeper.sheets.remarks import doubt
 from rollkeeper.sheets.vocabulary import Vocabulary
 from rollkeeper.systems.fallout2d20.importing.foundry.effects import Actor

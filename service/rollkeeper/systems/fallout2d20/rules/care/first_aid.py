@@ -2,8 +2,13 @@
 
 from enum import StrEnum
 
-from rollkeeper.core.model import Count, Name, ThingName
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Count, Name, ThingName
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands.health import Healed, StatusChanged
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.state.game import Status
+from rollkeeper.rules.state.modifiers import Term
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.care import healing, items
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
@@ -18,11 +23,6 @@ from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.perks import paying
 from rollkeeper.systems.fallout2d20.rules.turn import actions
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
-from rollkeeper.table.commands.health import Healed, StatusChanged
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.state.game import Status
-from rollkeeper.table.state.modifiers import Term
 
 
 class Goal(StrEnum):
@@ -33,7 +33,7 @@ class Goal(StrEnum):
     STABILISE = "stabilise"
 
 
-class Care(Action):
+class Care(ActorCommand):
     target: Name
     """The patient, who may be the actor."""
     goal: Goal

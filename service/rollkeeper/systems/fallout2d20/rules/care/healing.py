@@ -1,11 +1,11 @@
 """Regaining hit points by any means but rest, which perks may add to."""
 
+from rollkeeper.rules.commands import health
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.situation import situation
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.perks import paying
 from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
-from rollkeeper.table.commands import health
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.situation import situation
 
 
 def with_perks(play: Play[Fight], name: str, amount: int) -> int:

@@ -4,9 +4,17 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rollkeeper.core.model import Name, Text, ThingName
-from rollkeeper.core.names import fold, unknown
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Name, Text, ThingName
+from rollkeeper.base.names import fold, unknown
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import effects, health
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.switches import ADDED, needs
+from rollkeeper.rules.party import things
+from rollkeeper.rules.perks.situation import situation
+from rollkeeper.rules.state.game import Countdown, Effect, Status, allied
 from rollkeeper.systems.fallout2d20.rules.care.healing import regain
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
@@ -16,14 +24,6 @@ from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.perks import triggers
 from rollkeeper.systems.fallout2d20.rules.turn import actions
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
-from rollkeeper.table.commands import effects, health
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.event import Event, Glimpsed
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.engine.rulings import ADDED, needs
-from rollkeeper.table.party import things
-from rollkeeper.table.perks.situation import situation
-from rollkeeper.table.state.game import Countdown, Effect, Status, allied
 
 STIMPAK_HP = {
     ItemKind.STIMPAK: 4,
@@ -35,7 +35,7 @@ STIMPAK_HP = {
 RADIATION_LIFTED = {ItemKind.RAD_AWAY: 4, ItemKind.DILUTED_RAD_AWAY: 2}
 
 
-class UseItem(Action):
+class UseItem(ActorCommand):
     """Minor action: use an item on oneself or on someone in the zone. Outside a fight it is free."""
 
     key = "useItem"

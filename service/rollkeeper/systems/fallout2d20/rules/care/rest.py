@@ -4,8 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rollkeeper.core.model import NOT_BOOL, SHORT_LIST, Count, Name, PositivePoints
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import NOT_BOOL, SHORT_LIST, Count, Name, PositivePoints
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import health
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.state.game import Status
+from rollkeeper.rules.state.modifiers import Term
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
@@ -16,11 +21,6 @@ from rollkeeper.systems.fallout2d20.rules.checks.points import ApUse
 from rollkeeper.systems.fallout2d20.rules.checks.skill_tests import Effort, Purpose
 from rollkeeper.systems.fallout2d20.rules.combat import injuries
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
-from rollkeeper.table.commands import health
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.state.game import Status
-from rollkeeper.table.state.modifiers import Term
 
 
 class Rest(Command):

@@ -2,9 +2,9 @@
 
 from typing import ClassVar
 
-from rollkeeper.core.model import Model, Name, Points
-from rollkeeper.core.names import lookup
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Model, Name, Points
+from rollkeeper.base.names import lookup
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.systems.fallout2d20.rules.character.weapons import Weapon
 
 

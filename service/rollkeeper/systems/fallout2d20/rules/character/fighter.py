@@ -3,9 +3,12 @@
 from enum import StrEnum
 from typing import Self
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Model
-from rollkeeper.core.names import lookup
+from rollkeeper.base import limits
+from rollkeeper.base.model import Model
+from rollkeeper.base.names import lookup
+from rollkeeper.rules.perks.situation import sheet_total
+from rollkeeper.rules.state.game import Combatant, Status
+from rollkeeper.rules.state.modifiers import Term, Working, bonuses, working
 from rollkeeper.systems.fallout2d20.rules.character.ammo import loaded
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import (
     ARMS,
@@ -19,9 +22,6 @@ from rollkeeper.systems.fallout2d20.rules.character.power_armor import ArmorPiec
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Origin, Rank, Resistance, Sheet
 from rollkeeper.systems.fallout2d20.rules.character.skills import Attribute, Skill, creature_attribute
 from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType, Weapon
-from rollkeeper.table.perks.situation import sheet_total
-from rollkeeper.table.state.game import Combatant, Status
-from rollkeeper.table.state.modifiers import Term, Working, bonuses, working
 
 _INITIATIVE_BONUS = {Rank.NOTABLE: 2, Rank.MAJOR: 4}
 _ATTRIBUTES = frozenset(Attribute)

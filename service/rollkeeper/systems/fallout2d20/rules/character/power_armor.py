@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from rollkeeper.core.model import Count, Model
+from rollkeeper.base.model import Count, Model
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 
 

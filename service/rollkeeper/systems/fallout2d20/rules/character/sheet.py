@@ -5,8 +5,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import (
+from rollkeeper.base import limits
+from rollkeeper.base.model import (
     NOT_BOOL,
     SHORT_LIST,
     Count,
@@ -17,7 +17,11 @@ from rollkeeper.core.model import (
     PositivePoints,
     Signed,
 )
-from rollkeeper.core.names import lookup, unique
+from rollkeeper.base.names import lookup, unique
+from rollkeeper.rules.engine.switches import ADDED, needs, needs_for
+from rollkeeper.rules.perks.perk import OwnRules, catalogue_in, entry_for
+from rollkeeper.rules.state import game
+from rollkeeper.rules.state.modifiers import Modifiers
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.ammo import Ammo
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS, Anatomy, Location
@@ -31,10 +35,6 @@ from rollkeeper.systems.fallout2d20.rules.character.skills import (
     Skills,
 )
 from rollkeeper.systems.fallout2d20.rules.character.weapons import UNARMED, DamageType, Notes, Rating, Weapon
-from rollkeeper.table.engine.rulings import ADDED, needs, needs_for
-from rollkeeper.table.perks.perk import OwnRules, catalogue_in, entry_for
-from rollkeeper.table.state import game
-from rollkeeper.table.state.modifiers import Modifiers
 
 
 class Origin(StrEnum):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rollkeeper.core.model import NOT_BOOL, Model
+from rollkeeper.base.model import NOT_BOOL, Model
 
 Score = Annotated[int, Field(ge=0, le=30), NOT_BOOL]
 

@@ -6,18 +6,18 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import NOT_BOOL, SHORT_LIST, Json, Label, Model, Name, Points, ThingName
-from rollkeeper.core.names import fold
+from rollkeeper.base import limits
+from rollkeeper.base.model import NOT_BOOL, SHORT_LIST, Json, Label, Model, Name, Points, ThingName
+from rollkeeper.base.names import fold
+from rollkeeper.rules.engine.switches import ADDED, needs
+from rollkeeper.rules.perks.perk import Keywords, PerkCatalogue, Perks, catalogue_in, entry_for, looked_up
+from rollkeeper.rules.state.modifiers import Modifiers
 from rollkeeper.systems.fallout2d20.rules.character.skills import (
     MELEE_SKILLS,
     RANGED_SKILLS,
     Attribute,
     Skill,
 )
-from rollkeeper.table.engine.rulings import ADDED, needs
-from rollkeeper.table.perks.perk import Keywords, PerkCatalogue, Perks, catalogue_in, entry_for, looked_up
-from rollkeeper.table.state.modifiers import Modifiers
 
 Notes = Annotated[tuple[Label, ...], SHORT_LIST]
 CombatDice = Annotated[int, Field(ge=0, le=50), NOT_BOOL]

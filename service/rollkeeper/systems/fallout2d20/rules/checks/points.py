@@ -4,17 +4,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from rollkeeper.core.model import Label, Text
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Label, Text
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import turns
+from rollkeeper.rules.engine.command import ActorCommand, Command
+from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.switches import ADDED, needs
+from rollkeeper.rules.state.modifiers import Term
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.fight import ActionPoints, Fight, Pool, pool_of
-from rollkeeper.table.commands import turns
-from rollkeeper.table.engine.command import Action, Command
-from rollkeeper.table.engine.event import Event, Glimpsed, OpenEvent
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.engine.rulings import ADDED, needs
-from rollkeeper.table.state.modifiers import Term
 
 
 class ApUse(StrEnum):
@@ -50,7 +50,7 @@ class LuckUse(StrEnum):
     PERK = "perk"
 
 
-class LuckOfTheDraw(Action):
+class LuckOfTheDraw(ActorCommand):
     """Spend a Luck point on a helpful detail in the scene. It takes no action."""
 
     key = "luckOfTheDraw"

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated, Self
 
-from rollkeeper.core.model import Model, Text
-from rollkeeper.dice import combat
+from rollkeeper.base.model import Model, Text
+from rollkeeper.rules.dice import combat
+from rollkeeper.rules.engine.switches import ADDED, needs
+from rollkeeper.rules.state.modifiers import Term, Working
 from rollkeeper.systems.fallout2d20.rules import numbers
-from rollkeeper.table.engine.rulings import ADDED, needs
-from rollkeeper.table.state.modifiers import Term, Working
 
 
 class RerollSource(StrEnum):

@@ -7,8 +7,22 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from rollkeeper.core.model import NOT_BOOL, Model, Text
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import NOT_BOOL, Model, Text
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.perk import PerkNames
+from rollkeeper.rules.perks.situation import Situation, situation
+from rollkeeper.rules.perks.using import perks_in, usable
+from rollkeeper.rules.state.modifiers import (
+    Modifier,
+    Modifiers,
+    Term,
+    Working,
+    at_least_zero,
+    bonuses,
+    working,
+)
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Part
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
@@ -28,20 +42,6 @@ from rollkeeper.systems.fallout2d20.rules.fight import Fight, Pool
 from rollkeeper.systems.fallout2d20.rules.perks import paying, triggers
 from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import TEST_STATS
-from rollkeeper.table.engine.event import Event, Glimpsed
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.perk import PerkNames
-from rollkeeper.table.perks.situation import Situation, situation
-from rollkeeper.table.perks.using import perks_in, usable
-from rollkeeper.table.state.modifiers import (
-    Modifier,
-    Modifiers,
-    Term,
-    Working,
-    at_least_zero,
-    bonuses,
-    working,
-)
 
 
 class Effort(Model):

@@ -4,9 +4,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rollkeeper.core.model import NOT_BOOL, SHORT_LIST, Label, Model, Name, Text
-from rollkeeper.core.names import lookup
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import NOT_BOOL, SHORT_LIST, Label, Model, Name, Text
+from rollkeeper.base.names import lookup
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import turns
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.state.game import allied
+from rollkeeper.rules.state.modifiers import Term, at_least_zero
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter, Pledge
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Origin
@@ -23,12 +29,6 @@ from rollkeeper.systems.fallout2d20.rules.checks.skill_tests import (
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.turn import actions
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
-from rollkeeper.table.commands import turns
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.event import Event, Glimpsed
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.state.game import allied
-from rollkeeper.table.state.modifiers import Term, at_least_zero
 
 
 class Opposing(Model):
@@ -44,7 +44,7 @@ class Opponent(Effort, Opposing):
     """The other side of an opposed test. Only a seat that controls them may spend their AP or Luck."""
 
 
-class Task(Action):
+class Task(ActorCommand):
     skill: Skill
     """The skill."""
     difficulty: Annotated[int, Field(ge=0, le=20), NOT_BOOL] | None = None
@@ -71,7 +71,7 @@ class Test(Effort, Task):
     key = "test"
 
 
-class Assist(Action):
+class Assist(ActorCommand):
     """Add a d20 to someone's next test. In a fight it is a major action, good until the helper's turn."""
 
     key = "assist"
@@ -84,7 +84,7 @@ class Assist(Action):
     """The helper's attribute, if not that skill's usual one."""
 
 
-class CommandNpc(Action):
+class CommandNpc(ActorCommand):
     """Major action: give an allied NPC an order, and assist its next test."""
 
     key = "commandNpc"

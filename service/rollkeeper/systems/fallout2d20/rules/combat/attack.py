@@ -2,9 +2,12 @@
 
 from typing import Literal
 
-from rollkeeper.core.model import Text
-from rollkeeper.core.names import lookup
-from rollkeeper.dice import combat
+from rollkeeper.base.model import Text
+from rollkeeper.base.names import lookup
+from rollkeeper.rules.dice import combat
+from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.state.modifiers import Term, Working, at_least_zero, working
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.skills import MELEE_SKILLS
 from rollkeeper.systems.fallout2d20.rules.checks import points, skill_tests
@@ -19,9 +22,6 @@ from rollkeeper.systems.fallout2d20.rules.perks import attacks, paying
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import HIT_STATS, LATE_STATS
 from rollkeeper.systems.fallout2d20.rules.turn import actions, movement
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
-from rollkeeper.table.engine.event import Event, Glimpsed, OpenEvent
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.state.modifiers import Term, Working, at_least_zero, working
 
 
 class Attacked(TestEvent):

@@ -4,7 +4,14 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Annotated, Literal, NamedTuple
 
-from rollkeeper.dice import combat
+from rollkeeper.rules.commands import health
+from rollkeeper.rules.dice import combat
+from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.switches import ADDED, needs
+from rollkeeper.rules.perks.situation import Situation, situation
+from rollkeeper.rules.state.game import Status
+from rollkeeper.rules.state.modifiers import Modifier, Term, Working, at_least_zero, bonuses, working
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.care.healing import regain
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS, Location
@@ -18,13 +25,6 @@ from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.perks import paying
 from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.systems.fallout2d20.rules.turn import movement
-from rollkeeper.table.commands import health
-from rollkeeper.table.engine.event import Event, Glimpsed
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.engine.rulings import ADDED, needs
-from rollkeeper.table.perks.situation import Situation, situation
-from rollkeeper.table.state.game import Status
-from rollkeeper.table.state.modifiers import Modifier, Term, Working, at_least_zero, bonuses, working
 
 STOPPED_BY_COVER = (DamageType.PHYSICAL, DamageType.ENERGY)
 

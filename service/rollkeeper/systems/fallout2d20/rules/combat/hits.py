@@ -4,9 +4,14 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Text
-from rollkeeper.core.names import lookup
+from rollkeeper.base import limits
+from rollkeeper.base.model import Text
+from rollkeeper.base.names import lookup
+from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.situation import Situation
+from rollkeeper.rules.perks.using import PerksCounted, used_in
+from rollkeeper.rules.state.game import Status, allied
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location, location_at
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter, StunCause
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Resistance
@@ -17,11 +22,6 @@ from rollkeeper.systems.fallout2d20.rules.combat.persistent import PersistentBeg
 from rollkeeper.systems.fallout2d20.rules.fight import Attempt, Fight
 from rollkeeper.systems.fallout2d20.rules.perks import attacks, paying, triggers
 from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
-from rollkeeper.table.engine.event import Event, Glimpsed, OpenEvent
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.situation import Situation
-from rollkeeper.table.perks.using import PerksCounted, used_in
-from rollkeeper.table.state.game import Status, allied
 
 
 class AmmoChanged(Event):

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Literal
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import Text
-from rollkeeper.dice import combat
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.model import Text
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands.health import StatusChanged
+from rollkeeper.rules.dice import combat
+from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.state.game import Status
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS, Location, Part, part_of
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter, StunCause
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Injury, Size
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.turn import movement
-from rollkeeper.table.commands.health import StatusChanged
-from rollkeeper.table.engine.event import Event, Glimpsed, OpenEvent
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.state.game import Status
 
 
 class InjuryCause(StrEnum):

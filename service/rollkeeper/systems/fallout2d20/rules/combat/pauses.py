@@ -5,9 +5,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rollkeeper.core.model import Positive, Text
-from rollkeeper.dice import combat
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Positive, Text
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.dice import combat
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import Event, OpenEvent
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.perk import PerkNames
+from rollkeeper.rules.perks.using import at_hand, choose, usable
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.weapons import Rating
 from rollkeeper.systems.fallout2d20.rules.checks import points, skill_tests
@@ -20,14 +25,9 @@ from rollkeeper.systems.fallout2d20.rules.combat.targeting import ExtraDamage
 from rollkeeper.systems.fallout2d20.rules.fight import Attempt, Fight
 from rollkeeper.systems.fallout2d20.rules.perks import attacks, paying
 from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.event import Event, OpenEvent
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.perk import PerkNames
-from rollkeeper.table.perks.using import at_hand, choose, usable
 
 
-class RerollDice(Action):
+class RerollDice(ActorCommand):
     """In a paused attack, re-roll one d20 or up to three combat dice, free or else for a Luck point."""
 
     key = "reroll"
@@ -38,7 +38,7 @@ class RerollDice(Action):
     """The perks to use for it, which may allow more dice."""
 
 
-class RerollLocation(Action):
+class RerollLocation(ActorCommand):
     """In an attack that is paused after its damage, re-roll the hit location, if a perk allows that."""
 
     key = "rerollLocation"
@@ -48,7 +48,7 @@ class RerollLocation(Action):
     """The perks to use for it."""
 
 
-class Resume(Action):
+class Resume(ActorCommand):
     """Let a paused attack's dice stand, and go on."""
 
     key = "resume"

@@ -2,8 +2,12 @@
 
 from typing import Literal
 
-from rollkeeper.core.model import Name
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Name
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.state.modifiers import Term, working
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location, Part
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Persistent
@@ -16,10 +20,6 @@ from rollkeeper.systems.fallout2d20.rules.combat.damage import Blow, Harm
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.turn import actions
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.event import Event, Glimpsed, OpenEvent
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.state.modifiers import Term, working
 
 # It bounds the dice that the end of one turn can draw.
 MOST_AT_ONCE = 10
@@ -27,7 +27,7 @@ MOST_AT_ONCE = 10
 _BLEEDING = working(Term(code="torsoInjury", value=numbers.BLEEDING_DICE))
 
 
-class Stopping(Action):
+class Stopping(ActorCommand):
     target: Name | None = None
     """Who suffers it, if not the actor."""
     skill: Skill = Skill.SURVIVAL

@@ -5,10 +5,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rollkeeper.core import limits
-from rollkeeper.core.model import NOT_BOOL, SHORT_LIST, Name, ThingName
-from rollkeeper.core.names import find, lookup
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base import limits
+from rollkeeper.base.model import NOT_BOOL, SHORT_LIST, Name, ThingName
+from rollkeeper.base.names import find, lookup
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import health
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.perks.situation import Situation, situation
+from rollkeeper.rules.perks.using import usable
+from rollkeeper.rules.state.game import allied
+from rollkeeper.rules.state.modifiers import Term, bonuses, working
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
@@ -21,19 +27,13 @@ from rollkeeper.systems.fallout2d20.rules.combat import hits, injuries
 from rollkeeper.systems.fallout2d20.rules.fight import Attempt, Fight, kinds_of, plain_ammo_a_shot, pool_of
 from rollkeeper.systems.fallout2d20.rules.perks import attacks, paying, triggers
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import LATE_STATS, WEAPON_STATS
-from rollkeeper.table.commands import health
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.perks.situation import Situation, situation
-from rollkeeper.table.perks.using import usable
-from rollkeeper.table.state.game import allied
-from rollkeeper.table.state.modifiers import Term, bonuses, working
 
 _HIGHEST_FIRE_RATE = 20
 
 ExtraDamage = Annotated[int, Field(ge=0, le=numbers.MOST_AP_ON_DAMAGE), NOT_BOOL]
 
 
-class Declaration(Action):
+class Declaration(ActorCommand):
     target: Name
     """Who is attacked. A Blast hits everyone in their zone."""
     weapon: ThingName

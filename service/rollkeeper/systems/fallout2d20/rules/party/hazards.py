@@ -4,18 +4,18 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rollkeeper.core.model import Note, Text
-from rollkeeper.dice import combat
+from rollkeeper.base.model import Note, Text
+from rollkeeper.rules.dice import combat
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.engine.event import OpenEvent
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.party.hazards import Targets, victims
+from rollkeeper.rules.state.modifiers import Term, working
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.weapons import CombatDice, DamageType, Rating
 from rollkeeper.systems.fallout2d20.rules.checks.rolls import DamageRoll
 from rollkeeper.systems.fallout2d20.rules.combat import damage, injuries
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.engine.event import OpenEvent
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.party.hazards import Targets, victims
-from rollkeeper.table.state.modifiers import Term, working
 
 
 class Hazard(Command):

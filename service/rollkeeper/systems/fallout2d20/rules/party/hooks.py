@@ -1,9 +1,9 @@
 """Handling a thing is a minor action, within one's zone."""
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.party.hooks import Handling, Place
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.turn import actions
-from rollkeeper.table.party.hooks import Handling, Place
 
 
 def _require_same_zone(_: Fight, here: Place, there: Place) -> None:

@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from rollkeeper.core.model import Name
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Name
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.play import Play
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.engine.event import Event, Glimpsed
-from rollkeeper.table.engine.play import Play
 
 
 class RefillLuck(Command):

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from pydantic.alias_generators import to_camel
 
+from rollkeeper.rules.perks.situation import Situation, situation, weapon_words
+from rollkeeper.rules.state.modifiers import Term, working
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location, part_of
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.skills import Skill
@@ -17,8 +19,6 @@ from rollkeeper.systems.fallout2d20.rules.character.weapons import (
 from rollkeeper.systems.fallout2d20.rules.combat import damage
 from rollkeeper.systems.fallout2d20.rules.fight import Attempt, Fight
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import HIT_STATS, LATE_STATS
-from rollkeeper.table.perks.situation import Situation, situation, weapon_words
-from rollkeeper.table.state.modifiers import Term, working
 
 BANDS = tuple(Range)
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.perk import Cost, Perk
+from rollkeeper.rules.perks.using import PerksCounted, PerkUsed, at_hand, used_in, uses_left
+from rollkeeper.rules.state.modifiers import Term
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.checks import points
 from rollkeeper.systems.fallout2d20.rules.checks.points import ApUse, LuckUse
 from rollkeeper.systems.fallout2d20.rules.fight import Attempt, Fight, pool_of
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.perk import Cost, Perk
-from rollkeeper.table.perks.using import PerksCounted, PerkUsed, at_hand, used_in, uses_left
-from rollkeeper.table.state.modifiers import Term
 
 _FREE = Cost()
 

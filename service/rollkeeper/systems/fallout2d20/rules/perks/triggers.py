@@ -1,6 +1,10 @@
 """What a rule makes happen at a moment. Nothing that happens here sets off another."""
 
-from rollkeeper.dice import combat
+from rollkeeper.rules.dice import combat
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.situation import Situation, Trigger
+from rollkeeper.rules.perks.triggers import Triggered, add_effect
+from rollkeeper.rules.state.modifiers import Term, working
 from rollkeeper.systems.fallout2d20.rules.care.healing import regain
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import location_at
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter, StunCause
@@ -14,10 +18,6 @@ from rollkeeper.systems.fallout2d20.rules.perks import paying
 from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import VOCABULARY
 from rollkeeper.systems.fallout2d20.rules.turn import movement
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.situation import Situation, Trigger
-from rollkeeper.table.perks.triggers import Triggered, add_effect
-from rollkeeper.table.state.modifiers import Term, working
 
 
 def set_off(play: Play[Fight], situation: Situation, *moments: str, payer: Payer | None = None) -> None:

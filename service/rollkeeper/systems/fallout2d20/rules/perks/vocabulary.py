@@ -2,9 +2,9 @@
 
 from pydantic.alias_generators import to_camel
 
+from rollkeeper.rules.perks.vocabulary import Vocabulary
 from rollkeeper.systems.fallout2d20.rules.character.skills import Attribute, Skill
 from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageEffects, DamageType, Qualities
-from rollkeeper.table.perks.vocabulary import Vocabulary
 
 SHEET_STATS = ("maxHp", "luckPoints")
 # Those of a test that no sum of it shows. The first three count as it is made, and the rest if it needs them.

@@ -3,19 +3,19 @@
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import health, turns
+from rollkeeper.rules.engine.event import OpenEvent
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.situation import Situation, situation
+from rollkeeper.rules.perks.using import usable
+from rollkeeper.rules.state.modifiers import Term
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.checks.points import ApUse, spend_ap
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.perks import paying
 from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
-from rollkeeper.table.commands import health, turns
-from rollkeeper.table.engine.event import OpenEvent
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.situation import Situation, situation
-from rollkeeper.table.perks.using import usable
-from rollkeeper.table.state.modifiers import Term
 
 _SECOND_ACTION = Term(code="secondAction", value=numbers.SECOND_ACTION)
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from rollkeeper.rules.commands.turns import EndTurn
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.state.game import Status, allied
 from rollkeeper.systems.fallout2d20.rules.care import items
 from rollkeeper.systems.fallout2d20.rules.care.first_aid import FirstAid, Goal
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
@@ -12,9 +15,6 @@ from rollkeeper.systems.fallout2d20.rules.combat.persistent import StopPersisten
 from rollkeeper.systems.fallout2d20.rules.combat.targeting import Attack
 from rollkeeper.systems.fallout2d20.rules.fight import Attempt, Fight
 from rollkeeper.systems.fallout2d20.rules.turn import movement, rounds, tactics
-from rollkeeper.table.commands.turns import EndTurn
-from rollkeeper.table.engine.command import Command
-from rollkeeper.table.state.game import Status, allied
 
 
 def candidates(game: Fight, actor: Fighter) -> Iterator[Command]:

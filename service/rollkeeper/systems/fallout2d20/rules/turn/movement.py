@@ -2,25 +2,25 @@
 
 from typing import Literal
 
-from rollkeeper.core.model import Signed
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Signed
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands.fights import FightEnded
+from rollkeeper.rules.commands.health import StatusChanged
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import OpenEvent
+from rollkeeper.rules.engine.play import Play
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Part
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.weapons import Rating
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.turn import actions
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
-from rollkeeper.table.commands.fights import FightEnded
-from rollkeeper.table.commands.health import StatusChanged
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.event import OpenEvent
-from rollkeeper.table.engine.play import Play
 
 _BEST_COVER_A_PLAYER_CLAIMS = 3
 
 
-class Movement(Action):
-    harmless = True
+class Movement(ActorCommand):
+    reveals_no_sheet = True
 
     to: Signed | None = None
     """The zone to end in. Without this, the same one."""

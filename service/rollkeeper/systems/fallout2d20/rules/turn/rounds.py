@@ -3,7 +3,15 @@
 from functools import partial
 from typing import Literal
 
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import turns
+from rollkeeper.rules.commands.health import StatusChanged
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import Event, OpenEvent
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.situation import situation
+from rollkeeper.rules.state.game import Status
+from rollkeeper.rules.state.modifiers import Term, Working
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Conditions, Fighter, Turn
 from rollkeeper.systems.fallout2d20.rules.character.skills import Attribute, Skill
 from rollkeeper.systems.fallout2d20.rules.checks import points, skill_tests
@@ -14,20 +22,12 @@ from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.perks import triggers
 from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.systems.fallout2d20.rules.turn import actions, movement
-from rollkeeper.table.commands import turns
-from rollkeeper.table.commands.health import StatusChanged
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.event import Event, OpenEvent
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.situation import situation
-from rollkeeper.table.state.game import Status
-from rollkeeper.table.state.modifiers import Term, Working
 
 _FRESH = Turn()
 _UNTROUBLED = Conditions()
 
 
-class LuckyTiming(Action):
+class LuckyTiming(ActorCommand):
     """Spend a Luck point to take this round's turn now, before the current combatant has done anything."""
 
     key = "luckyTiming"

@@ -2,9 +2,16 @@
 
 from typing import Literal
 
-from rollkeeper.core.model import Label, Text, ThingName
-from rollkeeper.core.names import find
-from rollkeeper.refusal import Code, Refusal
+from rollkeeper.base.model import Label, Text, ThingName
+from rollkeeper.base.names import find
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
+from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.perk import PerkNames
+from rollkeeper.rules.perks.situation import situation
+from rollkeeper.rules.perks.using import at_hand, choose, usable
+from rollkeeper.rules.state.modifiers import Term, bonuses
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.skills import Attribute, Skill
 from rollkeeper.systems.fallout2d20.rules.checks import skill_tests
@@ -15,23 +22,16 @@ from rollkeeper.systems.fallout2d20.rules.perks import paying, triggers
 from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 from rollkeeper.systems.fallout2d20.rules.turn import actions, movement
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
-from rollkeeper.table.engine.command import Action
-from rollkeeper.table.engine.event import Event, Glimpsed, OpenEvent
-from rollkeeper.table.engine.play import Play
-from rollkeeper.table.perks.perk import PerkNames
-from rollkeeper.table.perks.situation import situation
-from rollkeeper.table.perks.using import at_hand, choose, usable
-from rollkeeper.table.state.modifiers import Term, bonuses
 
 
-class Aim(Action):
+class Aim(ActorCommand):
     """Minor action: re-roll one d20 of this turn's first attack."""
 
     key = "aim"
-    harmless = True
+    reveals_no_sheet = True
 
 
-class Draw(Action):
+class Draw(ActorCommand):
     """Minor action: draw a stowed weapon, or pick up a dropped one."""
 
     key = "draw"
@@ -42,17 +42,17 @@ class Draw(Action):
     """The perks to use, such as one that makes it free."""
 
 
-class Interact(Action):
+class Interact(ActorCommand):
     """Minor action: open a door, press a button."""
 
     key = "interact"
-    harmless = True
+    reveals_no_sheet = True
 
     label: Label
     """What the actor does."""
 
 
-class Defend(Effort, Action):
+class Defend(Effort, ActorCommand):
     """Major action: AGI + Athletics against one's own Defense, for +1 Defense until one's next turn."""
 
     key = "defend"
@@ -61,30 +61,30 @@ class Defend(Effort, Action):
     """On a success, spend 2 AP for +1 more, if there are that many."""
 
 
-class Rally(Effort, Action):
+class Rally(Effort, ActorCommand):
     """Major action: END + Survival at difficulty 0, for the AP."""
 
     key = "rally"
 
 
-class Ready(Action):
+class Ready(ActorCommand):
     """Major action: hold a major action, to be sent in another's turn when its trigger comes."""
 
     key = "ready"
-    harmless = True
+    reveals_no_sheet = True
 
     trigger: Label
     """What the actor waits for."""
 
 
-class Pass(Action):
+class Pass(ActorCommand):
     """Major action: do nothing. Only `endTurn` ends the turn."""
 
     key = "pass"
-    harmless = True
+    reveals_no_sheet = True
 
 
-class UsePerk(Action):
+class UsePerk(ActorCommand):
     """Major action: use an ability that is an action of its own."""
 
     key = "usePerk"
@@ -94,7 +94,7 @@ class UsePerk(Action):
     """One of the actor's perks that has a rule at `use`."""
 
 
-class StandingOrders(Action):
+class StandingOrders(ActorCommand):
     """Decide ahead what cannot be asked in the middle of another's command. It takes no action."""
 
     key = "standingOrders"

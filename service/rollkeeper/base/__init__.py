@@ -1,0 +1,1 @@
+"""What every other package builds on: the base model, names, limits, refusals, and reading input."""

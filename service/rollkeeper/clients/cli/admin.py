@@ -1,0 +1,166 @@
+"""`rollkeeper admin`: the operator's own commands, for encounters and for keys."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.clients.cli.hosting import DataDir, RedisUrl
+from rollkeeper.clients.cli.output import AsJson, console, errors, print_json, refusals
+
+if TYPE_CHECKING:
+    from rollkeeper.referee.dependencies import Dependencies
+
+EncounterId = Annotated[str, typer.Argument(help="The encounter's id.")]
+
+admin = typer.Typer(
+    help="Delete or archive encounters, give a GM a new token, or rotate keys.", no_args_is_help=True
+)
+
+
+@admin.command()
+def delete(
+    encounter: EncounterId,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    data_dir: DataDir = None,
+    redis_url: RedisUrl = None,
+    as_json: AsJson = False,
+) -> None:
+    """Delete an encounter, with its ledger, secrets and seats. Only a backup can bring it back."""
+    from rollkeeper.clients.cli.operating import with_dependencies
+    from rollkeeper.referee import admin as operations
+    from rollkeeper.referee.settings import load_settings
+
+    encounter = encounter.strip()
+    with refusals(as_json):
+        settings = load_settings(data_dir=data_dir, redis_url=redis_url)
+        if not yes:
+            if as_json:
+                raise Refusal(Code.INVALID_INPUT, "With --json nothing can be asked. Give --yes.", "yes")
+            record = with_dependencies(settings, lambda deps: deps.load(encounter))
+            question = f'Delete "{record.encounter.register.title}" and its {record.head.seq:,} entries?'
+            typer.confirm(question, abort=True, err=True)
+        entries = with_dependencies(settings, lambda deps: operations.delete(deps, encounter))
+    if as_json:
+        print_json({"deleted": encounter, "entries": entries})
+    else:
+        console.print(f"Deleted {encounter}.")
+
+
+@admin.command()
+def archive(
+    folder: Annotated[Path, typer.Argument(help="Where to put the files, one for each encounter.")],
+    idle_days: Annotated[int, typer.Option(min=0, help="For how many days one must have had no entry.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list them.")] = False,
+    data_dir: DataDir = None,
+    redis_url: RedisUrl = None,
+    as_json: AsJson = False,
+) -> None:
+    """Move idle encounters out of Redis, into verified files. `rollkeeper restore FILE` brings one back."""
+    from rollkeeper.clients.cli.operating import report, with_dependencies
+    from rollkeeper.referee.backup.archiving import archive_idle
+    from rollkeeper.referee.settings import load_settings
+
+    with refusals(as_json):
+        settings = load_settings(data_dir=data_dir, redis_url=redis_url)
+        moved = with_dependencies(settings, lambda deps: archive_idle(deps, folder, idle_days, dry_run))
+    files = [{"encounter": encounter, "file": str(file)} for encounter, file in moved.files.items()]
+    total = f"Encounters {'that would be ' if dry_run else ''}archived: {len(files):,}."
+    summary = "\n".join((*map(str, moved.files.values()), total))
+    report({"idle" if dry_run else "archived": files}, summary, moved.failed, as_json)
+
+
+@admin.command()
+def reissue(
+    encounter: EncounterId,
+    seat: Annotated[str, typer.Option(help="Which GM's seat.")] = "GM",
+    data_dir: DataDir = None,
+    redis_url: RedisUrl = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give a GM a new token. The old one stops working, and the ledger shows that the host did it."""
+    from rollkeeper.clients.cli.operating import with_dependencies
+    from rollkeeper.referee import admin as operations
+    from rollkeeper.referee.settings import load_settings
+
+    with refusals(as_json):
+        settings = load_settings(data_dir=data_dir, redis_url=redis_url)
+        name, token = with_dependencies(
+            settings, lambda deps: operations.reissue(deps, encounter.strip(), seat)
+        )
+    if as_json:
+        print_json({"encounter": encounter.strip(), "seat": name, "token": token})
+    else:
+        errors.print(f'The new token of "{name}":')
+        console.print(token)
+
+
+@admin.command()
+def keys(
+    new: Annotated[
+        bool, typer.Option("--new", help="Print fresh secrets for the environment. Nothing is changed.")
+    ] = False,
+    data_dir: DataDir = None,
+    redis_url: RedisUrl = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the public signing keys, the current one first."""
+    from rollkeeper.clients.cli.operating import existing_keyring
+    from rollkeeper.referee.key_file import new_keys
+    from rollkeeper.referee.settings import load_settings
+
+    if new:
+        fresh = new_keys()
+        variables = {"ROLLKEEPER_SECRET": fresh["secret"], "ROLLKEEPER_SIGNING_KEYS": fresh["signingKeys"][0]}
+        if as_json:
+            print_json(variables)
+        else:
+            console.print("\n".join(f"{name}={value}" for name, value in variables.items()))
+        return
+    with refusals(as_json):
+        keyring = existing_keyring(load_settings(data_dir=data_dir, redis_url=redis_url))
+    _print_keys(keyring.public_keys, as_json)
+
+
+@admin.command()
+def rotate_key(data_dir: DataDir = None, redis_url: RedisUrl = None, as_json: AsJson = False) -> None:
+    """Put a new signing key first in the key file. Each ledger is handed on to it at its next write."""
+    from rollkeeper.clients.cli.operating import existing_keyring
+    from rollkeeper.referee.key_file import add_signing_key
+    from rollkeeper.referee.settings import load_settings
+
+    with refusals(as_json):
+        settings = load_settings(data_dir=data_dir, redis_url=redis_url)
+        existing_keyring(settings)
+        add_signing_key(settings)
+        keyring = existing_keyring(settings)
+    _print_keys(keyring.public_keys, as_json)
+    if not as_json:
+        errors.print("Copy the key file to wherever you keep it safe, and restart the server.")
+
+
+@admin.command()
+def hand_on(data_dir: DataDir = None, redis_url: RedisUrl = None, as_json: AsJson = False) -> None:
+    """Hand every ledger on to the current signing key now, so that the older keys can be dropped."""
+    from rollkeeper.clients.cli.operating import report, with_dependencies
+    from rollkeeper.referee import admin as operations
+    from rollkeeper.referee.settings import load_settings
+
+    async def every_ledger(deps: "Dependencies") -> dict[str, Refusal | None]:
+        return {encounter: refusal async for encounter, refusal in operations.hand_on(deps)}
+
+    with refusals(as_json):
+        tried = with_dependencies(load_settings(data_dir=data_dir, redis_url=redis_url), every_ledger)
+    failed = {encounter: refusal.message for encounter, refusal in tried.items() if refusal}
+    handed = len(tried) - len(failed)
+    summary = f"Ledgers handed on: {handed:,}.{'' if failed else ' The current key now signs them all.'}"
+    report({"handedOn": handed}, summary, failed, as_json)
+
+
+def _print_keys(public_keys: tuple[str, ...], as_json: bool) -> None:
+    if as_json:
+        print_json({"keys": public_keys})
+    else:
+        current, *older = public_keys
+        console.print("\n".join((f"{current} current", *(f"{key} older" for key in older))))

@@ -1,0 +1,93 @@
+"""`rollkeeper demo`: a whole fight through the real API, on a server of its own, then verified."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.clients.cli.files import write_bytes
+from rollkeeper.clients.cli.launch import launched
+from rollkeeper.clients.cli.output import REFUSED, AsJson, console, print_json, refusals
+from rollkeeper.clients.cli.scoreboard import scoreboard
+from rollkeeper.clients.cli.verify import print_report
+
+if TYPE_CHECKING:
+    from rollkeeper.clients.client.seat import Seat
+
+_MOST_COMMANDS = 400
+_PREFERRED = ("attack", "endTurn", "pass")
+
+
+def demo(
+    ruleset: Annotated[str, typer.Option(help="The system, such as fallout2d20 or d100.")] = "nukaloha",
+    out: Annotated[Path | None, typer.Option(help="Where to keep the fight's ledger.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a fight through the real API on a server of its own, then verify its ledger."""
+    from rollkeeper.clients.client.seat import Seat
+    from rollkeeper.clients.client.server import connected
+    from rollkeeper.ledger.verifier import verify
+    from rollkeeper.rules.registry import demo_of, find_ruleset
+
+    with refusals(as_json):
+        system = find_ruleset(ruleset)
+        if (file := demo_of(system)) is None:
+            message = f"{system.title} has no demo: there is no demo.yaml in its package, {system.package}."
+            raise Refusal(Code.NOTHING_TO_DO, message, "ruleset")
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            launched(Path(folder), {"rate_limit": "off", "log_level": "warning"}) as (url, _),
+            connected(url) as server,
+        ):
+            gm, opened = Seat.open(server, file)
+            receipts = []
+            for reply in chain([opened], _play(gm)):
+                receipts.append(reply["receipt"])
+                if not as_json:
+                    _print_reply(reply)
+            state, ledger = gm.state(), gm.export()
+        report = verify(ledger, receipts=receipts, key=state["key"])
+        if out:
+            write_bytes(out, ledger)
+    if as_json:
+        print_json(report.model_dump(mode="json") | {"state": state})
+    else:
+        console.print(scoreboard(state))
+        console.print(f"The last receipt: {receipts[-1]}\n")
+        print_report(report, pinned=True)
+    if not report.ok:
+        raise typer.Exit(REFUSED)
+
+
+def _print_reply(reply: Json) -> None:
+    for event in reply["events"]:
+        if not event["routine"]:
+            console.print(f"{reply['seq']:>3}  {event['text']}")
+
+
+def _play(gm: "Seat") -> Iterator[Json]:
+    """The GM, and a player for each player character, know no rules: they take what `choices` offers."""
+    players = {}
+    for name in (c["name"] for c in gm.state()["combatants"] if not c["npc"]):
+        seated = gm.send(json.dumps({"addSeat": {"name": f"{name}'s player", "combatants": [name]}}))
+        players[name] = replace(gm, token=seated["token"])
+        yield seated
+    yield gm.send("start")
+    for _ in range(_MOST_COMMANDS):
+        if not (awaited := gm.state()["waitingFor"]):
+            return
+        seat = players.get(awaited[0], gm)
+        yield seat.send(_preferred(seat.choices(awaited[0])))
+    yield gm.send("end Both sides tire of it.")
+
+
+def _preferred(choices: list[Json]) -> str:
+    lines = [choice["line"] for kind in _PREFERRED for choice in choices if choice["kind"] == kind]
+    return str([*lines, *(choice["line"] for choice in choices), "skip"][0])

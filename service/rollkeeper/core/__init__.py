@@ -1,1 +1,0 @@
-"""What every other package builds on: the base model, names and limits."""

@@ -1,1 +1,0 @@
-"""What the host sets and watches: settings and metrics."""

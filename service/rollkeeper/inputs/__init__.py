@@ -1,1 +1,0 @@
-"""Reading what people send: bytes as documents, and documents as models."""

@@ -1,7 +1,0 @@
-"""Commands as one short line, for a moderator's terminal and for chat. The models drive all of it."""
-
-from rollkeeper.lines.grammar import usage
-from rollkeeper.lines.reader import read_line, read_words
-from rollkeeper.lines.writer import write_line
-
-__all__ = ["read_line", "read_words", "usage", "write_line"]

@@ -1,0 +1,214 @@
+"""Restoring a backup. An encounter is rebuilt beside the live one, resealed, and swapped in at one stroke."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import islice
+
+from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.ledger.contents import Submission
+from rollkeeper.ledger.entry import kind_of
+from rollkeeper.ledger.report import Flawed
+from rollkeeper.ledger.signing import Keyring
+from rollkeeper.referee.admin import require_key_in_service
+from rollkeeper.referee.backup.archive import CheckedBackup, opened
+from rollkeeper.referee.backup.rebuilding import Rebuild
+from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.referee.write.entries import add_entries
+from rollkeeper.rules.commands.hosting import Reseal, ResealCause, RotateKey
+from rollkeeper.store import keys
+from rollkeeper.store.attachments import Attachments
+from rollkeeper.store.changeset import Answer, Changeset
+from rollkeeper.store.encounters import Appended
+from rollkeeper.store.hints import Deadline
+from rollkeeper.store.maintenance import Archived, Maintenance, Snapshot
+from rollkeeper.store.record import Access, Header, Record
+
+_BATCH = 100
+# How many entries past a backup's head may be the host's own, for the two to count as one history.
+_HOSTS_TAIL = 20
+
+
+class Disposition(StrEnum):
+    # The store lacked it, or held only the start of it.
+    RESTORED = "restored"
+    # The store held a longer or another history, which was given up as asked.
+    REPLACED = "replaced"
+    # The store holds all of it already.
+    KEPT = "kept"
+
+
+@dataclass
+class Restored:
+    dispositions: Counter[Disposition] = field(default_factory=Counter)
+    client_keys: int = 0
+    # Why each encounter that was left as it was could not be restored.
+    failed: dict[str, str] = field(default_factory=dict)
+
+
+class _NotRestored(Exception):
+    pass
+
+
+def dry_run(keyring: Keyring, backup: CheckedBackup, only: Collection[str]) -> Restored:
+    """Check all that a restore into an empty store would, with no store."""
+    result = Restored()
+    for heading, lines in _wanted(keyring, backup, only, result):
+        if "clients" in heading:
+            result.client_keys = len(heading["clients"])
+            continue
+        rebuild = Rebuild()
+        try:
+            for entry in islice(lines, heading["entries"]):
+                rebuild.add(entry)
+            _require_usable(rebuild, heading, keyring)
+            result.dispositions[Disposition.RESTORED] += 1
+        except (Flawed, _NotRestored) as error:
+            result.failed[heading["encounter"]] = str(error)
+    return result
+
+
+async def restore(
+    deps: Dependencies, backup: CheckedBackup, only: Collection[str], replace: bool
+) -> Restored:
+    """Given `only`, just those encounters are restored, and no client key."""
+    result = Restored()
+    await require_key_in_service(deps)
+    for heading, lines in _wanted(deps.keyring, backup, only, result):
+        if "clients" in heading:
+            result.client_keys = await _restore_first_section(deps, heading["clients"], list(lines))
+            continue
+        try:
+            result.dispositions[await _EncounterRestore(deps, heading, replace).run(lines)] += 1
+        except (Flawed, _NotRestored) as error:
+            await Maintenance(deps.connection).clear_stage(heading["encounter"])
+            result.failed[heading["encounter"]] = str(error)
+    return result
+
+
+async def _restore_first_section(deps: Dependencies, clients: dict[str, str], lines: list[Json]) -> int:
+    """How many client keys it put back."""
+    # One whose saved key the store knows has kept what is attached to it, or has removed it since.
+    known = {name for hashed, name in (await deps.clients.all()).items() if hashed in clients}
+    standing = await deps.clients.standing(clients)
+    for line in lines:
+        if "archived" in line:
+            note = Archived.model_validate(line["note"])
+            await Maintenance(deps.connection).restore_note(line["archived"], note)
+        elif line["client"] not in known and line["client"] in standing.values():
+            await Attachments.of_client(deps.connection, line["client"]).put_lacking(line["attachments"])
+    for hashed, name in standing.items():
+        await deps.clients.put(hashed, name)
+    return len(standing)
+
+
+def _wanted(
+    keyring: Keyring, backup: CheckedBackup, only: Collection[str], result: Restored
+) -> Iterator[tuple[Json, Iterator[Json]]]:
+    unmet = set(only)
+    with opened(backup.file, keyring.secret) as archive:
+        for heading, lines in archive.sections():
+            if not only or heading.get("encounter") in only:
+                unmet.discard(heading.get("encounter", ""))
+                yield heading, lines
+    result.failed |= {missing: f"The backup holds no encounter {shown(missing)}." for missing in unmet}
+
+
+def _require_usable(rebuild: Rebuild, heading: Json, keyring: Keyring) -> None:
+    rebuild.require_head(heading["encounter"], heading["hash"])
+    if rebuild.head.key not in keyring.public_keys:
+        raise _NotRestored(f"The key {rebuild.head.key} signs it. Put that key back among the signing keys.")
+
+
+class _EncounterRestore:
+    """Of one encounter."""
+
+    def __init__(self, deps: Dependencies, heading: Json, replace: bool) -> None:
+        self._deps, self._maintenance = deps, Maintenance(deps.connection)
+        self._heading, self._replace = heading, replace
+        self._id: str = heading["encounter"]
+
+    async def run(self, lines: Iterator[Json]) -> Disposition:
+        live = await self._maintenance.snapshot(self._id)
+        if live and await self._is_to_keep(live):
+            await self._hint(live.access)
+            return Disposition.KEPT
+        note = await self._maintenance.archived(self._id)
+        if note and not self._replace and note.entries > self._heading["entries"]:
+            raise _NotRestored(
+                f"It was archived with {note.entries:,} entries, more than this file holds. "
+                "Restore its latest archive, or give the rest up with --replace."
+            )
+        await self._maintenance.clear_stage(self._id)
+        record, disposition = await self._stage_ledger(lines, live)
+        for line in lines:
+            changeset = Changeset(record, record.header.identity)
+            changeset.requests = {request: Answer(*answer) for request, answer in line["requests"].items()}
+            record = await self._stage(changeset)
+        await self._maintenance.stage_beside(self._id, self._heading)
+        if not await self._maintenance.swap_in(record, live):
+            raise _NotRestored("It was written to while it was being restored. Run the restore again.")
+        await self._deps.connection.confirm(self._id, record.head.seq, record.head.hash)
+        await self._hint(record.access)
+        return disposition
+
+    async def _is_to_keep(self, live: Snapshot) -> bool:
+        seq = self._heading["entries"]
+        tail = await self._deps.encounters.entries(self._id, seq, min(live.seq, seq + _HOSTS_TAIL))
+        if not tail or tail[0]["hash"] != self._heading["hash"]:
+            return False
+        hosts = [entry for entry in tail[1:] if kind_of(entry) in (Reseal.key, RotateKey.key)]
+        return not self._replace or seq + len(hosts) == live.seq
+
+    async def _stage_ledger(self, lines: Iterator[Json], live: Snapshot | None) -> tuple[Record, Disposition]:
+        deps, rebuild, changeset = self._deps, Rebuild(), None
+        continues = live is None
+        for entry in islice(lines, self._heading["entries"]):
+            written = rebuild.add(entry)
+            if changeset is None:
+                before = written.outcome.before
+                changeset = Changeset(Record(Header(ruleset=before.ruleset.id), Access(), before), "")
+            elif len(changeset.entries) == _BATCH:
+                changeset = Changeset(await self._stage(changeset), changeset.record.header.identity)
+            changeset.add(written)
+            continues = continues or (live is not None and live.hash == entry["hash"])
+        _require_usable(rebuild, self._heading, deps.keyring)
+        assert changeset is not None
+        if live and not continues and not self._replace:
+            raise _NotRestored(
+                f"The store holds another history of it, with {live.seq:,} entries to the backup's "
+                f"{rebuild.head.seq:,}. To give that one up, restore with --encounter {self._id} --replace."
+            )
+        changeset.grant(Access.model_validate(self._heading["access"]))
+        if rebuild.head.key != deps.keyring.current:
+            add_entries(deps.writer, changeset, Submission(RotateKey()), deps.now())
+        add_entries(deps.writer, changeset, Submission(Reseal(cause=ResealCause.RESTORED)), deps.now())
+        return await self._stage(changeset), Disposition.RESTORED if continues else Disposition.REPLACED
+
+    async def _stage(self, changeset: Changeset) -> Record:
+        encounters = self._deps.encounters
+        for _ in range(3):
+            # Whichever Redis this is, nobody has seen the cards that the restore seals.
+            header = changeset.record.header.but(identity=encounters.identity)
+            changeset.record = dataclasses.replace(changeset.record, header=header)
+            appended = await encounters.append(changeset, None, keys.staged_keys_of(self._id))
+            encounters.cache.drop(self._id)
+            if appended is Appended.YES:
+                return changeset.record
+            if appended is not Appended.STORE_CHANGED:
+                break
+        message = "The store changed under the restore, or another restore is running. Run it again."
+        raise Refusal(Code.UNAVAILABLE, message)
+
+    async def _hint(self, access: Access) -> None:
+        """For a kept encounter too, since an earlier run may have been stopped just short of this."""
+        if access.owner:
+            await self._deps.hints.add_client_encounter(access.owner, self._id)
+            await self._deps.deliveries.begin_for_client(access.owner, self._id)
+        await self._deps.deliveries.announce(self._id)
+        if (due := await self._deps.encounters.due_at(self._id)) is not None:
+            await self._deps.hints.add_deadline(Deadline(self._id, due))

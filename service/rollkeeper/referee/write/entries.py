@@ -1,0 +1,42 @@
+"""Writing a changeset's entries, with whatever the host must put before them."""
+
+from rollkeeper.ledger.contents import Submission
+from rollkeeper.ledger.writer import Writer
+from rollkeeper.referee.access import granted, seat_issued_by
+from rollkeeper.referee.write.sizes import require_room
+from rollkeeper.rules.commands.hosting import Reseal, ResealCause, RotateKey
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.store.changeset import Changeset
+
+
+def add_entries(
+    writer: Writer,
+    changeset: Changeset,
+    sent: Submission,
+    now: int,
+    external_id: str | None = None,
+    own_nonce: str | None = None,
+) -> None:
+    """One entry for each part of the command."""
+    parts = sent.command.parts(changeset.record.encounter)
+    require_room(changeset, sent.command, parts)
+    for part in parts:
+        record = changeset.record
+        one = (
+            sent
+            if part is sent.command
+            else Submission(part, sent.seat, sent.by_client, sent.entropy, sent.saw)
+        )
+        written = writer.write(record.head, record.encounter, one, now, changeset.recall)
+        changeset.add(written)
+        if seat := seat_issued_by(written.entry, changeset.record):
+            own = sent.seat is not None and sent.seat.id == seat.id
+            changeset.grant(granted(changeset.record.access, seat, external_id, own_nonce if own else None))
+
+
+def add_host_entries(writer: Writer, changeset: Changeset, now: int, coming: Command | None = None) -> None:
+    """Hand the ledger on to the current key, and reseal if Redis is not the one that held it last."""
+    if changeset.base.head.key != writer.keyring.current and not isinstance(coming, RotateKey):
+        add_entries(writer, changeset, Submission(RotateKey()), now)
+    if changeset.base.header.identity != changeset.record.header.identity:
+        add_entries(writer, changeset, Submission(Reseal(cause=ResealCause.STORE_CHANGED)), now)

@@ -1,0 +1,120 @@
+"""The one function that applies the rules, for the service, the dry run, the simulator and the verifier."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rollkeeper.base import limits
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands import clock, fights, undo
+from rollkeeper.rules.commands.corrections import Overridden
+from rollkeeper.rules.commands.hosting import Open
+from rollkeeper.rules.dice.source import Dice, WrongDice
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.command import ActorCommand, Command, Override, Sender
+from rollkeeper.rules.engine.event import Event
+from rollkeeper.rules.engine.play import Draw, Play, Recall
+from rollkeeper.rules.engine.ruleset import Encounter, Ruleset
+from rollkeeper.rules.state.game import Game
+from rollkeeper.rules.state.register import Register, Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    before: Encounter
+    after: Encounter
+    command: Command
+    events: list[Event]
+    draws: list[Draw]
+
+
+class LateRefusal(RuntimeError):
+    """A fault in a ruleset: a refusal that depends on a die would be a free re-roll."""
+
+
+def unopened(ruleset: Ruleset, encounter_id: str, opening: Open) -> Encounter:
+    """The encounter to which `opening` is the first command."""
+    return Encounter(ruleset, Register(id=encounter_id), ruleset.game(options=opening.options))
+
+
+def _no_past(seq: int) -> Game[Any]:
+    raise LookupError(f"The game before entry {seq} was not loaded.")
+
+
+def decide(
+    encounter: Encounter, command: Command, seat: Seat | None, dice: Dice, now: int, recall: Recall = _no_past
+) -> Outcome:
+    """Play one command from a seat, or from the host if there is none. Raises `Refusal`."""
+    ruleset, before = encounter.ruleset, encounter.game
+    play = begin(encounter, command, seat, dice, now, recall)
+    try:
+        carry_out(play, command)
+        if play.game is not before or play.undoable or play.restarts_clock:
+            fights.settle(play)
+            clock.wind(play, before, command)
+    except Refusal as refusal:
+        if play.draws and not isinstance(refusal, WrongDice):
+            raise LateRefusal(f"`{command.key}` was refused after a die: {refusal.code}") from refusal
+        raise
+    if play.undoable:
+        undo.remember(play, command)
+    # That a turn is overdue is no reason to refuse the command that it has been waiting for.
+    if play.game is not before and not (isinstance(command, clock.Lapse) and play.game.clock.overdue):
+        play.register = play.register.but(changed_at=play.register.seq)
+    return Outcome(encounter, Encounter(ruleset, play.register, play.game), command, play.events, play.draws)
+
+
+def begin(
+    encounter: Encounter, command: Command, seat: Seat | None, dice: Dice, now: int, recall: Recall
+) -> Play[Any]:
+    register = encounter.register.but(seq=encounter.register.seq + 1)
+    undoable = command.undoable and register.seq > register.opened_at
+    return Play(encounter.ruleset, register, encounter.game, seat, now, dice, recall, undoable)
+
+
+def carry_out(play: Play[Any], command: Command) -> None:
+    """All that can be refused. What follows only settles the table."""
+    _authorise(play, command)
+    if isinstance(command, Override):
+        _own_up(play, command)
+    catalogue(play.ruleset).handlers[command.key](play, command)
+
+
+def _authorise(play: Play[Any], command: Command) -> None:
+    if play.seat is not None and play.seat.revoked:
+        raise Refusal(Code.BAD_TOKEN, f'The seat "{play.seat.name}" was revoked. Ask the GM to reissue it.')
+    if not play.ruleset.has(command.needs):
+        raise Refusal(Code.UNKNOWN_COMMAND, f"`{command.key}` {play.ruleset.too_new}")
+    if isinstance(command, ActorCommand):
+        play.require_control(play.game.find(command.actor, "actor").name, "actor")
+    elif command.sender is Sender.GM:
+        play.require_gm(f"send `{command.key}`")
+    elif command.sender is Sender.HOST and play.seat is not None:
+        raise Refusal(Code.FORBIDDEN, f"Only the host sends `{command.key}`.")
+    if play.register.seq > limits.ENTRIES and not command.allowed_when_full:
+        message = (
+            f"This encounter is at the limit of {limits.ENTRIES:,} entries. "
+            "It can still be ended, revealed and ruled on. Play on in a new one."
+        )
+        raise Refusal(Code.LIMIT_EXCEEDED, message)
+
+
+def _own_up(play: Play[Any], command: Override) -> None:
+    if command.corrects is not None:
+        play.require_entry(command.corrects, "corrects")
+    play.record(Overridden(reason=command.reason, corrects=command.corrects))
+
+
+class Past:
+    """The games that undo can return to, for a caller that keeps an encounter in memory."""
+
+    def __init__(self) -> None:
+        self._games: dict[int, Game[Any]] = {}
+
+    def __call__(self, seq: int) -> Game[Any]:
+        return self._games[seq]
+
+    def keep(self, outcome: Outcome) -> None:
+        register = outcome.after.register
+        if register.undoable is not outcome.before.register.undoable:
+            self._games[register.seq] = outcome.before.game
+            self._games = {move.seq: self._games[move.seq] for move in register.undoable}

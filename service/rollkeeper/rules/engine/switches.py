@@ -1,0 +1,79 @@
+"""What differs between versions, in the engine that all systems share.
+
+A version is a frozen record of switches, which the rules read by name. No code compares version numbers.
+"""
+
+from dataclasses import dataclass, replace
+
+from pydantic import AfterValidator, Field, ValidationInfo
+
+
+@dataclass(frozen=True, kw_only=True)
+class SharedSwitches:
+    """The defaults are version 1."""
+
+    # A second two rats are Rat 3 and Rat 4.
+    count_goes_on: bool = False
+    # `reorder` begins a turn afresh even if it is the current one.
+    current_turn_restarts: bool = False
+    # A weapon called Spike is sealed along with a hidden NPC called Spike.
+    namesakes_are_secret: bool = True
+    # Notation that means something else in another dice roller is refused.
+    strict_notation: bool = False
+    # "Players." is refused beside "players", rather than taken for their enemy.
+    strict_sides: bool = False
+    # Perks, keywords and house rules apply themselves.
+    perks: bool = False
+    # A party lasts: things change hands, experience is earned, and the fallen are dismissed.
+    party: bool = False
+
+
+SHARED_V1 = SharedSwitches()
+SHARED_V2 = replace(
+    SHARED_V1,
+    count_goes_on=True,
+    current_turn_restarts=True,
+    namesakes_are_secret=False,
+    strict_notation=True,
+    strict_sides=True,
+    perks=True,
+    party=True,
+)
+SHARED_V3 = replace(SHARED_V2)
+
+# For a field that a later version adds. While it is empty it is left out, so older ledgers read as they did.
+ADDED = Field(exclude_if=lambda value: value is None or value is False or value == ())
+
+
+@dataclass(frozen=True)
+class _Needs(AfterValidator):
+    # The importer reads this, and offers no field that a version lacks.
+    switch: str
+
+
+def needs(switch: str) -> AfterValidator:
+    """For such a field: it is refused in a version without this switch, whose verifier would not know it."""
+
+    def check(value: object, info: ValidationInfo) -> object:
+        if value is not None and info.context and not (ruleset := info.context["ruleset"]).has(switch):
+            raise ValueError(ruleset.too_new)
+        return value
+
+    return _Needs(check, switch)
+
+
+@dataclass(frozen=True)
+class _NeedsFor(AfterValidator):
+    # The importer reads this too: the switch that each choice needs.
+    choices: tuple[tuple[object, str], ...]
+
+
+def needs_for(switch: str, *added: object) -> AfterValidator:
+    """For an older field that has gained these choices."""
+
+    def check(value: object, info: ValidationInfo) -> object:
+        if value in added and info.context and not (ruleset := info.context["ruleset"]).has(switch):
+            raise ValueError(f'cannot be "{value}", which {ruleset.too_new}')
+        return value
+
+    return _NeedsFor(check, tuple((choice, switch) for choice in added))

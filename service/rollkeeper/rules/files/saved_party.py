@@ -1,0 +1,62 @@
+"""The party as it stands, as an encounter file that opens the next quest."""
+
+from typing import Any
+
+from rollkeeper.base.model import Json, Model
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.perks.perk import Perk
+from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.rules.state.game import Combatant, Status, allied
+
+
+def saved_party(sight: Sight, receipt: str) -> Json:
+    """The player characters, and the NPCs still with them, as far as the reader may see their sheets."""
+    ruleset, register, game = sight.encounter.ruleset, sight.encounter.register, sight.encounter.game
+    players = [c for c in game.combatants if not c.npc]
+    party = (c for c in game.combatants if not c.npc or _is_companion(c, players))
+    return {
+        "title": register.title,
+        # Without its version, so that it opens the newest.
+        "ruleset": ruleset.name,
+        "savedFrom": receipt,
+        **({"private": True} if register.private else {}),
+        **({"options": options} if (options := _written(game.options, ruleset)) else {}),
+        "combatants": [_joining(c, ruleset, register.hides(c.id)) for c in party if sight.sees_sheet(c.name)],
+    }
+
+
+def _is_companion(npc: Combatant, players: list[Combatant]) -> bool:
+    return npc.status not in (Status.DEAD, Status.OUT) and any(allied(npc, player) for player in players)
+
+
+def _joining(combatant: Combatant, ruleset: Ruleset, hidden: bool) -> Json:
+    # Effects stay behind, and one may have raised the maximum.
+    most = combatant.but(effects=()).max_hp
+    hp = min(combatant.hp, most)
+    sheet = combatant.sheet.as_written().but(hp=None if hp == most > 0 else hp)
+    implied = Status.ACTIVE if hp else combatant.status_at_zero()
+    facts = {
+        "npc": combatant.npc,
+        "hiddenSheet": hidden,
+        "status": combatant.status not in (Status.ACTIVE, implied) and combatant.status.value,
+    }
+    stated = {key: value for key, value in facts.items() if value}
+    return {"name": combatant.name, "side": combatant.side, **stated, "sheet": _written(sheet, ruleset)}
+
+
+def _written(value: Any, ruleset: Ruleset) -> Any:
+    """As a person would write it: without defaults, and with a catalogue perk by its name."""
+    if isinstance(value, tuple):
+        return [_written(inner, ruleset) for inner in value]
+    if not isinstance(value, Model):
+        return value
+    dumped = value.model_dump(mode="json", exclude_defaults=True)
+    if isinstance(value, Perk):
+        short = {key: dumped[key] for key in ("name", "rank") if key in dumped}
+        return short if catalogue(ruleset).read(Perk, short) == value else dumped
+    for name, field in type(value).model_fields.items():
+        inner, key = getattr(value, name), field.alias or name
+        if key in dumped and isinstance(inner, tuple) and any(isinstance(part, Model) for part in inner):
+            dumped[key] = _written(inner, ruleset)
+    return dumped

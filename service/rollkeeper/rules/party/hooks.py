@@ -1,0 +1,21 @@
+"""What differs between systems when things change hands."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from rollkeeper.rules.commands import turns
+from rollkeeper.rules.engine.play import Play
+
+# Where someone stands, in a system's own numbers. It is empty where there is no map.
+Place = tuple[int, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handling:
+    """What giving, dropping and picking up take in a fight. Outside one they are free, at any distance."""
+
+    pay: Callable[[Play[Any], str], object] = lambda play, name: turns.acting(play.game, name)
+    done: Callable[[Play[Any]], None] = lambda _: None
+    place_of: Callable[[Any], Place] = lambda _: ()
+    require_reach: Callable[[Any, Place, Place], None] = lambda *_: None

@@ -1,0 +1,88 @@
+"""The table around the game: seats, secrets and disputes. Undo never rolls any of it back."""
+
+from enum import StrEnum
+
+from rollkeeper.base.model import Json, Model
+from rollkeeper.rules.engine.event import Event
+
+
+class Seat(Model):
+    # The seq of the entry that added it.
+    id: int
+    name: str
+    gm: bool = False
+    combatants: tuple[str, ...] = ()
+    revoked: bool = False
+
+
+class SecretKind(StrEnum):
+    """What a secret hides: a combatant's numbers, a whole combatant, or a roll."""
+
+    SHEET = "sheet"
+    COMBATANT = "combatant"
+    ROLL = "roll"
+
+
+class Secret(Model):
+    seq: int
+    kind: SecretKind
+    # A hidden combatant's name and `join`. A verifier that cannot open the entry goes on without them.
+    name: str | None = None
+    join: Json | None = None
+
+
+class Dispute(Model):
+    """A dispute that awaits the GM's ruling."""
+
+    seq: int
+    """The entry that opened it, by which it is known."""
+    entry: int
+    """The entry in dispute."""
+    seat: str
+    """The seat that opened it."""
+
+
+class Move(Model):
+    """A game command, as much of it as undo has to remember."""
+
+    seq: int
+    # Its actor's name, or else its key, if it rolled dice.
+    roller: str | None = None
+
+
+class Register(Model):
+    id: str
+    title: str = ""
+    private: bool = False
+    seq: int = 0
+    # The last entry of its opening.
+    opened_at: int = 0
+    # The latest entry that changed the game.
+    changed_at: int = 0
+    seats: tuple[Seat, ...] = ()
+    # Those not yet revealed.
+    secrets: tuple[Secret, ...] = ()
+    # The combatants that came in by being revealed.
+    arrivals: tuple[int, ...] = ()
+    disputes: tuple[Dispute, ...] = ()
+    undoable: tuple[Move, ...] = ()
+    # Undone rolls that nobody has rolled again yet.
+    voided: tuple[Move, ...] = ()
+
+    def hides(self, combatant_id: int) -> bool:
+        """Whether that combatant's sheet is still secret."""
+        return any(secret.seq == combatant_id for secret in self.secrets)
+
+    def with_seat(self, changed: Seat) -> "Register":
+        return self.but(seats=tuple(changed if seat.id == changed.id else seat for seat in self.seats))
+
+    def seat(self, name: str) -> Seat:
+        return next(seat for seat in self.seats if seat.name == name)
+
+
+class RegisterEvent(Event):
+    """An event that changes the register rather than the game."""
+
+    def mark(self, register: Register) -> Register:
+        """The register after this event. `register.seq` is already that of the event's entry."""
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""What all systems share of words, display, offers and odds. Nothing here reaches a ledger."""

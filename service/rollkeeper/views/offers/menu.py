@@ -1,0 +1,235 @@
+"""All the actions of one seat."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json
+from rollkeeper.base.names import fold
+from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.engine.command import ActorCommand, Command, Override, Sender
+from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.lines.reader import read_fields
+from rollkeeper.rules.lines.writer import write_pair
+from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.rules.state.game import Combatant, Phase
+from rollkeeper.rules.state.register import Seat
+from rollkeeper.views.display import label_of
+from rollkeeper.views.offers import party, shared
+from rollkeeper.views.offers.fields import Field, declared
+from rollkeeper.views.offers.form import Form, Pause
+from rollkeeper.views.offers.hints import Ask, Candidate, Group, Hints, LeftOut, Offer, Offers, Scene
+from rollkeeper.views.offers.shapes import Action
+
+
+class Offered(NamedTuple):
+    action: Action
+    # With its parameters at their defaults.
+    command: Command
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One way in which a command is offered."""
+
+    command: type[Command]
+    offer: Offer
+    # Its place among the command's ways.
+    number: int
+
+    @property
+    def owner(self) -> str | None:
+        """The field that names the combatant to whom it belongs."""
+        return "actor" if issubclass(self.command, ActorCommand) else self.offer.about
+
+    @property
+    def group(self) -> Group:
+        if issubclass(self.command, Override):
+            return self.offer.group or Group.CORRECTIONS
+        return self.offer.group or (Group.OTHER if self.owner else Group.TABLE)
+
+
+def offers_of(ruleset: Ruleset) -> Offers:
+    own: Offers = ruleset.offers() or Offers()
+    return own
+
+
+def hints_of(ruleset: Ruleset) -> Hints:
+    return {**shared.COMMANDS, **party.COMMANDS, **offers_of(ruleset).commands}
+
+
+@cache
+def variants_of(ruleset: Ruleset) -> tuple[Variant, ...]:
+    """By group, and then as the hints list them. A command with no hint is offered as its model has it."""
+    known, hints = catalogue(ruleset).for_seats, hints_of(ruleset)
+    variants: list[Variant] = []
+    for key in dict.fromkeys((*hints, *known)):
+        hint = hints.get(key, Offer())
+        if key in known and ruleset.has(known[key].needs) and not isinstance(hint, LeftOut):
+            each = hint if isinstance(hint, tuple) else (hint,)
+            variants += (Variant(known[key], offer, number) for number, offer in enumerate(each))
+    return tuple(sorted(variants, key=lambda variant: list(Group).index(variant.group)))
+
+
+@dataclass(frozen=True)
+class Menu:
+    sight: Sight
+    seat: Seat
+    now: int
+    pause: Pause
+
+    async def actions(
+        self, actor: str | None = None, command: str | None = None, table: bool = False
+    ) -> list[Offered]:
+        """One combatant's, the table's or both. By default, the likeliest actors' and the table's."""
+        game = self.sight.known.game
+        owners: list[Combatant | None] = (
+            [] if actor is None else [game.find(actor[: limits.NAME + 1], "actor")]
+        )
+        if table:
+            owners.append(None)
+        owners = owners or [*self._likely_actors(), None]
+        variants = [
+            w
+            for w in variants_of(self.sight.known.ruleset)
+            if command is None or fold(command) == fold(w.command.key)
+        ]
+        found = []
+        for owner in owners:
+            for variant in variants:
+                if (variant.owner is None) == (owner is None) and self._may_send(variant, owner):
+                    found += [offered async for offered in self._offered(variant, owner)]
+        return found
+
+    async def action(self, line: str, action_id: str | None = None) -> Offered:
+        """The action that a line begins, with what the line gives as its defaults. Raises `Refusal`."""
+        known = self.sight.known
+        command, given = read_fields(known.ruleset, line)
+        fitting = []
+        for variant in variants_of(known.ruleset):
+            if variant.command is command and all(
+                key in given for key in filter(None, (variant.owner, variant.offer.each))
+            ):
+                owner = known.game.find(str(given[variant.owner]), variant.owner) if variant.owner else None
+                scene = Scene(
+                    known,
+                    self.seat,
+                    owner,
+                    given | ({variant.owner: owner.name} if variant.owner and owner else {}),
+                )
+                if all(key in given for key in variant.offer.fixed) and action_id in (
+                    None,
+                    _id(variant, scene),
+                ):
+                    lacking = sum(key not in given for key in variant.offer.requires(scene))
+                    fitting.append(((lacking, -len(variant.offer.fixed)), variant, scene))
+        if not fitting:
+            raise Refusal(Code.INVALID_INPUT, "No action begins so. Begin with an action's own line.", "line")
+        _, variant, scene = min(fitting, key=lambda found: found[0])
+        if scene.actor and not command.reveals_no_sheet:
+            self.sight.require_sheets([scene.actor.name])
+        return await self._filled_in(variant, scene, guessing=True)
+
+    @cached_property
+    def _likeness(self) -> Callable[[str], object]:
+        """A name at a time, since all the sheets of a crowd are too much to read between two pauses."""
+        game = self.sight.known.game
+        present = {combatant.name: combatant for combatant in game.combatants}
+        first: dict[object, int] = {}
+
+        @cache
+        def likeness(name: str) -> object:
+            if (each := present.get(name)) is None:
+                return name
+            standing = name in game.order, name in game.acted, name == game.turn, name in self.seat.combatants
+            own = each.model_dump_json(exclude={"id", "name"}), self.sight.sees_sheet(name), standing
+            return first.setdefault(own, each.id)
+
+        return likeness
+
+    def _likely_actors(self) -> list[Combatant]:
+        ruleset, game = self.sight.known.ruleset, self.sight.known.game
+        awaited = ruleset.awaited(game) if game.phase is Phase.FIGHTING else ()
+        own = self.seat.combatants or [c.name for c in game.combatants if self.seat.gm and not awaited]
+        names = dict.fromkeys((*(name for name in awaited if self.seat.gm or name in own), *own))
+        present = {combatant.name: combatant for combatant in game.combatants}
+        return [present[name] for name in names if name in present][: limits.ACTORS_OFFERED]
+
+    def _may_send(self, variant: Variant, owner: Combatant | None) -> bool:
+        if variant.command.sender is Sender.GM:
+            return self.seat.gm
+        return owner is None or variant.command.reveals_no_sheet or self.sight.sees_sheet(owner.name)
+
+    async def _offered(self, variant: Variant, owner: Combatant | None) -> AsyncIterator[Offered]:
+        offer = variant.offer
+        values = ({variant.owner: owner.name} if variant.owner and owner else {}) | offer.fixed
+        scene = Scene(self.sight.known, self.seat, owner, values)
+        if not offer.when(scene):
+            return
+        scenes = [scene]
+        if offer.each:
+            each = self._field(variant, offer.each).candidates(scene)
+            scenes = [scene.given(**{offer.each: value}) for value in dict.fromkeys(c.value for c in each)]
+        for scene in scenes:
+            with suppress(Refusal):
+                yield await self._filled_in(variant, scene)
+
+    def _field(self, variant: Variant, key: str, required: bool = False) -> Field:
+        ruleset = self.sight.known.ruleset
+        ask = variant.offer.asks.get(key) or offers_of(ruleset).asks.get(key) or shared.ASKS.get(key) or Ask()
+        found = declared(ruleset, variant.command)[key]
+        return Field(ruleset, found, ask, required or found.slot.required)
+
+    async def _filled_in(self, variant: Variant, scene: Scene, guessing: bool = False) -> Offered:
+        ruleset, offer, key = scene.encounter.ruleset, variant.offer, variant.command.key
+        in_line, required = _in_line(variant, scene), offer.requires(scene)
+        fields = [
+            self._field(variant, name, name in required)
+            for name in dict.fromkeys((*offer.foremost, *declared(ruleset, variant.command)))
+            if name not in in_line and name not in offer.without
+        ]
+        form = Form(self.sight, self.now, variant.command, fields, self._likeness, self.pause)
+        complete = await form.complete(scene, guessing)
+        costs = (
+            offers_of(ruleset).cost(complete, key, (await form.judge(complete)).events)
+            if variant.owner == "actor"
+            else ()
+        )
+        pairs = (write_pair(name, self._field(variant, name).text(value)) for name, value in in_line.items())
+        action = Action(
+            id=_id(variant, scene),
+            command=key,
+            actor=scene.actor.name if scene.actor else None,
+            label=self._label(variant, scene),
+            help=" ".join((variant.command.__doc__ or "").split()),
+            group=variant.group,
+            cost=", ".join(costs) or None,
+            primary=offer.primary,
+            line=" ".join((key, *pairs)),
+            parameters=tuple(await form.parameters(complete, scene.values)),
+        )
+        return Offered(action, form.read(complete))
+
+    def _label(self, variant: Variant, scene: Scene) -> str:
+        label = variant.offer.label or label_of(variant.command.key)
+        if variant.offer.each is None:
+            return label
+        field, value = self._field(variant, variant.offer.each), scene.values[variant.offer.each]
+        candidate = next((c for c in field.candidates(scene) if c.value == value), Candidate(value))
+        return label.format(field.option(candidate).label)
+
+
+def _in_line(variant: Variant, scene: Scene) -> Json:
+    keys = filter(None, (variant.owner, variant.offer.each))
+    return {key: scene.values[key] for key in keys} | variant.offer.fixed
+
+
+def _id(variant: Variant, scene: Scene) -> str:
+    each: Any = scene.values[variant.offer.each] if variant.offer.each else ""
+    which = f"{variant.command.key} {variant.number} {scene.actor and scene.actor.id} {fold(str(each))}"
+    return f"{variant.command.key[:19]}-{sha256(which.encode()).hexdigest()[:12]}"

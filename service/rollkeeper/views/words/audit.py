@@ -1,0 +1,108 @@
+"""What the checks found, in words that claim no more than the ledger proves."""
+
+from collections.abc import Iterator, Sequence
+
+from rollkeeper.ledger.fairness import Fairness, Luck
+from rollkeeper.ledger.report import Grade, Report
+from rollkeeper.views.words.sentence import listed, quoted
+
+GRADE_NAMES = {
+    Grade.CUT_BY_SENDER: "cut by the sender",
+    Grade.CUT_BY_TABLE: "cut by the table",
+    Grade.UNCUT: "uncut",
+}
+
+GRADE_MEANINGS = {
+    Grade.CUT_BY_SENDER: (
+        "If that player confirms the entropy as theirs, and is independent of the host, nobody could foresee "
+        "or choose these dice. The host saw them first, and could have withheld them."
+    ),
+    Grade.CUT_BY_TABLE: (
+        "The host could foresee these dice. If a player who cut is independent of the host, it could steer "
+        "them only by spending cards or reordering actions, in plain sight."
+    ),
+    Grade.UNCUT: "The host could have chosen these dice. Without the host's help, nobody else could.",
+}
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+
+
+def grade_text(grade: Grade, seats: Sequence[str]) -> str:
+    by = f" ({listed(seats)})" if seats else ""
+    return f"The dice are {GRADE_NAMES[grade]}{by}. {GRADE_MEANINGS[grade]}"
+
+
+def report_lines(report: Report, pinned: bool) -> Iterator[str]:
+    """The verdict first."""
+    entries = counted(report.entries, "entry", "entries")
+    if report.problems:
+        yield "FAILED"
+        for problem in report.problems:
+            where = "" if problem.seq is None else f"Entry {problem.seq}, "
+            yield f"{where}{problem.code}: {problem.message}"
+        yield f"{entries} passed."
+    elif report.unopened:
+        yield f"PENDING: the chain, the signatures and every die on show hold for all {entries}."
+        yield f"The rules were replayed to entry {report.replayed}."
+        waiting = counted(len(report.unopened), "entry stays", "entries stay")
+        yield (
+            f"{waiting} sealed until the GM reveals a secret, first entry {report.unopened[0]}. "
+            "Verify again then."
+        )
+    else:
+        yield (
+            f"VERIFIED: the chain, the signatures, the cards, the dice and the rules hold for all {entries}."
+        )
+    if report.title is None:
+        return
+    yield f"{quoted(report.title)}, encounter {report.encounter}, under {report.ruleset}."
+    yield f"Signed by {', then '.join(report.keys)}."
+    if not pinned:
+        yield "Anyone can sign a ledger with a key of their own: give the host's as --key to be sure of it."
+    if report.receipts:
+        yield f"{counted(report.receipts, 'receipt is', 'receipts are')} in this history."
+    if report.ok:
+        for grade, count in report.grades.items():
+            if count:
+                yield f"{counted(count, 'roll')} {GRADE_NAMES[grade]}. {GRADE_MEANINGS[grade]}"
+        if report.cut_by:
+            yield f"Seats that cut: {listed(report.cut_by)}. The ledger cannot show who held them."
+
+
+def fairness_text(report: Fairness) -> str:
+    rolled = sum(die.count for die in report.dice)
+    averages = "; ".join(
+        f"{counted(d.count, f'd{d.sides}')} averaged {d.mean:.1f}, against an expected {d.expected_mean:g}"
+        for d in report.dice
+    )
+    parts = [f"{averages}.", _luck_text(report)] if rolled else ["No dice have been rolled."]
+    if report.secret_rolls:
+        parts.append(f"Not counted: {counted(report.secret_rolls, 'secret roll')}.")
+    parts.append(
+        f"The GM undid {counted(report.undone_rolls, 'of these rolls', 'of these rolls')}. "
+        f"In the whole encounter: {counted(report.undone_entries, 'entry', 'entries')} undone, "
+        f"{counted(report.overrides, 'override')} by the GM, {counted(report.reseals, 'reseal')} by the host."
+    )
+    return " ".join(parts)
+
+
+def _luck_text(report: Fairness) -> str:
+    if report.chance is None:
+        return "That is too few dice to say anything about them."
+    if report.luck is Luck.ORDINARY:
+        share = round(report.chance * 100)
+        return f"This is ordinary luck: fair dice stray at least this far in about {share} of 100 encounters."
+    if report.luck is Luck.UNUSUAL:
+        return (
+            "This is unusual luck: fair dice stray this far about once "
+            f"in {round(1 / report.chance, -2):,.0f} "
+            "encounters. Among many players and many fights it happens to someone, "
+            "and it is no proof of anything."
+        )
+    return (
+        "This is very unusual: fair dice stray this far less than once in 10,000 encounters. "
+        "Counts cannot show why. Verify the ledger, look at the grades of the rolls, "
+        "and cut with every command."
+    )

@@ -1,0 +1,44 @@
+"""A client that knows no rules plays whatever it is offered."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.registry import all_rulesets
+from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.views import display
+from tests.support.offers import line_of, narrowed, random_values, seated, some_actions
+
+STEPS = 300
+each_ruleset = pytest.mark.parametrize("ruleset", all_rulesets(), ids=lambda ruleset: ruleset.id)
+
+
+def play(host, chance, steps, sent):
+    for _ in range(steps):
+        menu, actions = some_actions(host, chance, sent)
+        assert len({action.id for action in actions}) == len(actions)
+        action = chance.choice(actions)
+        line = line_of(described := action.model_dump(mode="json"), random_values(described, chance))
+        try:
+            if chance.random() < 0.2:
+                assert narrowed(menu, line, action.id).id == action.id
+            host.send(line, menu.seat.name)
+        except Refusal as refusal:
+            pytest.fail(f"{menu.seat.name} was offered `{line}`: {refusal}")
+        sent[action.command] += 1
+        if not 0 < len(host.encounter.game.combatants) <= 12:
+            return
+
+
+@each_ruleset
+def test_nothing_that_is_offered_is_refused(ruleset):
+    sent, seed = Counter(), 0
+    while sent.total() < STEPS:
+        host = seated(ruleset, seed := seed + 1)
+        play(host, random.Random(seed), 50, sent)
+        state = Sight(host.encounter, gm=True).state()
+        assert all(display.meters_of(view) and display.sections_of(view) for view in state.combatants)
+    assert sent["attack"] > 10
+    assert len(sent) > 25
