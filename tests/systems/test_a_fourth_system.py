@@ -1,17 +1,11 @@
-"""A system takes one folder and one line in the registry, and a version of it a few lines more."""
+"""A system written on the engine itself, and a second version of it, are found by their entry point."""
 
 import json
-import os
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-import rollkeeper
 from tests.support.api import Api, Table
-from tests.support.servers import serving
+from tests.support.installing import TUG, install, python, serving_with
 
 ANN = {"name": "Ann", "side": "left", "sheet": {"grip": 7}}
 BOB = {"name": "Bob", "side": "right", "sheet": {"grip": 7}}
@@ -19,28 +13,13 @@ BOB = {"name": "Bob", "side": "right", "sheet": {"grip": 7}}
 
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
-    """A copy of the source, with the folder and the line."""
-    root = tmp_path_factory.mktemp("fourth")
-    package = shutil.copytree(Path(rollkeeper.__file__).parent, root / "service" / "rollkeeper")
-    (root / "schema").symlink_to(Path(__file__).parents[2] / "schema")
-    shutil.copytree(Path(__file__).with_name("tug"), package / "systems" / "tug")
-    registry = package / "systems" / "registry.py"
-    registry.write_text(registry.read_text().replace('    "d100",\n', '    "d100",\n    "tug",\n'))
-    return package.parent
+    return install(tmp_path_factory.mktemp("fourth"), TUG, tug="tug.versions:VERSIONS")
 
 
 @pytest.fixture(scope="module")
 def api(source, redis_url):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", str(source))
-        with serving(source / "data", redis_url) as (url, _):
-            patch.undo()
-            yield Api(url)
-
-
-def python(source, *arguments):
-    environment = os.environ | {"PYTHONPATH": str(source)}
-    return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True)
+    with serving_with(source, redis_url) as url:
+        yield Api(url)
 
 
 def test_it_is_played_to_the_end_over_graphql_and_its_ledger_verifies(api, source, tmp_path):

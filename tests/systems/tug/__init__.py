@@ -1,1 +1,1 @@
-"""Tug of war: a system as small as one can be, which a test adds to a copy of the source."""
+"""Tug of war: a system as small as one can be, in two versions, which tests install as `tug`."""

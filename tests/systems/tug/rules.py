@@ -5,7 +5,7 @@ from rollkeeper.base.model import Count, Name
 from rollkeeper.rules.commands import health, turns
 from rollkeeper.rules.engine.command import ActorCommand
 from rollkeeper.rules.engine.event import Event
-from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.engine.ruleset import Ruleset, lazy
 from rollkeeper.rules.engine.switches import ADDED, SHARED_V2, needs
 from rollkeeper.rules.secrecy import views
 from rollkeeper.rules.state import game
@@ -93,6 +93,7 @@ TUG = Ruleset(
     name="tug",
     title="Tug of war",
     prefix="Tug",
+    package="tug",
     shared_switches=SHARED_V2,
     switches=Switches(boots=False),
     sheet=Sheet,
@@ -108,4 +109,5 @@ TUG = Ruleset(
         Pull(actor=actor.name, target=other.name) for other in rope.combatants if other is not actor
     ),
     start=start,
+    words=lazy("tug.words"),
 )
