@@ -41,11 +41,19 @@ def _no_past(seq: int) -> Game[Any]:
 
 
 def decide(
-    encounter: Encounter, command: Command, seat: Seat | None, dice: Dice, now: int, recall: Recall = _no_past
+    encounter: Encounter,
+    command: Command,
+    seat: Seat | None,
+    dice: Dice,
+    now: int,
+    recall: Recall = _no_past,
+    *,
+    replaying: bool = False,
 ) -> Outcome:
     """Play one command from a seat, or from the host if there is none. Raises `Refusal`."""
     ruleset, before = encounter.ruleset, encounter.game
     play = begin(encounter, command, seat, dice, now, recall)
+    play.replaying = replaying
     try:
         carry_out(play, command)
         if play.game is not before or play.undoable or play.restarts_clock:

@@ -38,6 +38,8 @@ class Play(Generic[G]):
     source: Dice
     recall: Recall
     undoable: bool
+    # The command is in a ledger already. A refusal that a released version gained later must let it pass.
+    replaying: bool = False
     restarts_clock: bool = False
     events: list[Event] = field(default_factory=list)
     draws: list[Draw] = field(default_factory=list)

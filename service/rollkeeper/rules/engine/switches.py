@@ -26,6 +26,8 @@ class SharedSwitches:
     perks: bool = False
     # A party lasts: things change hands, experience is earned, and the fallen are dismissed.
     party: bool = False
+    # A proposal of caps 146 to 126 takes 20 from whatever there is when it is accepted.
+    proposals_merge: bool = False
 
 
 SHARED_V1 = SharedSwitches()
@@ -39,7 +41,10 @@ SHARED_V2 = replace(
     perks=True,
     party=True,
 )
-SHARED_V3 = replace(SHARED_V2)
+SHARED_V3 = replace(
+    SHARED_V2,
+    proposals_merge=True,
+)
 
 # For a field that a later version adds. While it is empty it is left out, so older ledgers read as they did.
 ADDED = Field(exclude_if=lambda value: value is None or value is False or value == ())
