@@ -13,7 +13,7 @@ from tests.support.api import bearer
 from tests.support.casts import each_system
 from tests.support.host import Host
 from tests.support.markers import STAT, WORD, marked_cast, markers_in
-from tests.support.random_play import random_command
+from tests.support.random_play import candidates, random_command
 from tests.support.selections import members_of
 
 # Looting moves a hidden sheet's gear onto a player's own, and the clock's figures could pass for markers.
@@ -44,7 +44,7 @@ def test_no_state_summary_or_refusal_holds_a_marker_whatever_is_played(system, s
         encounter = host.encounter
         sight = Sight(encounter, gm=False)
         assert markers_in(sight.state().model_dump_json()) == []
-        for attempt in encounter.ruleset.candidates(encounter.game, encounter.game[player]):
+        for attempt in candidates(encounter, player):
             assert markers_in(told_of(attempt, sight)) == []
     for line in host.lines(gm=False):
         assert markers_in(line) == [], line

@@ -22,6 +22,7 @@ from tests.support.fight import but
 from tests.support.host import Host
 from tests.support.markers import marked_cast, markers_in
 from tests.support.party import NORA, PIPER, RAIDER
+from tests.support.random_play import candidates
 
 
 def stock(game):
@@ -97,7 +98,7 @@ def test_after_any_play_the_saved_party_opens_to_the_same_sheets(system, version
         game, ruleset = host.encounter.game, host.encounter.ruleset
         actor = game[rng.choice(ruleset.awaited(game) or [game.combatants[0].name])]
         with suppress(Refusal):
-            host.send(rng.choice(list(ruleset.candidates(game, actor))))
+            host.send(rng.choice(list(candidates(host.encounter, actor.name))))
         if step % 30 == 29:
             assert_the_party_reopens(host.encounter)
 

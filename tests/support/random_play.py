@@ -4,10 +4,24 @@ from rollkeeper.base.refusal import Refusal
 from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.engine.choices import check
 from rollkeeper.rules.state.game import Phase
+from rollkeeper.rules.state.register import Seat
+from rollkeeper.views.offers.choices import worth_trying
+
+
+def candidates(encounter, name):
+    """What the offers suggest for a combatant, whether the rules allow it or not."""
+    actor = encounter.game.find(name, "actor")
+    return worth_trying(encounter, Seat(id=0, name="", combatants=(actor.name,)), actor, None)
+
+
+def one_of(commands, chance):
+    """Attacks are many, and should be. Skill tests are many too, and should not crowd out the rest."""
+    test = [command for command in commands if command.key == "test"][:1]
+    return chance.choice([command for command in commands if command.key != "test"] + test)
 
 
 def allowed(encounter, name, seat):
-    for command in encounter.ruleset.candidates(encounter.game, encounter.game.find(name, "actor")):
+    for command in candidates(encounter, name):
         try:
             check(encounter, command, seat)
         except Refusal:
@@ -21,10 +35,10 @@ def random_command(encounter, chance, sheets):
     if game.phase is Phase.FIGHTING and chance.random() < 0.6:
         actor = chance.choice(encounter.ruleset.awaited(game))
         if legal := list(allowed(encounter, actor, None)):
-            return chance.choice(legal)
+            return one_of(legal, chance)
     someone = chance.choice(game.combatants)
-    if chance.random() < 0.3 and (candidates := list(encounter.ruleset.candidates(game, someone))):
-        return chance.choice(candidates)
+    if chance.random() < 0.3 and (attempts := list(candidates(encounter, someone.name))):
+        return one_of(attempts, chance)
     name, reason = someone.name, "Because."
     newcomer = chance.choice(sheets) | {"name": f"Stray {table.seq}", "npc": True}
     until = {chance.choice(["turnEndOf", "turnStartOf"]): chance.choice(game.combatants).name}

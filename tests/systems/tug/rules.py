@@ -105,9 +105,6 @@ TUG = Ruleset(
     stats=(),
     commands={Pull: pull, DigIn: turns.end_turn},
     events=(Pulled,),
-    candidates=lambda rope, actor: (
-        Pull(actor=actor.name, target=other.name) for other in rope.combatants if other is not actor
-    ),
     start=start,
     words=lazy("tug.words"),
 )

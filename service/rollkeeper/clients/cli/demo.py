@@ -22,7 +22,10 @@ if TYPE_CHECKING:
     from rollkeeper.clients.client.seat import Seat
 
 _MOST_COMMANDS = 400
-_PREFERRED = ("attack", "endTurn", "pass")
+# The groups of actions that may move a fight on.
+_DEEDS = ("Answer", "Attack", "Move", "Other")
+_ACTIONS = """actions(actor: $actor) {
+    primary group line parameters { name required many default options { value } } }"""
 
 
 def demo(
@@ -73,21 +76,41 @@ def _print_reply(reply: Json) -> None:
 
 
 def _play(gm: "Seat") -> Iterator[Json]:
-    """The GM, and a player for each player character, know no rules: they take what `choices` offers."""
+    """The GM, and a player for each player character, know no rules: they take what `actions` offers."""
     players = {}
     for name in (c["name"] for c in gm.state()["combatants"] if not c["npc"]):
         seated = gm.send(json.dumps({"addSeat": {"name": f"{name}'s player", "combatants": [name]}}))
         players[name] = replace(gm, token=seated["token"])
         yield seated
     yield gm.send("start")
+    last = None
     for _ in range(_MOST_COMMANDS):
         if not (awaited := gm.state()["waitingFor"]):
             return
-        seat = players.get(awaited[0], gm)
-        yield seat.send(_preferred(seat.choices(awaited[0])))
+        actor, seat = awaited[0], players.get(awaited[0], gm)
+        actions = seat.ask(_ACTIONS, "$actor: String!", {"actor": actor})["actions"]
+        line = next(_lines(actions, has_acted=actor == last), None)
+        yield seat.send(line) if line else gm.send("skip")
+        last = actor
     yield gm.send("end Both sides tire of it.")
 
 
-def _preferred(choices: list[Json]) -> str:
-    lines = [choice["line"] for kind in _PREFERRED for choice in choices if choice["kind"] == kind]
-    return str([*lines, *(choice["line"] for choice in choices), "skip"][0])
+def _lines(actions: list[Json], has_acted: bool) -> Iterator[str]:
+    """The best first: what the fight expects, or else one other thing, and then the end of the turn."""
+    primary = [action for action in actions if action["primary"]]
+    ending = [action for action in actions if action["group"] == "Turn"]
+    others = [action for action in actions if action["group"] in _DEEDS and not has_acted]
+    for action in (*primary, *others, *ending):
+        given = {p["name"]: _first_value(p) for p in action["parameters"] if p["required"]}
+        if None not in given.values():
+            yield " ".join(
+                (
+                    action["line"],
+                    *(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in given.items()),
+                )
+            )
+
+
+def _first_value(parameter: Json) -> object:
+    values = [option["value"] for option in parameter["options"][:1]]
+    return (values or None) if parameter["many"] else parameter["default"] or next(iter(values), None)

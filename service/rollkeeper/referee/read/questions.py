@@ -8,7 +8,6 @@ from itertools import islice
 from rollkeeper.base import limits
 from rollkeeper.base.documents import decode, parse_document
 from rollkeeper.base.model import Json, Model, Name
-from rollkeeper.base.names import fold
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.pace import OutOfTime, Pace
 from rollkeeper.referee.read.reader import Reader
@@ -25,6 +24,7 @@ from rollkeeper.rules.state.register import Register, Seat
 from rollkeeper.sheets.importing import Imported, import_sheets
 from rollkeeper.store.record import as_bytes
 from rollkeeper.views.odds.attack import AttackOdds, attack_odds
+from rollkeeper.views.offers.choices import worth_trying
 from rollkeeper.views.offers.menu import Menu, Offered
 
 _MOST_CANDIDATES = 5_000
@@ -38,14 +38,14 @@ async def choices(reader: Reader, actor: str, kind: str | None) -> list[Command]
     seat = reader.seat
     if seat is None or not (seat.gm or combatant.name in seat.combatants):
         seat = Seat(id=0, name="", combatants=(combatant.name,))
-    every = encounter.ruleset.candidates(encounter.game, combatant)
-    candidates = list(
-        islice((c for c in every if kind is None or fold(c.key) == fold(kind)), _MOST_CANDIDATES + 1)
-    )
+    candidates, pace = [], Pace()
+    for command in islice(worth_trying(encounter, seat, combatant, kind), _MOST_CANDIDATES + 1):
+        await pace.pause()
+        candidates.append(command)
     if len(candidates) > _MOST_CANDIDATES:
         message = f"Choices are limited to {_MOST_CANDIDATES:,}. Ask for one `kind` of command."
         raise Refusal(Code.LIMIT_EXCEEDED, message, "kind")
-    allowed, pace = {}, Pace()
+    allowed = {}
     for command in candidates:
         await pace.pause()
         with suppress(Refusal):

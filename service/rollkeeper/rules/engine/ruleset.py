@@ -1,6 +1,6 @@
 """What a system hands to the table: a record of models and pure functions."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pkgutil import resolve_name
@@ -70,8 +70,6 @@ class Ruleset:
     # Its own commands. One with the key of a shared command replaces it.
     commands: Handlers
     events: tuple[type[Event], ...]
-    # What a combatant might do, one for each tool and target. The table weeds out what would be refused.
-    candidates: Callable[[Any, Any], Iterable[Command]]
 
     # Sets the order for a fight that has just started, given the initiator's name if there is one.
     start: Callable[[Play[Any], str | None], None]

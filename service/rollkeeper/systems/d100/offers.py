@@ -1,5 +1,6 @@
 """How the d100 system's commands are offered."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -52,14 +53,20 @@ OFFERS = Offers(
     commands={
         "splitDamage": Offer(group=Group.ANSWER, primary=True, when=lambda scene: scene.game.split).asking(
             toArmor=Ask(
-                among=lambda scene: [most_to_armor(scene.game, scene.game.split)] if scene.game.split else [],
+                among=lambda scene: (
+                    [most_to_armor(scene.game, scene.game.split), 0] if scene.game.split else []
+                ),
                 between=lambda scene: (0, scene.actor.durability),
             )
         ),
         "attack": replace(ATTACK, requires=_distance_if_unknown).asking(
             target=Ask(among=_targets),
             weapon=one_of(lambda scene: scene.actor.sheet.weapons),
-            distance=Ask(label="Distance in metres"),
+            distance=Ask(
+                label="Distance in metres",
+                among=lambda scene: [scene.game.options.reach] if _distance_if_unknown(scene) else [],
+                between=lambda _: (0, sys.maxsize),
+            ),
         ),
         "move": Offer(group=Group.MOVE).asking(to=Ask(among=_steps, reach=_stride)),
         "firstAid": Offer(group=Group.HELP).asking(target=Ask(label="Patient", among=allies, main=True)),

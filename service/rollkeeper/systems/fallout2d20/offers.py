@@ -65,11 +65,17 @@ def _others(scene: Scene) -> list[str]:
 
 
 def _aid(label: str, goal: Goal, worth_it: Callable[[Fighter], object] = lambda _: True) -> Offer:
-    return Offer(label=f"First aid: {label}", group=Group.HELP, fixed={"goal": goal}).asking(
+    return Offer(
+        label=f"First aid: {label}", group=Group.HELP, fixed={"goal": goal}, varies=("wake",)
+    ).asking(
         target=Ask(label="Patient", among=lambda scene: allies(scene, worth_it)),
         item=Ask(among=_items),
         wake=Ask(main=goal is not Goal.TREAT),
     )
+
+
+def _standing_order(label: str, key: str, without: str) -> Offer:
+    return Offer(label=f"Standing order: {label}", requires=needing(key), without=(without,), button=False)
 
 
 def _cost(_: Scene, __: str, events: Sequence[Event]) -> Iterator[str]:
@@ -87,7 +93,7 @@ def _cost(_: Scene, __: str, events: Sequence[Event]) -> Iterator[str]:
 _ZONE = Ask(
     label="Zone",
     kind=Kind.ZONE,
-    among=lambda scene: [scene.actor.sheet.zone],
+    among=lambda scene: [scene.actor.sheet.zone + step for step in (0, -1, 1, -2, 2)],
     between=lambda _: (-10_000, 10_000),
 )
 _MOVEMENT = Offer(group=Group.MOVE, requires=needing("to")).asking(to=_ZONE, prone=Ask(label="End prone"))
@@ -126,7 +132,9 @@ OFFERS = Offers(
         "draw": Offer(group=Group.THINGS).asking(
             weapon=one_of(lambda s: (w for w in s.actor.sheet.weapons if w.stowed))
         ),
-        "interact": Offer(group=Group.THINGS).asking(label=Ask(label="What")),
+        "interact": Offer(group=Group.THINGS).asking(
+            label=Ask(label="What", sample=lambda _: "Uses something nearby")
+        ),
         "usePerk": Offer(label="Use {}", each="perk").asking(
             perk=one_of(lambda scene: scene.actor.sheet.perks)
         ),
@@ -136,13 +144,14 @@ OFFERS = Offers(
             label=Ask(label="What for"),
             helpers=Ask(among=_others),
         ),
-        "ready": Offer(label="Ready an action"),
+        "ready": Offer(label="Ready an action").asking(trigger=Ask(sample=lambda _: "An enemy acts")),
         "standingOrders": (
-            Offer(label="Standing order: parry", requires=needing("parry"), without=("luckWhenDying",)),
-            Offer(
-                label="Standing order: Luck when dying", requires=needing("luckWhenDying"), without=("parry",)
-            ),
+            _standing_order("parry", "parry", without="luckWhenDying"),
+            _standing_order("Luck when dying", "luckWhenDying", without="parry"),
         ),
+        "defend": Offer(),
+        "rally": Offer(),
+        "luckOfTheDraw": Offer().asking(detail=Ask(sample=lambda _: "Something useful is at hand")),
         "luckyTiming": Offer(group=Group.TURN),
         "pass": Offer(
             group=Group.TURN, when=lambda scene: not (scene.actor.turn.majors or scene.actor.stunned)

@@ -1,6 +1,7 @@
 """How Nukaloha's commands are offered."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.state.game import Phase
@@ -17,7 +18,9 @@ def _cost(scene: Scene, key: str, _: Sequence[Event]) -> Iterator[str]:
 
 OFFERS = Offers(
     commands={
-        "attack": ATTACK.asking(weapon=one_of(lambda scene: scene.actor.sheet.arms)),
+        "attack": replace(ATTACK, varies=("sneak",)).asking(
+            weapon=one_of(lambda scene: scene.actor.sheet.arms)
+        ),
         "pass": Offer(group=Group.TURN),
         "endTurn": LeftOut("It is another name for `pass`."),
         "approveSneak": Offer(label="Approve a sneak attack", group=Group.FIGHT),

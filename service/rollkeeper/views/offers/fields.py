@@ -135,6 +135,11 @@ class Field:
             return [self.sent(_ANY_TEXT)]
         return [self.sent(candidate.value) for candidate in self.candidates(scene)]
 
+    def ready_made(self, scene: Scene) -> list[Any]:
+        """The values that may be sent unasked. Text or a number has none, unless a hint suggests some."""
+        must_ask = self.kind in WRITTEN or (self.ranges and self.declared.default is None)
+        return [] if must_ask and not (self.ask.among or self.ask.sample) else self.tries(scene)
+
     def sent(self, value: object) -> object:
         return [value] if self.many else value
 

@@ -86,7 +86,7 @@ class Ask:
     between: Callable[[Scene], tuple[int, int]] | None = None
     # For a point: from where, and how far.
     reach: Callable[[Scene], tuple[Place, int] | None] = lambda _: None
-    # A value by which to tell whether text or an object may be given at all. It is never shown.
+    # A value by which to tell whether text or an object may be given at all. No form shows it.
     sample: Callable[[Scene], Any] | None = None
     # For an object that changes something: that thing as it stands.
     current: Callable[[Scene], object] | None = None
@@ -114,6 +114,9 @@ class Offer:
     each: str | None = None
     # A GM's command that belongs to one combatant, whose name goes in this field.
     about: str | None = None
+    # Whether `choices` lists it. It has one choice for each value of the required fields, and of `varies`.
+    button: bool = True
+    varies: tuple[str, ...] = ("target", "weapon")
 
     def asking(self, **asks: Ask) -> "Offer":
         return replace(self, asks={**self.asks, **asks})

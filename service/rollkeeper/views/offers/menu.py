@@ -39,7 +39,7 @@ class Variant:
 
     command: type[Command]
     offer: Offer
-    # Its place among the command's ways.
+    # Its place among the command's variants.
     number: int
 
     @property
@@ -52,6 +52,11 @@ class Variant:
         if issubclass(self.command, Override):
             return self.offer.group or Group.CORRECTIONS
         return self.offer.group or (Group.OTHER if self.owner else Group.TABLE)
+
+    def field(self, ruleset: Ruleset, key: str, required: bool = False) -> Field:
+        ask = self.offer.asks.get(key) or offers_of(ruleset).asks.get(key) or shared.ASKS.get(key) or Ask()
+        found = declared(ruleset, self.command)[key]
+        return Field(ruleset, found, ask, required or found.slot.required)
 
 
 def offers_of(ruleset: Ruleset) -> Offers:
@@ -95,9 +100,9 @@ class Menu:
             owners.append(None)
         owners = owners or [*self._likely_actors(), None]
         variants = [
-            w
-            for w in variants_of(self.sight.known.ruleset)
-            if command is None or fold(command) == fold(w.command.key)
+            variant
+            for variant in variants_of(self.sight.known.ruleset)
+            if command is None or fold(command) == fold(variant.command.key)
         ]
         found = []
         for owner in owners:
@@ -173,23 +178,17 @@ class Menu:
             return
         scenes = [scene]
         if offer.each:
-            each = self._field(variant, offer.each).candidates(scene)
+            each = variant.field(scene.encounter.ruleset, offer.each).candidates(scene)
             scenes = [scene.given(**{offer.each: value}) for value in dict.fromkeys(c.value for c in each)]
         for scene in scenes:
             with suppress(Refusal):
                 yield await self._filled_in(variant, scene)
 
-    def _field(self, variant: Variant, key: str, required: bool = False) -> Field:
-        ruleset = self.sight.known.ruleset
-        ask = variant.offer.asks.get(key) or offers_of(ruleset).asks.get(key) or shared.ASKS.get(key) or Ask()
-        found = declared(ruleset, variant.command)[key]
-        return Field(ruleset, found, ask, required or found.slot.required)
-
     async def _filled_in(self, variant: Variant, scene: Scene, guessing: bool = False) -> Offered:
         ruleset, offer, key = scene.encounter.ruleset, variant.offer, variant.command.key
         in_line, required = _in_line(variant, scene), offer.requires(scene)
         fields = [
-            self._field(variant, name, name in required)
+            variant.field(ruleset, name, name in required)
             for name in dict.fromkeys((*offer.foremost, *declared(ruleset, variant.command)))
             if name not in in_line and name not in offer.without
         ]
@@ -200,7 +199,9 @@ class Menu:
             if variant.owner == "actor"
             else ()
         )
-        pairs = (write_pair(name, self._field(variant, name).text(value)) for name, value in in_line.items())
+        pairs = (
+            write_pair(name, variant.field(ruleset, name).text(value)) for name, value in in_line.items()
+        )
         action = Action(
             id=_id(variant, scene),
             command=key,
@@ -219,7 +220,10 @@ class Menu:
         label = variant.offer.label or label_of(variant.command.key)
         if variant.offer.each is None:
             return label
-        field, value = self._field(variant, variant.offer.each), scene.values[variant.offer.each]
+        field, value = (
+            variant.field(scene.encounter.ruleset, variant.offer.each),
+            scene.values[variant.offer.each],
+        )
         candidate = next((c for c in field.candidates(scene) if c.value == value), Candidate(value))
         return label.format(field.option(candidate).label)
 

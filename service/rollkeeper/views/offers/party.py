@@ -58,6 +58,8 @@ def _granting(field: str) -> Offer:
     )
 
 
+# A button for each thing and each ally would crowd out the fight.
+_HANDLING = Offer(group=Group.THINGS, button=False)
 _ITEM, _COUNT = Ask(label="What", among=_carried), Ask(label="How many", main=True)
 _PROPOSAL = Ask(
     label="Proposal",
@@ -66,15 +68,15 @@ _PROPOSAL = Ask(
 )
 
 COMMANDS: Hints = {
-    "give": Offer(group=Group.THINGS).asking(target=Ask(label="To", among=allies), item=_ITEM, count=_COUNT),
-    "drop": Offer(group=Group.THINGS).asking(item=_ITEM, count=_COUNT),
-    "pickUp": Offer(group=Group.THINGS).asking(
+    "give": _HANDLING.asking(target=Ask(label="To", among=allies), item=_ITEM, count=_COUNT),
+    "drop": _HANDLING.asking(item=_ITEM, count=_COUNT),
+    "pickUp": _HANDLING.asking(
         item=Ask(label="What", among=lambda scene: dict.fromkeys(pile.name for pile in scene.game.ground))
     ),
     "loot": Offer(group=Group.THINGS).asking(
         items=Ask(label="Only", among=lambda scene: _carried(scene, "from")), **{"from": Ask(among=enemies)}
     ),
-    "propose": Offer(label="Propose a change", requires=needing("sheet")).asking(
+    "propose": Offer(label="Propose a change", button=False, requires=needing("sheet")).asking(
         sheet=SHEET_CHANGE, note=Ask(main=True)
     ),
     "accept": Offer(label="Accept a proposal", group=Group.COMBATANTS).asking(entry=_PROPOSAL),

@@ -1,50 +1,17 @@
 """What the d100 system hands to the table."""
 
-from collections.abc import Iterator
-
 from rollkeeper.rules.commands import health
 from rollkeeper.rules.commands.items import ItemUsed
 from rollkeeper.rules.commands.turns import EndTurn
-from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.ruleset import Ruleset, lazy
 from rollkeeper.rules.engine.switches import SHARED_V1
 from rollkeeper.rules.party.hooks import Handling, Place
-from rollkeeper.rules.state.game import allied
 from rollkeeper.systems.d100.rules import actions, ammo, armor, attack, care, initiative, movement, splits
 from rollkeeper.systems.d100.rules.fight import CombatantView, Fight, Fighter, StateView
-from rollkeeper.systems.d100.rules.sheet import Options, Position, Sheet, SplitPreference, WeaponKind
+from rollkeeper.systems.d100.rules.sheet import Options, Position, Sheet
 from rollkeeper.systems.d100.rules.switches import Switches
 from rollkeeper.systems.d100.rules.vocabulary import VOCABULARY
-
-
-def candidates(game: Fight, actor: Fighter) -> Iterator[Command]:
-    name = actor.name
-    if game.split and game.split.name == name:
-        yield splits.SplitDamage(actor=name, to_armor=splits.most_to_armor(game, game.split))
-        yield splits.SplitDamage(actor=name, to_armor=0)
-    for other in game.combatants:
-        yield from _helping(actor, other) if allied(actor, other) else _attacking(game, actor, other)
-        if step := movement.step_towards(game, actor, other):
-            yield movement.Move(actor=name, to=step)
-    yield care.Recover(actor=name)
-    yield EndTurn(actor=name)
-    if game.options.player_splits_damage:
-        yield from (splits.PreferSplit(actor=name, preference=preference) for preference in SplitPreference)
-
-
-def _helping(actor: Fighter, ally: Fighter) -> Iterator[Command]:
-    yield care.FirstAid(actor=actor.name, target=ally.name)
-    for item in actor.sheet.items:
-        yield care.UseItem(actor=actor.name, item=item.name, target=ally.name)
-
-
-def _attacking(game: Fight, actor: Fighter, enemy: Fighter) -> Iterator[Command]:
-    # Off the map a shot must state its distance. The two are taken to be in reach, so offer that.
-    stated = game.options.reach if actor.metres_to(enemy) is None else None
-    for weapon in actor.sheet.weapons:
-        distance = None if weapon.kind is WeaponKind.MELEE else stated
-        yield attack.Attack(actor=actor.name, target=enemy.name, weapon=weapon.name, distance=distance)
 
 
 def _place_of(fighter: Fighter) -> Place:
@@ -105,7 +72,6 @@ D100 = Ruleset(
         *(armor.ArmorStruck, armor.ArmorRepaired, care.Recovered, care.Treated, ItemUsed),
         *(splits.SplitAwaited, splits.DamageSplit, splits.SplitPreferred, ammo.AmmoSpent),
     ),
-    candidates=candidates,
     start=initiative.start,
     awaited=splits.awaited,
     lapse=splits.lapse,

@@ -25,7 +25,6 @@ from rollkeeper.systems.fallout2d20.rules.party.hooks import HANDLING
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import VOCABULARY
 from rollkeeper.systems.fallout2d20.rules.switches import Switches
 from rollkeeper.systems.fallout2d20.rules.turn import actions, movement, rounds, tactics
-from rollkeeper.systems.fallout2d20.rules.turn.candidates import candidates
 from rollkeeper.systems.fallout2d20.rules.views import CombatantView, StateView
 
 _PACKAGE = "rollkeeper.systems.fallout2d20"
@@ -102,7 +101,6 @@ FALLOUT_2D20 = Ruleset(
         *(injuries.WeaponDropped, injuries.Stunned, items.ItemUsed, overrides.ConditionsSet),
         *(hazards.HazardRolled, luck.LuckRefilled),
     ),
-    candidates=candidates,
     start=rounds.start,
     awaited=rounds.awaited,
     lapse=rounds.lapse,

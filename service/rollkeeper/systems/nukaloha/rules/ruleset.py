@@ -1,34 +1,16 @@
 """What Nukaloha hands to the table."""
 
-from collections.abc import Iterator
-
 from rollkeeper.rules.commands import turns
 from rollkeeper.rules.commands.items import ItemUsed
 from rollkeeper.rules.commands.turns import EndTurn
-from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.ruleset import Ruleset, lazy
 from rollkeeper.rules.engine.switches import SHARED_V1
 from rollkeeper.rules.party.hooks import Handling
 from rollkeeper.rules.perks import triggers
-from rollkeeper.rules.state.game import allied
 from rollkeeper.systems.nukaloha.rules import attack, items, posts, spoils
 from rollkeeper.systems.nukaloha.rules.fight import CombatantView, Fight, Fighter, StateView
 from rollkeeper.systems.nukaloha.rules.sheet import Options, Sheet
 from rollkeeper.systems.nukaloha.rules.vocabulary import VOCABULARY
-
-
-def candidates(game: Fight, actor: Fighter) -> Iterator[Command]:
-    for other in game.combatants:
-        if allied(actor, other):
-            for item in actor.sheet.items:
-                yield items.UseItem(actor=actor.name, item=item.name, target=other.name)
-            continue
-        for weapon in actor.sheet.arms:
-            for sneak in (False, True):
-                yield attack.Attack(actor=actor.name, target=other.name, weapon=weapon.name, sneak=sneak)
-        yield spoils.Loot(actor=actor.name, body=other.name)
-    yield posts.Pass(actor=actor.name)
-
 
 _PACKAGE = "rollkeeper.systems.nukaloha"
 
@@ -62,7 +44,6 @@ NUKALOHA = Ruleset(
         *(posts.PostingOpened, posts.Passed, attack.SneakApproved, attack.Attacked),
         *(ItemUsed, spoils.XpEarned, spoils.Looted),
     ),
-    candidates=candidates,
     start=posts.start,
     awaited=posts.awaited,
     lapse=posts.lapse,
