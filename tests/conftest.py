@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -11,6 +13,12 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+# A shell's background job ignores SIGINT, and nohup ignores SIGHUP. The processes that tests start and signal
+# would inherit that. They do not inherit a handler, so one that does nothing takes its place.
+for stop in (signal.SIGINT, signal.SIGHUP):
+    if signal.getsignal(stop) is signal.SIG_IGN:
+        signal.signal(stop, lambda *_: None)
 
 
 @pytest.fixture(scope="session")
