@@ -48,6 +48,7 @@ class Receiver:
             self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self.port = self._server.server_port
         self.url = f"http://127.0.0.1:{self.port}/hook/s3cret-path"
+        self.discord_url = f"http://127.0.0.1:{self.port}/api/webhooks/42/to-ken"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()

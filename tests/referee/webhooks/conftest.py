@@ -5,6 +5,7 @@ import redis
 
 from tests.support.operator import KEYS, Operator
 from tests.support.receivers import LOOPBACK, Receiver
+from tests.support.redises import RedisServer
 from tests.support.servers import local_redis
 from tests.support.watched import watching
 
@@ -30,6 +31,12 @@ def site(running):
     yield running
     running.redis.flushall()
     assert [line for line in running.faults() if '"level":"error"' in line] == []
+
+
+@pytest.fixture
+def server(tmp_path):
+    with RedisServer(tmp_path / "redis") as running:
+        yield running
 
 
 @pytest.fixture

@@ -7,13 +7,12 @@ import pytest
 
 from rollkeeper.referee.notify import discord
 from rollkeeper.views.words.markup import length_of
+from tests.support.followed import KAI, MARA
 from tests.support.heavy import HUGE_ROLL
 from tests.support.hosted import refused
 from tests.support.nukaloha import ghoul, joe, leilani
 from tests.support.receivers import add_webhook, ask_of_webhooks, webhooks_of
 from tests.support.servers import eventually
-
-KAI, MARA = "123456789012345678", "987654321098765432"
 
 
 @pytest.fixture
@@ -24,7 +23,7 @@ def table(site, receiver):
     table.seat("Noa", "Leilani")
     for seat, typed in (("Kai", f" <@{KAI}> "), ("GM", MARA)):
         assert ask_of_webhooks(table, "setDiscordId", seat, discordId=typed)["userErrors"] == []
-    added = add_webhook(table, f"http://127.0.0.1:{receiver.port}/api/webhooks/42/to-ken?thread_id=7")
+    added = add_webhook(table, f"{receiver.discord_url}?thread_id=7")
     assert added["format"] == "discord"
     yield table
     for message in receiver.accepted:
@@ -57,13 +56,6 @@ def test_a_players_text_pings_nobody_and_a_long_roll_still_fits(table, receiver)
     post = posted(table, receiver, {"roll": {"notation": "1d6", "label": f"@everyone <@{KAI}>"}})
     assert ("@" in post["content"], post["allowed_mentions"]["users"]) == (False, [])
     assert "rk1-" in posted(table, receiver, HUGE_ROLL)["content"]
-
-
-def test_a_reminder_mentions_whoever_is_awaited(table, receiver):
-    table.send({"changeOptions": {"options": {"turnSeconds": 9, "lapse": "gm"}, "reason": "Hurry."}})
-    table.send("start Joe")
-    (reminder,) = eventually(lambda: [m for m in receiver.accepted if m["content"].startswith("**Reminder")])
-    assert ("waits for Joe." in reminder["content"], reminder["allowed_mentions"]["users"]) == (True, [KAI])
 
 
 def test_a_rejected_post_is_passed_over_and_a_deleted_webhook_stops(table, receiver):

@@ -4,7 +4,6 @@ import asyncio
 import json
 import threading
 import time
-from contextlib import asynccontextmanager
 
 import pytest
 
@@ -17,16 +16,9 @@ from rollkeeper.rules.registry import read_setup
 from rollkeeper.store import keys
 from rollkeeper.store.deliveries import Delivery
 from rollkeeper.store.maintenance import Maintenance
-from tests.support.hosted import Rolls, hosted, in_a_loop, refused
-from tests.support.nukaloha import ghoul, joe
-from tests.support.receivers import LOOPBACK, Receiver
-from tests.support.redises import RedisServer
-
-
-@pytest.fixture
-def server(tmp_path):
-    with RedisServer(tmp_path / "redis") as running:
-        yield running
+from tests.support.followed import Followed, referee_on
+from tests.support.hosted import in_a_loop, refused
+from tests.support.receivers import Receiver
 
 
 @pytest.fixture
@@ -35,19 +27,6 @@ def turns(monkeypatch):
     seen, catch_up = [], dispatcher.catch_up
     monkeypatch.setattr(dispatcher, "catch_up", lambda *given: seen.append(given[-1]) or catch_up(*given))
     return seen
-
-
-@asynccontextmanager
-async def referee_on(server):
-    async with hosted(server.url, webhook_networks=LOOPBACK) as referee:
-        yield referee
-
-
-async def followed(referee, url):
-    table = await Rolls.open(referee)
-    table.webhooks = referee.webhooks_of(await referee.read(table.id, Caller(table.token)))
-    table.webhook = (await table.webhooks.add(url, None)).webhook.id
-    return table
 
 
 async def until(holds):
@@ -59,7 +38,7 @@ async def until(holds):
 @in_a_loop
 async def test_a_full_redis_is_not_asked_without_pause_and_delivery_goes_on_after_it(server, receiver, turns):
     async with referee_on(server) as referee:
-        await (await followed(referee, receiver.url)).roll()
+        await (await Followed.by(receiver.url, referee)).roll()
         with server.full():
             running = asyncio.create_task(dispatcher.Dispatcher(referee.deps, referee._sender).run())
             await until(lambda: turns)
@@ -76,7 +55,7 @@ async def test_a_server_stops_in_the_middle_of_a_delivery_though_redis_has_gone(
         receiver.answer = lambda _: (server.kill(), killed.append(True), time.sleep(2)) and (200, {})
         killed = []
         async with referee.running():
-            await (await followed(referee, receiver.url)).roll()
+            await (await Followed.by(receiver.url, referee)).roll()
             await until(lambda: killed)
         assert len(asyncio.all_tasks()) <= 2
 
@@ -84,7 +63,7 @@ async def test_a_server_stops_in_the_middle_of_a_delivery_though_redis_has_gone(
 @in_a_loop
 async def test_a_test_that_succeeds_as_a_turn_ends_still_resumes_it(server, receiver, monkeypatch):
     async with referee_on(server) as referee:
-        table, schedule = await followed(referee, receiver.url), referee.deps.deliveries.schedule
+        table, schedule = await Followed.by(receiver.url, referee), referee.deps.deliveries.schedule
 
         async def tested_first(delivery, at):
             if at is None and [attempt.status for attempt in receiver.attempts] == [410]:
@@ -110,12 +89,12 @@ async def test_one_receiver_cannot_take_every_place_nor_hide_anothers_retry(serv
         slow.answer = lambda _: (entered.append(True), released.wait(60)) and (200, {})
         async with referee_on(server) as referee, referee.running():
             for _ in range(6):
-                table = await followed(referee, slow.url)
+                table = await Followed.by(slow.url, referee)
                 await table.roll()
                 await referee.deps.deliveries.schedule(Delivery(table.id, table.webhook), 0)
             await until(lambda: len(entered) >= 2)
             receiver.answer = lambda _: (200 if receiver.attempts else 503, {})
-            await (await followed(referee, receiver.url)).roll()
+            await (await Followed.by(receiver.url, referee)).roll()
             await until(lambda: receiver.accepted)
             assert len(entered) == 2
             released.set()
@@ -125,7 +104,7 @@ async def test_one_receiver_cannot_take_every_place_nor_hide_anothers_retry(serv
 @in_a_loop
 async def test_a_sweep_finds_what_was_missed_and_leaves_idle_encounters_alone(server, receiver, turns):
     async with referee_on(server) as referee:
-        _, behind, timed = [await followed(referee, receiver.url) for _ in range(3)]
+        _, behind, timed = [await Followed.by(receiver.url, referee) for _ in range(3)]
         await behind.roll()
         server.call("HSET", keys.keys_of(timed.id).state, "due", 2**50)
         async with referee.running():
@@ -137,7 +116,7 @@ async def test_a_sweep_finds_what_was_missed_and_leaves_idle_encounters_alone(se
 @in_a_loop
 async def test_a_webhook_can_be_removed_from_a_full_redis_but_not_added(server, receiver):
     async with referee_on(server) as referee:
-        table = await followed(referee, receiver.url)
+        table = await Followed.by(receiver.url, referee)
         with server.full():
             with refused("UNAVAILABLE", "is full"):
                 await table.webhooks.add(f"{receiver.url}2", None)
@@ -169,12 +148,12 @@ async def test_one_refused_message_does_not_stop_a_webhook_that_delivers_others(
 @in_a_loop
 async def test_a_backup_holds_no_cursor_that_is_ahead_of_its_ledger(server, receiver, tmp_path, monkeypatch):
     async with referee_on(server) as referee:
-        deps, table, snapshot = referee.deps, await followed(referee, receiver.url), Maintenance.snapshot
+        deps, table, snapshot = referee.deps, await Followed.by(receiver.url, referee), Maintenance.snapshot
 
         async def overtaken(*given):
             taken = await snapshot(*given)
             await table.roll()
-            await dispatcher.catch_up(deps, referee._sender, Delivery(table.id, table.webhook))
+            await table.deliver()
             return taken
 
         monkeypatch.setattr(Maintenance, "snapshot", overtaken)
@@ -182,39 +161,3 @@ async def test_a_backup_holds_no_cursor_that_is_ahead_of_its_ledger(server, rece
         with opened(tmp_path / "backup", deps.keyring.secret) as archive:
             (saved,) = [heading for heading, lines in archive.sections() if "encounter" in heading]
         assert json.loads(saved["cursors"][table.webhook])["seq"] == saved["entries"]
-
-
-async def fighting(referee, url):
-    """Joe, who is Kai's, has an hour to act."""
-    table = await followed(referee, url)
-    options = {"changeOptions": {"options": {"turnSeconds": 3_600}, "reason": "Hurry."}}
-    for command in ({"join": joe}, {"join": ghoul}, options):
-        await table.send(json.dumps(command))
-    kai = await referee.read(table.id, Caller((await table.send("addSeat Kai Joe")).token))
-    await referee.set_discord_id(kai, "123456789012345678")
-    await table.send("start Joe")
-    table.delivered = lambda: dispatcher.catch_up(
-        referee.deps, referee._sender, Delivery(table.id, table.webhook)
-    )
-    return table
-
-
-@pytest.mark.parametrize(("minutes", "reminders"), [((39,), 0), ((41, 42), 1), ((61,), 0)])
-@in_a_loop
-async def test_a_reminder_is_sent_once_and_neither_early_nor_late(server, receiver, minutes, reminders):
-    async with referee_on(server) as referee:
-        table, start = await fighting(referee, receiver.url), referee.deps.now()
-        for minute in minutes:
-            referee.deps.now = lambda minute=minute: start + minute * 60_000
-            await table.delivered()
-    assert [attempt.json["type"] for attempt in receiver.attempts].count("turn.reminder") == reminders
-
-
-@pytest.mark.parametrize(("since", "mentions"), [("roll 1d6", 1), ("pass Joe", 0), ("revokeSeat Kai", 0)])
-@in_a_loop
-async def test_a_late_post_mentions_nobody_who_has_acted_or_left(server, receiver, since, mentions):
-    async with referee_on(server) as referee:
-        table = await fighting(referee, f"http://127.0.0.1:{receiver.port}/api/webhooks/1/a")
-        await table.send(since)
-        await table.delivered()
-    assert sum(len(post["allowed_mentions"]["users"]) for post in receiver.accepted) == mentions

@@ -3,7 +3,6 @@
 import json
 import random
 import re
-from pathlib import Path
 
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
@@ -17,14 +16,8 @@ from tests.support.host import Host
 from tests.support.markers import marked_cast, markers_in
 from tests.support.nukaloha import ghoul, joe, leilani
 from tests.support.random_play import random_command
-from tests.support.receivers import Receiver, add_webhook, ask_of_webhooks
+from tests.support.receivers import Receiver, add_webhook
 from tests.support.servers import eventually
-
-MANUAL = (Path(__file__).parents[3] / "docs/bot-authors/webhooks.md").read_text("utf-8")
-
-
-def told(receiver):
-    return [(event["type"], event["data"]["seq"]) for event in receiver.accepted]
 
 
 def test_each_post_of_nukalohas_first_round_says_who_is_left(site, receiver):
@@ -83,33 +76,12 @@ def test_after_any_play_the_last_wait_is_the_states(system, version, monkeypatch
     assert len(waits) > 10
 
 
-def test_a_fight_is_told_in_order_with_the_fields_that_the_manual_lists(site, receiver):
-    table = site.open(joe, ghoul, options={"turnSeconds": 9, "lapse": "gm"}, title="The cellar")
-    added = add_webhook(table, receiver.url)
-    table.send("start Joe")
-    (lapsed,) = receiver.wait_for("turn.lapsed")
-    table.send({"dispute": {"entry": 4, "note": "Who said Joe?"}})
-    table.send({"end": {"reason": "They flee."}})
-    receiver.catch_up(table)
-    assert told(receiver) == [
-        *(("entry.added", 4), ("turn.awaited", 4), ("turn.reminder", 4)),
-        *(("entry.added", 5), ("turn.lapsed", 5)),
-        *(("entry.added", 6), ("dispute.opened", 6), ("entry.added", 7), ("fight.ended", 7)),
-        ("entry.added", 8),
-    ]
-    assert lapsed == {"encounterId": table.id, "title": "The cellar", "seq": 5, "waitingFor": ["Joe"]}
-    (reminder,), (awaited,) = receiver.data_of("turn.reminder"), receiver.data_of("turn.awaited")
-    assert reminder == awaited
-    assert (
-        receiver.data_of("entry.added")[0]["receipt"] == table.query("entry(seq: 4) { receipt }")["receipt"]
-    )
-
-    ask_of_webhooks(table, "testWebhook", id=added["id"])
-    listed = re.findall(r"(?m)^\| `(\w+\.\w+)` \|.*\|(.*)\|$", MANUAL)
-    common = {"encounterId", "title", "seq"}
-    assert {event["type"]: event["data"].keys() - common for event in receiver.accepted} == {
-        kind: set(re.findall(r"`(\w+)`", fields)) for kind, fields in listed
-    }
+def test_an_entry_comes_with_its_encounters_title_and_its_receipt(site, receiver):
+    table = site.open(title="The cellar")
+    add_webhook(table, receiver.url)
+    receipt = table.send("roll 1d6")["receipt"]
+    (added,) = receiver.wait_for("entry.added")
+    assert (added["title"], added["receipt"]) == ("The cellar", receipt)
 
 
 def test_every_delivery_verifies_with_its_own_secret_and_no_other(site, receiver):
