@@ -55,6 +55,15 @@ def test_what_is_dropped_stays_where_it_fell():
     assert (fight.state.ground, fight["Nora"].sheet.weapons[-1].ammo) == ((), 12)
 
 
+def test_of_two_like_piles_the_one_in_reach_is_picked_up():
+    fight = quest(NORA, but(PIPER, zone=1), RAIDER)
+    do(fight, "drop Piper stimpak")
+    do(fight, "drop Nora stimpak count=2")
+    fight.start()
+    do(fight, "pickUp Nora stimpak")
+    assert ([pile.count for pile in fight.state.ground], fight["Nora"].sheet.items[0].count) == ([1], 2)
+
+
 def test_weapons_of_one_kind_share_their_ammo():
     fight = quest()
     fight.start()

@@ -106,6 +106,16 @@ def test_what_could_never_count_is_refused_when_written(rule, more, saying):
         nukaloha(knack(joe, rule, **more), ghoul)
 
 
+def test_hitting_a_foe_who_is_already_down_is_no_kill():
+    reaper = but(knack(joe, {"at": "kill", "stat": "hp", "add": 20}), hp=100)
+    fight = in_round_two(reaper, but(ghoul, hp=1), ghoul | {"name": "Other"})
+    fight.attack("Joe", "Ghoul", non_lethal=True, dice=HIT_FOR_62)
+    assert (fight["Ghoul"].status, fight["Joe"].hp) == ("down", 120)
+    fight.pass_(actor="Other")
+    fight.attack("Joe", "Ghoul", dice=HIT_FOR_62)
+    assert (fight["Ghoul"].status, fight["Joe"].hp) == ("dead", 120)
+
+
 def test_triggers_go_off_at_their_moments():
     rules = [
         {"at": "turnStart", "stat": "hp", "add": 1},

@@ -8,6 +8,7 @@ from rollkeeper.rules.party.things import lists_of
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.views import display
 from rollkeeper.views.offers import form
+from tests.support import d100
 from tests.support.casts import cast_of, each_system
 from tests.support.fight import Fight, but, refused
 from tests.support.host import Host
@@ -92,6 +93,25 @@ def test_a_crowd_of_like_combatants_takes_few_more_tries_than_a_handful(monkeypa
         assert len(attack["parameters"][0]["options"]) == count
         counts.append(len(tries))
     assert counts[1] < 1.2 * counts[0]
+
+
+def test_an_actor_may_give_to_their_twin_though_not_to_themselves():
+    host = Host(PAT | {"count": 2}, ruleset="fallout2d20")
+    (give,) = listed(menu_of(host.encounter), "Pat 1", "give")
+    assert [option.value for option in give.parameters[0].options] == ["Pat 2"]
+
+
+def test_the_nearest_enemy_on_their_feet_is_the_default_target():
+    far, fallen = but(FOE, zone=2) | {"name": "Far"}, but(FOE, zone=0, hp=0) | {"name": "Fallen"}
+    target = offered(fallout(PAT, far, fallen, FOE), "Attack")["target"]
+    assert (target["default"], values(target)[:2]) == ("Foe", ["Foe", "Far"])
+
+
+def test_on_a_d100_map_too_the_nearest_enemy_is_the_default_target():
+    far, near = (d100.at(d100.drone, x) | {"name": name} for name, x in (("Far", 4), ("Near", 1)))
+    menu = menu_of(d100.under_way(d100.at(d100.ash, 0), far, near).run.encounter)
+    target, *_ = narrowed(menu, "attack actor=Ash weapon=Pistol").parameters
+    assert (target.default, [option.value for option in target.options]) == ("Near", ["Near", "Far"])
 
 
 def test_other_tables_get_a_chance_before_every_try_even_within_one_action(monkeypatch):
