@@ -28,6 +28,14 @@ class SharedSwitches:
     party: bool = False
     # A proposal of caps 146 to 126 takes 20 from whatever there is when it is accepted.
     proposals_merge: bool = False
+    # A perk that could read a hidden sheet has its working veiled, and is paid for whatever it finds.
+    veiled_perks: bool = False
+    # The effect of a hidden sheet's item is called by what it does, and not by the item's name.
+    veiled_items: bool = False
+    # An entry in which a hidden sheet could have had a part is sealed, whether or not it had one.
+    sealed_turns: bool = False
+    # Someone who lies in wait keeps nobody from their name or number, and is renumbered if it is taken.
+    lurkers_yield_names: bool = False
 
 
 SHARED_V1 = SharedSwitches()
@@ -43,6 +51,10 @@ SHARED_V2 = replace(
 )
 SHARED_V3 = replace(
     SHARED_V2,
+    veiled_perks=True,
+    veiled_items=True,
+    sealed_turns=True,
+    lurkers_yield_names=True,
     proposals_merge=True,
 )
 
