@@ -8,7 +8,7 @@ import pytest
 import redis
 
 from rollkeeper.api.accept import preferred
-from rollkeeper.api.published import OPENAPI
+from rollkeeper.api.contract.openapi import openapi
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Refusal
 from rollkeeper.referee.access import derived_encounter_id
@@ -125,7 +125,7 @@ def test_a_refusal_of_many_fields_keeps_its_shape_and_lists_only_so_many():
 
 
 def test_no_field_in_the_openapi_document_has_a_default_that_would_make_it_required():
-    schemas = json.loads(OPENAPI.read_bytes())["components"]["schemas"]
+    schemas = openapi()["components"]["schemas"]
     fields = [field for schema in schemas.values() for field in schema.get("properties", {}).values()]
     assert '"default":' not in json.dumps(fields)
     assert schemas["D100EncounterFile"]["properties"]["private"]["description"].endswith("Default: `false`.")

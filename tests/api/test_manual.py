@@ -15,7 +15,8 @@ def test_the_manual_gives_every_error_code_with_its_status():
 
 
 def test_its_operations_work(api):
-    mutation, subscription = re.findall(r"```graphql\n(.*?)```", MANUAL, re.S)
+    mutation, resolve, subscription = re.findall(r"```graphql\n(.*?)```", MANUAL, re.S)
+    assert api.data(resolve, file="{ruleset: d100, steps: [undo: ]}")["steps"][0]["refused"]
     table = api.open()
     sent = api.data(mutation, table.tokens["GM"], id=table.id)
     with over_sse(api, subscription, id=table.id, after=1) as entries:

@@ -30,6 +30,7 @@ ROWS = {
     "odds, imports": [_MOST_WAITING, _MOST_FROM_ONE],
     "YAML": ["BODY_BYTES", _MOST_YAML_VALUES],
     "an imported post": [MOST_CHARACTERS],
+    "`resolve`": ["RESOLVED_STEPS", "RESOLVED_EVENTS", "RESOLVED_SECONDS"],
     "any import": [MOST_ENTRIES],
     "a [command line]": [_MOST_WORDS],
     "commands from one seat": ["COMMANDS_A_SECOND"],

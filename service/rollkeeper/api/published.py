@@ -1,4 +1,4 @@
-"""The files of schema/ that a server hands out."""
+"""The examples of schema/, which a server hands out."""
 
 from pathlib import Path
 
@@ -7,8 +7,6 @@ from rollkeeper.base.model import Model
 # A wheel holds a copy beside this module. A checkout has only the originals.
 _COPY = Path(__file__).with_name("schema")
 _FOLDER = _COPY if _COPY.is_dir() else Path(__file__).parents[3] / "schema"
-
-OPENAPI = _FOLDER / "openapi.json"
 
 
 class Example(Model):

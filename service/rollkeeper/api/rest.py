@@ -12,9 +12,10 @@ from starlette.types import Send
 
 from rollkeeper.api.body_limit import IMPORT_PATH
 from rollkeeper.api.callers import address_of, bearer_in, caller_of
+from rollkeeper.api.contract.openapi import openapi_text
 from rollkeeper.api.contract.systems import file_schema, sheet_schema
 from rollkeeper.api.hangups import unless_hung_up
-from rollkeeper.api.published import OPENAPI, examples
+from rollkeeper.api.published import examples
 from rollkeeper.api.replies import ActionWithOdds, Created, Heading, Keys, StateDisplay, Written
 from rollkeeper.base.documents import decode, parse_json
 from rollkeeper.base.model import Json
@@ -111,12 +112,6 @@ def routes(referee: Referee) -> list[Route]:
     async def party(request: Request) -> Response:
         return json_response(await (await open_reader(request)).party())
 
-    async def sheets(request: Request) -> Response:
-        params = read(SheetParams, dict(request.query_params))
-        referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
-        found = await unless_hung_up(referee.read_sheets(await request.body(), params, address_of(request)))
-        return json_response({"combatants": found.combatants, "warnings": found.warnings})
-
     return [
         Route("/v1/encounters/{id}/commands", send_command, methods=["POST"]),
         Route("/v1/encounters", create_encounter, methods=["POST"]),
@@ -124,11 +119,25 @@ def routes(referee: Referee) -> list[Route]:
         Route("/v1/encounters/{id}/ledger", ledger),
         Route("/v1/encounters/{id}/party", party),
         *_for_screens(referee, open_reader),
-        Route(IMPORT_PATH, sheets, methods=["POST"]),
+        *_with_nothing_stored(referee),
         Route("/v1/keys", lambda _: json_response(Keys(keys=tuple(referee.public_keys)).as_json())),
-        Route("/openapi.json", lambda _: Response(OPENAPI.read_bytes(), media_type="application/json")),
+        Route("/openapi.json", lambda _: Response(openapi_text(), media_type="application/json")),
         Route("/examples.json", lambda _: json_response([example.as_json() for example in examples()])),
     ]
+
+
+def _with_nothing_stored(referee: Referee) -> list[Route]:
+    async def sheets(request: Request) -> Response:
+        params = read(SheetParams, dict(request.query_params))
+        referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
+        found = await unless_hung_up(referee.read_sheets(await request.body(), params, address_of(request)))
+        return json_response({"combatants": found.combatants, "warnings": found.warnings})
+
+    async def resolve(request: Request) -> Response:
+        referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
+        return json_response(await unless_hung_up(referee.resolve(await request.body(), address_of(request))))
+
+    return [Route(IMPORT_PATH, sheets, methods=["POST"]), Route("/v1/resolve", resolve, methods=["POST"])]
 
 
 def _for_screens(referee: Referee, open_reader: Callable[[Request], Awaitable[Reader]]) -> list[Route]:

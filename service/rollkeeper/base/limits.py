@@ -68,6 +68,11 @@ SIMULATED_FIGHTS = 1_000_000
 SIMULATED_ROUNDS = 1_000
 SIMULATED_VARIANTS = 64
 
+# What a server resolves for one request. The command line has no such limits.
+RESOLVED_STEPS = 1_000
+RESOLVED_EVENTS = 20_000
+RESOLVED_SECONDS = 5
+
 NAME = 80
 LABEL = 500
 NOTE = 2_000

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
+from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger.fairness import Fairness
 from rollkeeper.referee import client_data
@@ -20,6 +21,7 @@ from rollkeeper.referee.read.checkpoints import Checkpoints
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.rates import CostlyReads
 from rollkeeper.referee.read.reader import Reader
+from rollkeeper.referee.read.resolving import resolve_in_a_worker
 from rollkeeper.referee.requests import CommandParams, CreationParams, RawCommand
 from rollkeeper.referee.workers import Workers
 from rollkeeper.referee.write import creating
@@ -130,6 +132,9 @@ class Referee:
 
     async def read_sheets(self, sheets: bytes | str, params: questions.SheetParams, address: str) -> Imported:
         return await questions.read_sheets(self._workers, address, sheets, params)
+
+    async def resolve(self, file: bytes | str, address: str) -> Json:
+        return await self._workers.run(address, resolve_in_a_worker, file, self._deps.now() // 1000 * 1000)
 
     async def parse_file(self, file: bytes | str, address: str) -> object:
         if len(file) > _LONGEST_FILE_PARSED_HERE:

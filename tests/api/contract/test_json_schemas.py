@@ -126,6 +126,13 @@ def test_a_fight_over_rest_is_as_the_documents_say(client, ruleset):
     assert not line.is_valid(table.entries()[0] | {"hash": "short"})
 
 
+@each_system
+def test_resolving_is_as_the_document_says(client, ruleset):
+    steps = [{"roll": {"notation": "1d6"}, "dice": [4]}, {"undo": {}}]
+    played = client.send("post", "/v1/resolve", 200, json=demo(ruleset) | {"steps": steps})
+    assert [list(step) for step in played["steps"]] == [["events"], ["refused"]]
+
+
 def test_the_other_routes_are_as_the_document_says(client):
     for path in ("/v1/keys", "/examples.json", "/openapi.json", "/healthz", "/readyz", "/metrics"):
         client.send("get", path, 200)

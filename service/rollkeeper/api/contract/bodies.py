@@ -17,6 +17,36 @@ def encounter_file(known: Definitions) -> Json:
     return {"oneOf": [known.define(file["title"], file) for file in files]}
 
 
+def file_with_steps(known: Definitions) -> Json:
+    files = {f"{r.prefix}FileWithSteps": shapes.file_with_steps(known, r) for r in newest_rulesets()}
+    return {"oneOf": [known.define(name, file | {"title": name}) for name, file in files.items()]}
+
+
+def resolution(known: Definitions) -> Json:
+    text = {"type": "string"}
+    refusal = {"code": text, "message": text, "field": text}
+    step = {
+        "events": {"description": "What happened, unless it was refused."} | shapes.list_of(_event(known)),
+        "refused": {"description": "Why it was refused, if it was."} | _object(refusal, "code", "message"),
+    }
+    states = [
+        known.define(f"{r.prefix}ResolvedState", known.output_shape(r.state_view)) for r in newest_rulesets()
+    ]
+    fields = {
+        "signed": {"description": "Always false: the sender chose the dice.", "type": "boolean"},
+        "ruleset": {"description": "The system and the version that played it."} | text,
+        "steps": {"description": "One for each step of the file."} | shapes.list_of(_object(step)),
+        "state": {"description": "The state afterwards, as a GM sees it.", "anyOf": states},
+    }
+    return known.define(
+        "Resolution", {"description": "An encounter file, played."} | _object(fields, *fields)
+    )
+
+
+def _object(fields: Json, *required: str) -> Json:
+    return {"type": "object", "properties": fields, "required": [*required]}
+
+
 def command(known: Definitions) -> Json:
     params = known.input_shape(CommandParams)["properties"]
     by_system = {
@@ -51,8 +81,7 @@ def imported_sheets(known: Definitions) -> Json:
         "warnings": {"description": "What was not understood, or was given a default."}
         | shapes.list_of({"type": "string"}),
     }
-    shape = {"description": "What was read.", "type": "object", "properties": fields, "required": [*fields]}
-    return known.define("ImportedSheets", shape)
+    return known.define("ImportedSheets", {"description": "What was read."} | _object(fields, *fields))
 
 
 def _event(known: Definitions) -> Json:

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from importlib.metadata import version
+from threading import Lock
 
 from rollkeeper.api.body_limit import IMPORT_PATH
 from rollkeeper.api.contract import bodies
@@ -22,6 +24,20 @@ _PERHAPS_BEARER: Json = {"security": [{"bearer": []}, {}]}
 
 _READ_ERRORS = (401, 403, 404, 410, 422, 429, 503)
 _WRITE_ERRORS = (400, 401, 403, 409, 410, 413, 422, 429, 503)
+
+
+_making = Lock()
+
+
+def openapi_text() -> str:
+    """It lists the installed systems, so a server makes its own. That is slow, and so is done only once."""
+    with _making:
+        return _text()
+
+
+@cache
+def _text() -> str:
+    return json.dumps(openapi(), indent=2, ensure_ascii=False) + "\n"
 
 
 def openapi() -> Json:
@@ -157,6 +173,11 @@ def _service(known: Definitions) -> Json:
             | _responses(
                 _reply("What was read.", bodies.imported_sheets(known)), (400, 409, 413, 422, 429, 503)
             )
+        },
+        "/v1/resolve": {
+            "post": _operation("resolve", "Play a file's steps with its own dice, and store nothing.")
+            | {"requestBody": _body(bodies.file_with_steps(known))}
+            | _responses(_reply("What happened.", bodies.resolution(known)), (400, 409, 413, 422, 429, 503))
         },
         **{
             path: {"get": _operation(name, summary) | _responses(_reply(summary, schema), errors)}

@@ -18,10 +18,14 @@ DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 def encounter_file_schema(ruleset: Ruleset) -> Json:
     known = Definitions()
+    return {"$schema": DIALECT} | file_with_steps(known, ruleset) | {"$defs": known.all}
+
+
+def file_with_steps(known: Definitions, ruleset: Ruleset) -> Json:
     dice = {"description": "The faces, in the order drawn."} | list_of({"type": "integer"})
     step = one_key(commands(known, ruleset) | {"wait": known.input(Wait)}, beside={"dice": dice})
-    steps = {"description": "What `rollkeeper resolve` plays. A server takes none."} | list_of(step)
-    return {"$schema": DIALECT} | encounter_file(known, ruleset, {"steps": steps}) | {"$defs": known.all}
+    steps = {"description": "What `resolve` plays. A file that opens an encounter has none."} | list_of(step)
+    return encounter_file(known, ruleset, {"steps": steps})
 
 
 def ledger_line_schema() -> Json:

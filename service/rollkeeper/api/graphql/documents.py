@@ -30,7 +30,18 @@ _LIST = 10
 _LIST_IN_AN_EVENT = 4
 # Fields that read a whole ledger or keep a worker busy, and the next dearest, which go to Redis.
 SLOW = dict.fromkeys(
-    ("explain", "explainReceipt", "fairness", "odds", "choices", "actions", "action", "importSheets"), 10_000
+    (
+        "explain",
+        "explainReceipt",
+        "fairness",
+        "odds",
+        "choices",
+        "actions",
+        "action",
+        "importSheets",
+        "resolve",
+    ),
+    10_000,
 )
 _PRICES = (
     SLOW

@@ -11,6 +11,7 @@ from rollkeeper.api.graphql.derive import output_type
 from rollkeeper.api.graphql.encounters import Encounter, EncounterConnection
 from rollkeeper.api.graphql.entries import PageInfo
 from rollkeeper.api.graphql.imports import ImportedCombatant, ImportedSheets, text_or_bytes
+from rollkeeper.api.graphql.resolving import Resolution
 from rollkeeper.api.graphql.webhooks import Webhook
 from rollkeeper.base import limits
 from rollkeeper.base.reading import read
@@ -127,6 +128,16 @@ class Query:
         )
         combatants = [ImportedCombatant(join=join) for join in found.combatants]
         return ImportedSheets(combatants=combatants, warnings=list(found.warnings))
+
+    @strawberry.field(description="Play an encounter file's `steps` with the `dice` that they list.")
+    async def resolve(
+        self,
+        info: Info,
+        file: Annotated[str | None, about("The text of the file, in JSON or YAML.")] = None,
+        base64: Annotated[str | None, about("Or else its bytes, in base 64.")] = None,
+    ) -> Resolution | None:
+        given = text_or_bytes(file, base64, "file")
+        return Resolution(answer=await info.context.referee.resolve(given, info.context.address))
 
     @strawberry.field(description="The systems that this server referees.")
     def rulesets(self) -> list[RulesetInfo]:
