@@ -80,7 +80,10 @@ def _unopened(entry: Json) -> Encounter:
             command = catalogue(ruleset).read_command(entry["command"], from_host=True)
             assert isinstance(command, Open)
             return unopened(ruleset, entry["encounter"], command)
-    message = f"Its ruleset is {shown(named)}, which this verifier does not know. A newer Rollkeeper may."
+    message = (
+        f"Its ruleset is {shown(named)}, which is not installed here, so its rules were not replayed. "
+        "Install that system's package, or a newer Rollkeeper."
+    )
     raise Flawed(Flaw.UNKNOWN_RULESET, message)
 
 

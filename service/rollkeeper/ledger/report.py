@@ -71,7 +71,7 @@ class Report(Model):
     entries: int
     """How many entries passed."""
     problems: tuple[Problem, ...]
-    """The first bad entry, or else whatever is wrong with the key and the receipts."""
+    """The first bad entry. Or else whatever is wrong with the key and the receipts, and a missing system."""
     encounter: str | None
     """The encounter's id."""
     title: str | None
@@ -92,3 +92,7 @@ class Report(Model):
     """The seats that cut. The ledger cannot show who held them."""
     receipts: int
     """How many of the receipts given are in this history."""
+
+    @property
+    def lacks_only_rules(self) -> bool:
+        return [problem.code for problem in self.problems] == [Flaw.UNKNOWN_RULESET]

@@ -27,7 +27,10 @@ class Checked:
 
 
 class Verifier:
-    def __init__(self) -> None:
+    def __init__(self, needs_rules: bool = True) -> None:
+        """Unless it `needs_rules`, it checks all the rest of a ledger whose system is not installed."""
+        self._needs_rules = needs_rules
+        self.missing_rules: list[Problem] = []
         self.chain = Chain()
         self.replay = Replay()
         self.passed = 0
@@ -39,7 +42,14 @@ class Verifier:
         self.chain.add(entry)
         self._bodies.add(entry)
         grade, cut_by = self._cards.add(entry) or (None, ())
-        outcome = self.replay.add(entry)
+        try:
+            outcome = self.replay.add(entry)
+        except Flawed as flawed:
+            if self._needs_rules or flawed.flaw is not Flaw.UNKNOWN_RULESET:
+                raise
+            message = f"{flawed.message} The chain, the signatures and the dice were checked without it."
+            self.missing_rules = [Problem(seq=1, code=flawed.flaw, message=message)]
+            self.replay.stopped, outcome = True, None
         self.passed += 1
         return Checked(grade, cut_by, outcome)
 
@@ -76,7 +86,7 @@ def verify(
     """
     held = [Receipt.read(receipt) for receipt in receipts]
     hashes: dict[int, str | None] = dict.fromkeys(receipt.seq for receipt in held)
-    verifier = Verifier()
+    verifier = Verifier(needs_rules=False)
     try:
         _read_through(verifier, lines_in([ledger] if isinstance(ledger, bytes) else ledger), hashes)
     except Flawed as flawed:
@@ -89,7 +99,7 @@ def verify(
     if pinned and pinned[0] not in chain.signers:
         message = f"The ledger is signed by {', '.join(chain.signers)}, and not by the key that was given."
         problems.insert(0, Problem(seq=1, code=Flaw.WRONG_KEY, message=message))
-    return verifier.report(problems, found.count(None))
+    return verifier.report([*problems, *verifier.missing_rules], found.count(None))
 
 
 def _read_through(verifier: Verifier, lines: Iterable[object], hashes: dict[int, str | None]) -> None:

@@ -28,10 +28,9 @@ _failures: dict[str, str] = {}
 def set_aside(name: str, error: BaseException) -> None:
     """Report a system that does not work, and go on without it."""
     _failures[name] = f"The system {shown(name)} is installed, but failed to load."
-    at = extract_tb(error.__traceback__)[-1]
-    log.warning(
-        "%s %s: %s (%s, line %s)", _failures[name], type(error).__name__, error, at.filename, at.lineno
-    )
+    importing = [frame for frame in extract_tb(error.__traceback__) if frame.name == "<module>"]
+    at = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in importing[-1:])
+    log.warning("%s %s: %s%s", _failures[name], type(error).__name__, error, at)
 
 
 @cache

@@ -19,11 +19,11 @@ def serve(
     as_json: AsJson = False,
 ) -> None:
     """Run the service until Ctrl-C. Other settings come from ROLLKEEPER_* variables."""
-    from rollkeeper.api.app import application
     from rollkeeper.api.health import metrics_apart
     from rollkeeper.api.logs import Log
     from rollkeeper.api.observing import Observed
     from rollkeeper.api.server import Server, listen, url_of
+    from rollkeeper.api.vetting import set_aside_unfit_systems
     from rollkeeper.clients.cli.operating import server_dependencies
     from rollkeeper.referee import Referee
     from rollkeeper.referee.settings import load_settings
@@ -32,6 +32,10 @@ def serve(
         settings = load_settings(port=port, host=host, data_dir=data_dir, redis_url=redis_url)
         log = Log(settings.log_level)
         with log.kept(), store_url(settings) as store, listen(settings.host, settings.port) as listening:
+            set_aside_unfit_systems()
+            # Importing this builds the schema from the systems that are left.
+            from rollkeeper.api.app import application
+
             referee = Referee(server_dependencies(settings, store))
             url = url_of(listening)
             app = Observed(application(referee), log)

@@ -70,9 +70,8 @@ def print_report(report: "Report", pinned: bool = False) -> None:
     from rollkeeper.views.words.audit import report_lines
 
     headline, *rest = report_lines(report, pinned)
-    console.print(
-        headline, style={"verified": "bold green", "pending": "bold yellow"}.get(report.verdict, "bold red")
-    )
+    unsure = report.verdict == "pending" or report.lacks_only_rules
+    console.print(headline, style="bold yellow" if unsure else "bold green" if report.ok else "bold red")
     for line in rest:
         console.print(line)
 

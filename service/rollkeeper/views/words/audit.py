@@ -34,10 +34,12 @@ def grade_text(grade: Grade, seats: Sequence[str]) -> str:
     return f"The dice are {GRADE_NAMES[grade]}{by}. {GRADE_MEANINGS[grade]}"
 
 
-def report_lines(report: Report, pinned: bool) -> Iterator[str]:
-    """The verdict first."""
+def _verdict_lines(report: Report) -> Iterator[str]:
     entries = counted(report.entries, "entry", "entries")
-    if report.problems:
+    if report.lacks_only_rules:
+        yield f"INCOMPLETE: the chain, the signatures and every die on show hold for all {entries}."
+        yield f"{report.problems[0].code}: {report.problems[0].message}"
+    elif report.problems:
         yield "FAILED"
         for problem in report.problems:
             where = "" if problem.seq is None else f"Entry {problem.seq}, "
@@ -55,9 +57,15 @@ def report_lines(report: Report, pinned: bool) -> Iterator[str]:
         yield (
             f"VERIFIED: the chain, the signatures, the cards, the dice and the rules hold for all {entries}."
         )
-    if report.title is None:
+
+
+def report_lines(report: Report, pinned: bool) -> Iterator[str]:
+    """The verdict first."""
+    yield from _verdict_lines(report)
+    if report.title is not None:
+        yield f"{quoted(report.title)}, encounter {report.encounter}, under {report.ruleset}."
+    elif not report.lacks_only_rules:
         return
-    yield f"{quoted(report.title)}, encounter {report.encounter}, under {report.ruleset}."
     yield f"Signed by {', then '.join(report.keys)}."
     if not pinned:
         yield "Anyone can sign a ledger with a key of their own: give the host's as --key to be sure of it."
