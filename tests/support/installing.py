@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import pytest
 from tests.support.servers import serving
 
 TUG = Path(__file__).parents[1] / "systems" / "tug"
+SKIRMISH = Path(__file__).parents[2] / "docs" / "examples" / "skirmish"
 
 
 def install(folder, *packages, **entry_points):
@@ -25,6 +27,11 @@ def install(folder, *packages, **entry_points):
     listed = "".join(f"{system} = {target}\n" for system, target in entry_points.items())
     (metadata / "entry_points.txt").write_text(f"[rollkeeper.systems]\n{listed}")
     return folder
+
+
+def with_skirmish(folder):
+    project = tomllib.loads((SKIRMISH / "pyproject.toml").read_text("utf-8"))["project"]
+    return install(folder, SKIRMISH / "skirmish", **project["entry-points"]["rollkeeper.systems"])
 
 
 def python(folder, *arguments):

@@ -34,8 +34,9 @@ def test_it_is_played_to_the_end_over_graphql_and_its_ledger_verifies(api, sourc
         command={"pull": {"actor": "Ann", "target": "Bob"}},
     )["events"][0]
     assert pulled in [{"text": f"Ann gains {much}.", "margin": much} for much in ("a yard", "an inch")]
-    while awaited := table.state()["waitingFor"]:
-        table.send(table.query(f'choices(actor: "{awaited[0]}") {{ line }}', "GM")[0]["line"])
+    for _ in range(14):
+        if awaited := table.state()["waitingFor"]:
+            table.send(table.query(f'choices(actor: "{awaited[0]}") {{ line }}', "GM")[0]["line"])
     state = table.query("state { phase combatants { ... on TugCombatant { tugSheet { grip } } } }")
     assert state == {"phase": "ended", "combatants": [{"tugSheet": {"grip": 7}}] * 2}
     assert "gains" in table.query("post(fromSeq: 1)")

@@ -6,17 +6,25 @@ from playwright.sync_api import expect
 
 from rollkeeper import verify
 from tests.support.browsing import PHONE, expect_idle, expect_usable, press, submit
+from tests.support.installing import SKIRMISH, serving_with, with_skirmish
 
 pytestmark = pytest.mark.browser
 
 MOST_COMMANDS = 200
 
 
-def set_up(gm, system):
+@pytest.fixture(scope="module")
+def with_the_example(tmp_path_factory, redis_url):
+    with serving_with(with_skirmish(tmp_path_factory.mktemp("skirmish")), redis_url) as url:
+        yield url
+
+
+def set_up(gm, system, server):
     """From the home page: paste the sample's sheets, and mend the last to be one NPC, not two."""
-    gm.goto("/")
+    gm.goto(f"{server}/")
     gm.locator(f"a[href$='system={system}']").click()
-    gm.get_by_label("Paste sheets").fill((files(f"rollkeeper.systems.{system}") / "demo.yaml").read_text())
+    package = SKIRMISH / system if server else files(f"rollkeeper.systems.{system}")
+    gm.get_by_label("Paste sheets").fill((package / "demo.yaml").read_text())
     press(gm, "Read the sheets")
     gm.get_by_role("button", name="Edit").last.click()
     gm.get_by_role("dialog").get_by_label("Count", exact=True).first.fill("1")
@@ -49,10 +57,10 @@ def take_a_step(page):
     return latest(page)
 
 
-@pytest.mark.parametrize("system", ["nukaloha", "fallout2d20", "d100"])
-def test_a_gm_and_two_players_go_from_the_home_page_to_the_end_of_a_fight(device, system):
+@pytest.mark.parametrize("system", ["nukaloha", "fallout2d20", "d100", "skirmish"])
+def test_a_gm_and_two_players_go_from_the_home_page_to_the_end_of_a_fight(device, system, request):
     gm, mia, kai = pages = device(), device(**PHONE), device(color_scheme="dark")
-    set_up(gm, system)
+    set_up(gm, system, request.getfixturevalue("with_the_example") if system == "skirmish" else "")
     press(gm, "Invite players")
     for player, name in ((mia, "Mia"), (kai, "Kai")):
         player.goto(invite(gm, name))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count as numbers
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_origin
 
 from rollkeeper.base import limits
 from rollkeeper.base.model import Model, Text
 from rollkeeper.base.names import fold, unknown
-from rollkeeper.base.reading import read
+from rollkeeper.base.reading import models_in, read
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.base.slots import squash
 from rollkeeper.rules.commands.roster import require_short
@@ -67,8 +68,20 @@ def caps(count: int) -> Lot:
     return Lot(CAPS, Thing(name=CAPS, count=count))
 
 
+@cache
 def lists_of(sheet: type[Model]) -> tuple[str, ...]:
-    return tuple(field for field in LISTS if field in sheet.model_fields)
+    """Someone else's system may mean a number by `armor`."""
+    kinds = {name: field.annotation for name, field in sheet.model_fields.items()}
+    return tuple(
+        name
+        for name in LISTS
+        if get_origin(kinds.get(name)) is tuple
+        and any("name" in m.model_fields for m in models_in(kinds[name]))
+    )
+
+
+def weapons_of(sheet: Sheet) -> tuple[Any, ...]:
+    return tuple(vars(sheet)["weapons"]) if "weapons" in lists_of(type(sheet)) else ()
 
 
 def carried(owner: Combatant) -> Iterator[Lot]:

@@ -6,7 +6,7 @@ What outlasts a fight belongs on the sheet, where the GM can correct it and an i
 from enum import StrEnum
 from typing import Annotated, Generic, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator
 
 from rollkeeper.base import limits
 from rollkeeper.base.model import NOT_BOOL, SHORT_LIST, Json, Label, Model, Points, Text, ThingName
@@ -247,6 +247,9 @@ C = TypeVar("C", bound=Combatant)
 
 
 class Game(Model, Generic[C]):
+    # It is never published, and pydantic's search for docstrings can fail at a system's `Game[Fighter]`.
+    model_config = ConfigDict(use_attribute_docstrings=False)
+
     options: Options
     combatants: tuple[C, ...] = ()
     phase: Phase = Phase.SETUP

@@ -11,13 +11,13 @@ from rollkeeper.rules.engine.ruleset import Encounter
 from rollkeeper.rules.state.game import Combatant
 from rollkeeper.rules.state.register import Seat
 from rollkeeper.views.offers.fields import declared
-from rollkeeper.views.offers.hints import Scene
+from rollkeeper.views.offers.hints import Group, Scene
 from rollkeeper.views.offers.menu import Variant, variants_of
 
 
 def worth_trying(encounter: Encounter, seat: Seat, actor: Combatant, kind: str | None) -> Iterator[Command]:
     """One for each tool and target, the likeliest first. The rules may yet refuse any of them."""
-    for variant in variants_of(encounter.ruleset):
+    for variant in sorted(variants_of(encounter.ruleset), key=lambda variant: variant.group is Group.TURN):
         offer, command = variant.offer, variant.command
         if (
             variant.owner != "actor"

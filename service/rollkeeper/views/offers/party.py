@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from rollkeeper.base.slots import Slot, slots
-from rollkeeper.rules.party.things import LISTS, Lot, called, carried
+from rollkeeper.rules.party.things import LISTS, Lot, called, carried, lists_of
 from rollkeeper.views.display import label_of
 from rollkeeper.views.offers.hints import Ask, Candidate, Group, Hints, Offer, Scene
 from rollkeeper.views.offers.shapes import ParameterKind as Kind
@@ -42,16 +42,17 @@ def _plainest(slot: Slot) -> object:
 def _granting(field: str) -> Offer:
     def like_those_here(scene: Scene) -> Iterator[Candidate]:
         sheets = (combatant.sheet.as_written() for combatant in scene.game.combatants)
-        things = {called(thing): thing for sheet in sheets for thing in getattr(sheet, field, ())}
+        things = {called(thing): thing for sheet in sheets for thing in getattr(sheet, field)}
         for name, thing in islice(things.items(), _SUGGESTIONS):
             yield Candidate(thing.model_dump(mode="json", exclude_defaults=True), name)
-        if not things and (slot := slots(scene.encounter.ruleset.sheet).get(field)):
-            yield Candidate(_plainest(slot), "A plain one")
+        if not things:
+            yield Candidate(_plainest(slots(scene.encounter.ruleset.sheet)[field]), "A plain one")
 
     return Offer(
         label=f"Grant new {field}",
         group=Group.COMBATANTS,
         about="target",
+        when=lambda scene: field in lists_of(scene.encounter.ruleset.sheet),
         requires=needing(field),
         without=("item", "count", *(other for other in LISTS if other != field)),
         asks={field: Ask(among=like_those_here)},
