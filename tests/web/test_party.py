@@ -99,6 +99,26 @@ def test_a_change_starts_from_the_sheet_and_sends_only_what_differs(device, api)
     assert [change["field"] for change in changed] == ["sheet.weapons[0].damage"]
 
 
+def test_a_sheet_that_changes_while_its_form_is_open_keeps_that_change(device, api):
+    club = {"name": "Club", "skill": "meleeWeapons", "damage": 3}
+    table = drive_in(api, TILLY, KEEPER)
+    gm = sit(device(), table, "GM")
+    gm.get_by_label("Act for").select_option("Marlowe")
+    gm.locator("#acting summary", has_text="Corrections").click()
+    press(gm, "Change the sheet")
+    gm.locator("[data-name=weapons] > summary").click()
+    gm.get_by_label("Damage", exact=True).fill("6")
+    gm.get_by_label("Caps", exact=True).fill("7")
+    gm.get_by_label("Reason").fill("A new barrel")
+    table.send({"grant": {"target": "Marlowe", "weapons": [club], "item": "caps", "count": 500}})
+    for told in ("The game moved on", "sheet.caps is now 5"):
+        gm.locator("dialog .submit button").last.click()
+        expect(gm.get_by_role("dialog")).to_contain_text(told)
+    submit(gm)
+    sheet = next(each["sheet"] for each in table.state("GM")["combatants"] if each["name"] == "Marlowe")
+    assert ([weapon["damage"] for weapon in sheet["weapons"]], sheet["caps"]) == ([6, 3], 7)
+
+
 def test_a_party_loots_shares_and_fights_again_and_is_saved_and_its_table_deleted(device, api):
     table = drive_in(api, TILLY, but(KEEPER, caps=12))
     table.send('correct "Toll Keeper" hp=0 reason=Fallen')

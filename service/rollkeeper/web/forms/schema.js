@@ -2,10 +2,11 @@
 
 import { el } from "../common/dom.js";
 import { field, freshId, labelOf } from "./field.js";
+import { rebased } from "./rebase.js";
 
 /**
  * @typedef {Record<string, any>} Schema
- * @typedef {{element: HTMLElement, read: () => any}} Control `read` gives undefined for what is left alone.
+ * @typedef {{element: HTMLElement, read: (latest?: any) => any}} Control `read` gives undefined for what is left alone.
  * @typedef {{name: string, label?: string, required?: boolean}} Naming `name` is a step of a refusal's path.
  */
 
@@ -57,12 +58,25 @@ export class Forms {
   }
 
   /**
-   * An object's fields as they stand, of which only those that were changed are read.
-   * @param {Schema} schema @param {any} value @param {string} name @returns {Control}
+   * An object's fields as they stand. `read` gives only what was edited, as a change to the object's latest value.
+   * @param {Schema} schema @param {any} value @param {string} name
    */
   changes(schema, value, name) {
     const { element, read } = this.fields(schema, value);
-    return { element, read: () => this.#difference(schema, value, read(), [name]) };
+    // Reading tidies a value, which is no edit.
+    const [untouched, told] = [read(), new Set()];
+    const edited = () => rebased(untouched, read(), value, [name], () => {});
+    /** Someone else's change is written over only once it has been seen. @param {string[]} path @param {unknown} now */
+    function onClash(path, now) {
+      const what = `${path.join(".")} is now ${JSON.stringify(now) ?? "gone"}`;
+      if (told.has(what)) return;
+      told.add(what);
+      throw new Error(`Nothing was sent: ${what}, which changed while this was open. Send it again to write over that.`);
+    }
+    return {
+      element,
+      read: (latest = value) => this.#difference(schema, latest, rebased(value, edited(), latest, [name], onClash), [name]),
+    };
   }
 
   /** @param {Schema} schema @param {any} before @param {any} after @param {string[]} path @returns {object} */

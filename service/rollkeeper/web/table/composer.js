@@ -10,7 +10,7 @@ import { showInvitations } from "./seating.js";
 
 // These mean the same whatever has happened since they were begun.
 const TIMELESS = ["roll", "dispute", "cut"];
-const NO_ODDS = "No odds: a sheet is hidden, or they would take too long to work out.";
+const NO_ODDS = "No odds can be told for this attack.";
 
 /** @typedef {import("./parameters.js").Value} Value */
 
@@ -130,6 +130,8 @@ export class Composer {
         },
         (error) => {
           if (mine !== this.#previewing) return;
+          // An edit must not be sent as if it were made to a sheet that the page has not seen.
+          if (this.#action.parameters.some(({ current }) => current)) this.#seq = 1;
           fill(this.#odds);
           showRefusal(this.element, error, { foreseen: true });
         },
@@ -142,7 +144,7 @@ export class Composer {
     const seq = TIMELESS.includes(this.#action.command) ? table.now.seq : this.#seq;
     await this.#previewing;
     const { parameters } = this.#action;
-    const values = new Map(parameters.map(({ name }) => [name, this.#controls.get(name)?.read()]));
+    const values = new Map(parameters.map((each) => [each.name, this.#controls.get(each.name)?.read(each)]));
     // What was asked for is refused, rather than left out, if the action has no such parameter.
     for (const [name, value] of Object.entries(this.#preset)) if (!values.has(name)) values.set(name, value);
     try {

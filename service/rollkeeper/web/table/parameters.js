@@ -12,7 +12,7 @@ const LONGEST_LINE = 200;
 
 /**
  * @typedef {string | unknown[] | undefined} Value
- * @typedef {{element: HTMLElement, read: () => Value}} Control
+ * @typedef {{element: HTMLElement, read: (latest?: Parameter) => Value}} Control
  */
 
 /** Whether its value is typed, so that its control must not be redrawn under the typist. @param {Parameter} parameter */
@@ -206,7 +206,11 @@ function structured({ name, label, help, required, many, schema, current }) {
   }
   const { element, read } = control();
   element.dataset.name = name;
-  return { element, read: () => (many ? read() : JSON.stringify(read() ?? (required ? {} : undefined))) };
+  return {
+    element,
+    read: (latest) =>
+      many ? read() : JSON.stringify(read(JSON.parse(latest?.current ?? "null") ?? undefined) ?? (required ? {} : undefined)),
+  };
 }
 
 /** @param {string} name @param {string} label @param {string[]} names As they stand. @returns {Control} */
