@@ -6,6 +6,7 @@ from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.lines import read_line, read_words, usage
 from rollkeeper.rules.registry import find_ruleset
+from tests.support.fight import but
 from tests.support.nukaloha import HIT_FOR_62, ghoul, joe, nukaloha
 
 NUKALOHA = find_ruleset("nukaloha")
@@ -189,3 +190,25 @@ def test_usage_says_the_reason_last():
 @pytest.mark.parametrize("filler", ["'a ", "[", '"', "a,", " “", "{a: ", "x=", ",«"])
 def test_a_huge_line_is_refused(filler):
     assert len(refused("addSeat Mia combatants=" + filler * 100_000).message) < 1_000
+
+
+@pytest.mark.parametrize(
+    "notation",
+    ["{1d8!,1d6!}kh1", "{1d8,1d6}", "{d20,d20}kl1+2", "{ 1d8, 1d6 }kh1", "{(1d4+1),d%}kh1", "{4dF,2}kh1"],
+)
+def test_a_group_of_dice_is_not_taken_for_json(notation):
+    assert sent(f"roll {notation}") == {"roll": {"notation": notation}}
+    assert read_words(NUKALOHA, ["roll", notation]).notation == notation
+    assert sent(f"roll secret {notation}") == {"roll": {"notation": notation, "secret": True}}
+
+
+@pytest.mark.parametrize("line", ["roll DICE", "correct Joe sheet.rolls.wild.notation=DICE a wild card"])
+def test_a_group_of_dice_is_refused_for_what_it_is(line):
+    fight = nukaloha(but(joe, rolls=[{"name": "wild", "notation": "1d6"}]), ghoul)
+    with pytest.raises(Refusal, match="groups rolls as Roll20"):
+        fight.run.step(read_line(NUKALOHA, line.replace("DICE", "{1d8!,1d6!}kh1")))
+
+
+@pytest.mark.parametrize("fields", ["{notation: 1d6}", '{"notation": "1d6"}', "{ notation : 1d6 }"])
+def test_a_roll_still_takes_its_fields_as_an_object(fields):
+    assert sent(f"roll {fields}") == {"roll": {"notation": "1d6"}}

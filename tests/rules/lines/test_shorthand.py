@@ -40,6 +40,11 @@ def spelt(fight, seat, line):
         ("Ben", "attack Boss", 'attack "Piper Wright" Boss Pistol'),
         ("GM", "attack Piper Boss", 'attack "Piper Wright" Boss Pistol'),
         ("GM", "awardXp No 5", "awardXp Nora 5"),
+        (
+            "GM",
+            "addEffect No Dazed until.turnEndOf=Pip",
+            'addEffect Nora Dazed until.turnEndOf="Piper Wright"',
+        ),
         ("Ann", "endTurn Boss", "endTurn Boss"),
         ("Ann", "roll scav+1", "roll label=scavenge actor=Nora 2d20+1"),
         ("Ann", "roll roar", "roll roar"),
@@ -47,6 +52,12 @@ def spelt(fight, seat, line):
 )
 def test_the_ledger_gets_full_names(fight, seat, typed, meant):
     assert spelt(fight, seat, typed) == meant
+
+
+def test_a_name_is_completed_in_a_rulings_correction(fight):
+    fight.dispute(entry=2, note="Piper was hurt", seat="Ann")
+    typed = f"uphold {fight.register.seq} correct.name=Pip correct.hp=3 agreed"
+    assert 'correct.name="Piper Wright"' in spelt(fight, "GM", typed)
 
 
 def test_what_is_ambiguous_is_refused_with_the_candidates(fight):

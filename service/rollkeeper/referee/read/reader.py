@@ -1,6 +1,7 @@
 """An encounter as one caller may see it. Everything here passes through their `Sight`."""
 
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -8,6 +9,7 @@ import orjson
 
 from rollkeeper.base import limits
 from rollkeeper.base.model import Json
+from rollkeeper.base.names import UnknownName
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.facets import Facet
@@ -18,6 +20,7 @@ from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.pace import in_a_thread_if, is_heavy
 from rollkeeper.rules.files.saved_party import saved_party
 from rollkeeper.rules.lines.help import CommandHelp, commands_of
+from rollkeeper.rules.lines.shorthand import full_name
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.rules.secrecy.views import CombatantView, StateView
 from rollkeeper.rules.state.register import Seat
@@ -120,7 +123,7 @@ class Reader:
         return commands_of(self.record.encounter.ruleset, self.seat)
 
     def combatant(self, name: str) -> CombatantView:
-        return self.sight.combatant(self.record.encounter.game.find(name[: limits.NAME + 1], "name"))
+        return self.sight.combatant(self.record.encounter.game[full_name(self.sight, name, "name")])
 
     async def entries(self, first: int, last: int) -> list[Json]:
         """All of them, however large."""
@@ -174,6 +177,13 @@ class Reader:
             seqs = await self.deps.encounters.search(self.id, facets, first, last, count + 1, backwards)
         found = await self._fitting(seqs[:count])
         return Page(found[::-1] if backwards else found, more=len(seqs) > len(found))
+
+    async def name_in_the_log(self, typed: str) -> str:
+        """A combatant's full name. One who was dismissed is still in the log, under their exact name."""
+        if not (await self.page([Facet.COMBATANT.of(typed)], 1, self.seq, 0, backwards=False)).more:
+            with suppress(UnknownName):
+                return full_name(self.sight, typed, "combatant")
+        return typed
 
     async def later(self, seq: int) -> list[Json]:
         """The entries that undo, replace, correct, dispute or reveal this one."""

@@ -16,6 +16,7 @@ from rollkeeper.referee.access import Caller
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.read.checkpoints import Checkpoints
 from rollkeeper.referee.read.reader import Reader, ledger_changed
+from rollkeeper.rules.lines.shorthand import full_name
 
 # Bytes of memory, roughly: for each entry that a scan has read, and for each byte of a game's JSON.
 _CHECKED_ENTRY, _COUNTED_ENTRY, _PARSED = 300, 70, 15
@@ -131,7 +132,7 @@ def _whose(reader: Reader, seat: str | None, side: str | None, combatant: str | 
     if sum(choice is not None for choice in (seat, side, combatant)) > 1:
         raise Refusal(Code.INVALID_INPUT, "Give at most one of seat, side and combatant.")
     if combatant is not None:
-        return Whose(None, {game.find(combatant[: limits.NAME + 1], "combatant").name})
+        return Whose(None, {full_name(reader.sight, combatant, "combatant")})
     if side is not None:
         if members := {c.name for c in game.combatants if fold(c.side) == fold(side)}:
             return Whose(None, members)

@@ -1,6 +1,7 @@
 """From a line to a command."""
 
 import json
+import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import chain
@@ -19,6 +20,9 @@ from rollkeeper.rules.lines.grammar import grammar, takes_the_rest, usage
 from rollkeeper.rules.lines.shorthand import assumed
 from rollkeeper.rules.lines.values import list_of, nested, value_of
 from rollkeeper.rules.lines.words import Word, mistyped, rejoin, split
+
+# An object begins with a key, and no key begins with a number, a bracket, a sign or a die.
+_GROUP_OF_DICE = re.compile(r"\{\s*(?:[\d{(+\-−]|cd|d[\d%fc ])", re.IGNORECASE)
 
 
 def read_words(ruleset: Ruleset, words: Sequence[str]) -> Command:
@@ -82,12 +86,12 @@ def _by_squashed_key(known: Catalogue) -> dict[str, type[Command]]:
 
 
 def _fields(command: type[Command], words: list[Word], unsaid: Json) -> object:
-    if len(words) == 1 and words[0].bare and words[0].text.startswith("{"):
+    if len(words) == 1 and words[0].bare and words[0].text.startswith("{") and not _is_dice(words[0]):
         return nested(words[0].text)
     fields: Json = {}
     for word in words:
         if word.key is not None and _enters_a_list(command, word.key):
-            value = json.dumps(word.text, ensure_ascii=False) if word.quoted else word.text
+            value = json.dumps(word.text, ensure_ascii=False) if word.quoted or _is_dice(word) else word.text
             fields.setdefault("set", []).append({"path": word.key, "value": value})
         elif word.key is not None:
             _set(fields, _path(command, word.key), word.text)
@@ -110,6 +114,11 @@ def _fields(command: type[Command], words: list[Word], unsaid: Json) -> object:
     if rest:
         fields[waiting[0].key] = _the_rest(waiting[0], rest)
     return fields
+
+
+def _is_dice(word: Word) -> bool:
+    """A group such as `{1d8!,1d6!}kh1` begins as an object does."""
+    return bool(_GROUP_OF_DICE.match(word.text))
 
 
 def _require_plainly_a_flag(flag: Slot, text: Slot, before: list[Word], after: list[Word]) -> None:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar, cast
 
-from rollkeeper.base.model import Json
+from rollkeeper.base import limits
+from rollkeeper.base.model import Json, Model
 from rollkeeper.base.names import UnknownName, fold, hint, lookup
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands.rolls import Roll
@@ -12,10 +13,12 @@ from rollkeeper.rules.commands.roster import Join
 from rollkeeper.rules.dice.notation import parse
 from rollkeeper.rules.engine.choices import check
 from rollkeeper.rules.engine.command import ActorCommand, Command
+from rollkeeper.rules.party.things import weapons_of
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.rules.state.register import Seat
 
 T = TypeVar("T")
+M = TypeVar("M", bound=Model)
 
 # Stands for what was left out, until the encounter says what it is.
 UNSAID = "(unsaid)"
@@ -63,7 +66,7 @@ def _with_actor(first: ActorCommand, read: Read, sight: Sight, seat: Seat) -> An
     everyone = sight.encounter.game.combatants
     if lookup(everyone, first.actor) and getattr(first, "weapon", None) != UNSAID:
         return first
-    own = [c.name for c in everyone if seat.gm or c.name in seat.combatants]
+    own = [c.name for c in everyone if seat.controls(c.name)]
     ways: list[Any] = list(readings(read))
     for way in ways:
         if way.actor == UNSAID:
@@ -85,9 +88,9 @@ def _with_actor(first: ActorCommand, read: Read, sight: Sight, seat: Seat) -> An
 
 def _with_weapon(command: Any, sight: Sight, seat: Seat) -> Command:
     actor = lookup(sight.encounter.game.combatants, command.actor)
-    if getattr(command, "weapon", None) == UNSAID and actor and (seat.gm or actor.name in seat.combatants):
+    if getattr(command, "weapon", None) == UNSAID and actor and seat.controls(actor.name):
         sight.require_sheets([actor.name])
-        names = [weapon.name for weapon in actor.sheet.weapons or getattr(actor.sheet, "arms", ())]
+        names = [weapon.name for weapon in weapons_of(actor.sheet) or getattr(actor.sheet, "arms", ())]
         if len(names) != 1:
             raise Refusal(Code.INVALID_INPUT, f"weapon is required. {hint('', names)}", "weapon")
         command = command.but(weapon=names[0])
@@ -103,7 +106,7 @@ def _saved_roll(command: Roll, sight: Sight, seat: Seat) -> Roll:
     else:
         return command
     everyone = sight.encounter.game.combatants
-    own = [c for c in everyone if (seat.gm or c.name in seat.combatants) and sight.sees_sheet(c.name)]
+    own = [c for c in everyone if seat.controls(c.name) and sight.sees_sheet(c.name)]
     if command.actor:
         name = command.actor if lookup(everyone, command.actor) else None
         name = name or _completed(command.actor, [c.name for c in own], "actor", sight) or command.actor
@@ -134,11 +137,11 @@ def _saved_roll(command: Roll, sight: Sight, seat: Seat) -> Roll:
 
 def _with_full_names(command: Command, sight: Sight, seat: Seat) -> Command:
     """The rules say which name they do not know, and which they do, so this need not know any command."""
-    if command.may_undo or isinstance(command, Join) or _is_plainly_whole(command, sight):
+    if isinstance(command, Join) or _is_plainly_whole(command, sight):
         return command
     for _ in range(_MOST_SHORTENED):
         try:
-            check(sight.encounter, command, seat)
+            check(sight.encounter, command.parts(sight.encounter)[0], seat)
         except UnknownName as refusal:
             if longer := _lengthened(command, refusal, sight):
                 command = longer
@@ -156,6 +159,14 @@ def with_own_actor(read: Read, sight: Sight, seat: Seat | None) -> Command:
         if getattr(command, "weapon", None) != UNSAID:
             return command
     return read({})
+
+
+def full_name(sight: Sight, typed: str, field: str) -> str:
+    """For a question about a combatant, whose name may be typed as short as in a command."""
+    game, typed = sight.encounter.game, typed[: limits.NAME + 1]
+    if typed.strip() and not lookup(game.combatants, typed):
+        typed = _completed(typed, (c.name for c in game.combatants), field, sight) or typed
+    return str(game.find(typed, field).name)
 
 
 def asked_in_full(question: Callable[[Sight, Command], T], sight: Sight, command: Command) -> T:
@@ -182,22 +193,32 @@ def _is_plainly_whole(command: Command, sight: Sight) -> bool:
     known = {c.name for c in everyone}
     actor = next((c for c in everyone if c.name == vars(command).get("actor")), None)
     for key, value in vars(command).items():
-        if key == "weapon" and actor and any(w.name == value for w in vars(actor.sheet).get("weapons", ())):
+        if key == "weapon" and actor and any(w.name == value for w in weapons_of(actor.sheet)):
             continue
-        texts = value if type(value) is tuple else (value,)
+        texts = (
+            vars(value).values() if isinstance(value, Model) else value if type(value) is tuple else (value,)
+        )
         if key not in _PROSE and any(type(text) is str and text not in known for text in texts):
             return False
     return True
 
 
-def _renamed(command: Command, refusal: UnknownName, full: str) -> Command:
-    for name, field in type(command).model_fields.items():
+def _renamed(part: M, refusal: UnknownName, full: str) -> M:
+    """The name may lie in an object, as in `until.turnEndOf` and an `uphold`'s `correct.name`."""
+
+    def whole(value: object) -> object:
+        if isinstance(value, Model):
+            return value.but(**{key: full for key, inner in value if inner == refusal.typed})
+        if isinstance(value, tuple):
+            return tuple(full if each == refusal.typed else each for each in value)
+        return full if value == refusal.typed else value
+
+    for name, field in type(part).model_fields.items():
         if (field.alias or name) == refusal.field:
-            value = getattr(command, name)
-            if isinstance(value, tuple):
-                return command.but(**{name: tuple(full if v == refusal.typed else v for v in value)})
-            return command.but(**{name: full}) if value == refusal.typed else command
-    return command
+            return part.but(**{name: whole(getattr(part, name))})
+    return part.but(
+        **{key: _renamed(inner, refusal, full) for key, inner in part if isinstance(inner, Model)}
+    )
 
 
 def _completed(typed: str, known: Iterable[str], field: str | None, sight: Sight) -> str | None:

@@ -3,16 +3,17 @@
 import re
 from collections import ChainMap
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from rollkeeper.base import limits
 from rollkeeper.base.model import NOT_BOOL, SHORT_LIST, Json, Label, Model, Positive, ThingName
-from rollkeeper.base.names import fold, hint, unique
+from rollkeeper.base.names import fold, unique
 from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.perks.rule import Rules, vocabulary_in
-from rollkeeper.rules.perks.vocabulary import halves
+from rollkeeper.rules.perks.vocabulary import halves, plain
 
 Price = Annotated[int, Field(ge=0, le=100), NOT_BOOL]
 
@@ -105,8 +106,11 @@ def _meaning_of(name: str, catalogue: PerkCatalogue) -> Json:
         return {"leftToGm": "All of it: it names two perks. Keep one of the names."}
     if entry := entry_for(name, catalogue):
         return entry
-    near = hint(name, (entry["name"] for entry in catalogue.values()))
-    return {"leftToGm": f"All of it: it has no rules. {near if near.endswith('?') else ''}".strip()}
+    # Most real perks have no rules, so only a slip of a letter or two is taken for a mistake.
+    about_as_long = [known for known in catalogue if abs(len(known) - len(plain(name))) <= 2]
+    near = get_close_matches(plain(name), about_as_long, n=1, cutoff=0.8)
+    guess = f' Did you mean "{catalogue[near[0]]["name"]}"?' if near else ""
+    return {"leftToGm": f"All of it: it has no rules.{guess}"}
 
 
 def _by_name(sent: object) -> object:

@@ -15,6 +15,7 @@ from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.engine.command import ActorCommand, Command, Override, Sender
 from rollkeeper.rules.engine.ruleset import Ruleset
 from rollkeeper.rules.lines.reader import read_fields
+from rollkeeper.rules.lines.shorthand import full_name
 from rollkeeper.rules.lines.writer import write_pair
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.rules.state.game import Combatant, Phase
@@ -94,7 +95,7 @@ class Menu:
         """One combatant's, the table's or both. By default, the likeliest actors' and the table's."""
         game = self.sight.known.game
         owners: list[Combatant | None] = (
-            [] if actor is None else [game.find(actor[: limits.NAME + 1], "actor")]
+            [] if actor is None else [game[full_name(self.sight, actor, "actor")]]
         )
         if table:
             owners.append(None)
@@ -120,7 +121,9 @@ class Menu:
             if variant.command is command and all(
                 key in given for key in filter(None, (variant.owner, variant.offer.each))
             ):
-                owner = known.game.find(str(given[variant.owner]), variant.owner) if variant.owner else None
+                owner = None
+                if variant.owner:
+                    owner = known.game[full_name(self.sight, str(given[variant.owner]), variant.owner)]
                 scene = Scene(
                     known,
                     self.seat,

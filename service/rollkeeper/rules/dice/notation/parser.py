@@ -121,6 +121,11 @@ class _Parser:
         if self.cursor.take(_OPEN):
             inner = self._parenthesised()
             return Chain(inner, ()), f"({inner.text})", inner.lowest, inner.highest
+        if self.cursor.rest.startswith("{"):
+            raise invalid(
+                f"{self.cursor.quote_rest()} groups rolls as Roll20 and Foundry do, which Rollkeeper cannot. "
+                "Make each roll alone or, for dice of one size, write as in 2d8kh1."
+            )
         where = f"at {self.cursor.quote_rest()}" if self.cursor.rest else "at the end"
         raise invalid(
             f"Expected dice or a number {where}. Write a roll such as 2d6 + 3, with any label after it."
