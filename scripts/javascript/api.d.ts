@@ -24,7 +24,7 @@ type Section = {
   secret: boolean;
   rows: { label: string; value: string; help: string | null }[];
 };
-type Seat = { name: string; gm: boolean; combatants: string[]; revoked: boolean };
+type Seat = { name: string; gm: boolean; combatants: string[]; plays: string[]; revoked: boolean };
 type Option = { value: string; label: string; face: number | null; sides: number | null; note?: string };
 
 type Combatant = {

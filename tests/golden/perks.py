@@ -34,7 +34,7 @@ def _name_of(rule):
 
 
 def _damage(vocabulary):
-    return "damageDice" if vocabulary.combat_dice else "damage"
+    return "damageDice" if vocabulary.triggers_roll else "damage"
 
 
 def _modifiers(stat, vocabulary):
@@ -104,7 +104,7 @@ class PerkInventor:
 
     def _details_of_trigger(self, stat):
         chance, known, details = self.chance, self.known, _modifiers(stat, self.known)
-        if known.combat_dice and chance.random() < 0.3:
+        if known.triggers_roll and chance.random() < 0.3:
             details["roll"] = 3
         if known.damage_types and stat.lower().endswith("damage") and chance.random() < 0.5:
             details["damageType"] = chance.choice(known.damage_types)

@@ -67,7 +67,7 @@ def _perks_of(ruleset):
     return {
         **{f"rule {name} {word}": True for name in lists for word in getattr(known, name)},
         **{f"rule at {at} {stat}": known.most[stat] for at, stats in known.moments.items() for stat in stats},
-        "rule roll": known.combat_dice,
+        "rule roll": known.triggers_roll,
         **{
             f"catalogue {section} {name}": perk
             for section, perks in ruleset.perk_catalogue().items()

@@ -128,7 +128,7 @@ class Session:
             **{each: {"entry": [p.entry for p in game.proposals]} for each in ("accept", "refuse")},
             "pickUp": {"item": [pile.name for pile in game.ground]},
             "endHouseRule": {"name": [rule.name for rule in game.options.house_rules]},
-            "hazard": {} if self.ruleset.vocabulary.combat_dice else {"dice": DICE},
+            "hazard": {} if self.ruleset.vocabulary.triggers_roll else {"dice": DICE},
         }.get(key, {})
         fields = self.inventor.invent(self.known.for_seats[key], words, always=["use"])
         if "order" in fields and key == "reorder":

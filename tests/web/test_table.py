@@ -145,7 +145,7 @@ def test_nothing_hidden_reaches_a_players_page_and_the_gm_sees_it_marked(device,
     gm = sit(device(), table, "GM")
     gm.locator("#acting > form .submit button").first.click()
     expect(mia.locator("#awaited")).to_have_text("Your turn: Joe")
-    expect(mia.locator(".odds")).to_contain_text("No odds: a sheet is hidden")
+    expect(mia.locator(".odds")).to_contain_text("No odds can be told")
     press(mia.locator("#order"), "Ghoul")
     expect(mia.get_by_role("dialog")).to_contain_text("keeps this sheet hidden")
 

@@ -59,13 +59,14 @@ def find(things: Iterable[N], name: str, what: str, field: str | None = None) ->
 class UnknownName(Refusal):
     """It keeps the names that would have done, one of which may begin with what was typed."""
 
+    what: str = ""
     typed: str = ""
     known: Sequence[str] = ()
 
 
 def unknown(typed: str, known: Sequence[str], what: str, field: str | None = None) -> UnknownName:
     refusal = UnknownName(Code.UNKNOWN_NAME, f'No {what} is called "{typed}". {hint(typed, known)}', field)
-    refusal.typed, refusal.known = typed, known
+    refusal.what, refusal.typed, refusal.known = what, typed, known
     return refusal
 
 

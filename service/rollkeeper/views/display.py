@@ -219,8 +219,7 @@ def _perk(perk: Perk) -> Row:
 
 
 def price_of(perk: Perk) -> str:
-    cost = perk.cost
-    paid = {"Luck": cost.luck, "AP": cost.ap, "ammo": cost.ammo} if cost else {}
+    paid = {label_of(what): amount for what, amount in perk.cost or ()}
     limited = {"a turn": perk.times_a_turn, "a fight": perk.times_a_fight}
     return ", ".join(f"{amount} {what}" for what, amount in (paid | limited).items() if amount)
 

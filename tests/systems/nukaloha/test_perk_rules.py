@@ -97,7 +97,7 @@ def test_a_limited_perk_counts_when_named_and_is_used_up_only_by_taking_effect()
     [
         ({"stat": "damage", "add": 1}, {"cost": {"luck": 1}}, "cannot cost luck"),
         ({"stat": "toDodge", "add": 1}, {"chosen": True}, "changes toDodge"),
-        ({"at": "hit", "stat": "damage", "add": 1, "roll": 1}, {}, "no combat dice"),
+        ({"at": "hit", "stat": "damage", "add": 1, "roll": 1}, {}, "roll no dice"),
         ({"stat": "toHti", "add": 1}, {}, "toHit"),
     ],
 )

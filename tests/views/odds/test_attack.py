@@ -49,7 +49,7 @@ def test_an_attack_that_the_rules_forbid_has_no_odds():
     fight = under_way(at(ash, 0), at(drone, 50))
     with refused("OUT_OF_RANGE"):
         odds_of(fight, "Ash", "Drone")
-    with refused("INVALID_INPUT", "not for `endTurn`"):
+    with refused("INVALID_INPUT", "no odds for `endTurn`"):
         attack_odds(Sight(fight.run.encounter, gm=True), EndTurn(actor="Ash"))
 
 

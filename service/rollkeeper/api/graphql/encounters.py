@@ -17,7 +17,6 @@ from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.facets import Facet
 from rollkeeper.referee import EntryView, RawCommand, Reader, entries_between, post_of
-from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.lines import write_line
 from rollkeeper.rules.lines.help import CommandHelp
@@ -29,11 +28,7 @@ from rollkeeper.views.words.markup import PostFormat
 _ATTACK = input_object(
     "AttackInput",
     "An attack, in the encounter's own system or as one line.",
-    {
-        r.name: (input_type(attack) | None, f"In {r.title}.")
-        for r in newest_rulesets()
-        if (attack := catalogue(r).commands.get("attack"))
-    }
+    {r.name: (input_type(r.odds_of) | None, f"In {r.title}.") for r in newest_rulesets() if r.odds_of}
     | {"line": (str | None, "Such as `attack Joe Ghoul Pistol`.")},
     one_of=True,
 )
@@ -190,6 +185,7 @@ class Encounter:
     ) -> EntryConnection:
         if first is not None and last is not None:
             raise Refusal(Code.INVALID_INPUT, "Give `first` or `last`, not both.", "last")
+        combatant = combatant and await self.reader.name_in_the_log(combatant)
         wanted = {Facet.SEAT: seat, Facet.COMBATANT: combatant, Facet.ROUND: round, Facet.KIND: kind}
         page = await self.reader.page(
             [facet.of(value) for facet, value in wanted.items() if value is not None],

@@ -15,7 +15,7 @@ from rollkeeper.clients.client.seat import Seat
 
 User = discord.User | discord.Member
 
-SEATS = "seats { name gm combatants revoked externalId }"
+SEATS = "seats { name gm combatants plays revoked externalId }"
 
 
 class Binding(NamedTuple):
@@ -40,13 +40,15 @@ class SeatView(NamedTuple):
     name: str
     gm: bool
     combatants: list[str]
+    plays: list[str]
     revoked: bool
     user: str | None
 
     @classmethod
     def all_in(cls, state: Json) -> list[Self]:
         return [
-            cls(s["name"], s["gm"], s["combatants"], s["revoked"], s["externalId"]) for s in state["seats"]
+            cls(s["name"], s["gm"], s["combatants"], s["plays"], s["revoked"], s["externalId"])
+            for s in state["seats"]
         ]
 
 

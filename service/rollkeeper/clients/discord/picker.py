@@ -114,9 +114,11 @@ class _Picker:
         actors = {key: name for key, name in self.bound.combatants.items() if gm or name in own}
         if whose is None:
             awaited = (await self._ask("state { waitingFor }"))["state"]["waitingFor"]
-            played = {name for each in self.bound.seats if not each.gm for name in each.combatants}
             # A GM who is awaited along with players means the NPCs.
-            likeliest = [*sorted(awaited, key=played.__contains__), *([] if gm else own)]
+            likeliest = [
+                *sorted(awaited, key=lambda name: not seat or name not in seat.plays),
+                *([] if gm else own),
+            ]
             whose = next((key for name in likeliest for key in actors if actors[key] == name), TABLE)
         actor = actors.get(whose)
         found = await self._actions(actor)

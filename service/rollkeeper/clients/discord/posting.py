@@ -206,12 +206,8 @@ class _Channel:
             return None
 
     def _awaited(self) -> dict[str, str]:
-        """Whoever plays an awaited combatant. The GMs play those who have no player."""
         state = self._state
-        seats = [seat for seat in SeatView.all_in(state) if not seat.revoked]
-        awaited: list[SeatView] = []
-        for name in state["waitingFor"]:
-            awaited += [p for p in seats if name in p.combatants] or [p for p in seats if p.gm]
+        awaited = [p for name in state["waitingFor"] for p in SeatView.all_in(state) if name in p.plays]
         users = [*dict.fromkeys(p.user for p in awaited if p.user and p.user.isdecimal())][:_MOST_MENTIONS]
         return {f"{state['fight']}/{state['round']}/{user}": user for user in users}
 

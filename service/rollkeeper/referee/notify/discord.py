@@ -108,12 +108,10 @@ def trial(now: int) -> Message:
 
 
 async def _users_playing(reader: Reader, names: Collection[str]) -> list[str]:
-    """A GM plays whomever no seat does."""
     if not names:
         return []
-    seats = [seat for seat in reader.record.encounter.register.seats if not seat.revoked]
-    unplayed = set(names).difference(*(seat.combatants for seat in seats))
-    playing = (s for s in seats if (s.gm and unplayed) or any(name in names for name in s.combatants))
+    register = reader.record.encounter.register
+    playing = (seat for seat in register.seats if register.played_by(seat, names))
     given = await _attached(reader).all(_USER_OF)
     return list(dict.fromkeys(filter(None, (given.get(str(seat.id)) for seat in playing))))[:_MOST_MENTIONED]
 

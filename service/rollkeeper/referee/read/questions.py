@@ -17,7 +17,7 @@ from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.ruleset import Encounter
 from rollkeeper.rules.lines import write_line
-from rollkeeper.rules.lines.shorthand import asked_in_full, with_own_actor
+from rollkeeper.rules.lines.shorthand import asked_in_full, full_name, with_own_actor
 from rollkeeper.rules.registry import find_ruleset
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.rules.state.register import Register, Seat
@@ -33,10 +33,10 @@ _MOST_CANDIDATES = 5_000
 async def choices(reader: Reader, actor: str, kind: str | None) -> list[Command]:
     """What the GM could send for this combatant, or, to anyone else, what its own player could."""
     encounter = reader.sight.known
-    combatant = encounter.game.find(actor[: limits.NAME + 1], "actor")
+    combatant = encounter.game[full_name(reader.sight, actor, "actor")]
     reader.sight.require_sheets([combatant.name])
     seat = reader.seat
-    if seat is None or not (seat.gm or combatant.name in seat.combatants):
+    if seat is None or not seat.controls(combatant.name):
         seat = Seat(id=0, name="", combatants=(combatant.name,))
     candidates, pace = [], Pace()
     for command in islice(worth_trying(encounter, seat, combatant, kind), _MOST_CANDIDATES + 1):
@@ -81,10 +81,9 @@ def _menu(reader: Reader, seat: Seat) -> Iterator[Menu]:
 
 
 async def action_odds(workers: Workers, address: str, reader: Reader, offered: Offered) -> AttackOdds | None:
-    """None for all but an attack whose odds the reader may know, and that can be worked out."""
-    if offered.command.key == "attack":
-        with suppress(Refusal):
-            return await odds(workers, address, reader, RawCommand(offered.command.as_sent()))
+    """None unless the reader may know them, and they can be worked out."""
+    with suppress(Refusal):
+        return await odds(workers, address, reader, RawCommand(offered.command.as_sent()))
     return None
 
 

@@ -45,7 +45,7 @@ class Play(Generic[G]):
     draws: list[Draw] = field(default_factory=list)
 
     def record(self, event: Event) -> None:
-        """Say that something happened. `game` or `table` shows it from here on."""
+        """Say that something happened. `game` or `register` shows it from here on."""
         assert self.ruleset.has(event.needs), f"{event.type} {self.ruleset.too_new}"
         self.events.append(event)
         # On a pydantic model, `isinstance` and a `hasattr` that fails each cost many times this.
@@ -78,7 +78,7 @@ class Play(Generic[G]):
             raise Refusal(Code.FORBIDDEN, f"Only the GM may {to}.", field)
 
     def require_control(self, name: str, field: str | None = None) -> None:
-        if self.seat is None or self.seat.gm or name in self.seat.combatants:
+        if self.seat is None or self.seat.controls(name):
             return
         own = ", ".join(self.seat.combatants) or "nobody yet"
         message = f'The seat "{self.seat.name}" does not control {name}. It plays {own}.'

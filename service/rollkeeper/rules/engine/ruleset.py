@@ -104,6 +104,8 @@ class Ruleset:
     offers: Loader = _nothing
     odds: Loader = _nothing
     importer: Loader = _nothing
+    # The command whose odds can be asked for. It has an `actor` and a `target`.
+    odds_of: type[Command] | None = None
 
     @property
     def id(self) -> str:

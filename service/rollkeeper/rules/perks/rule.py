@@ -125,8 +125,8 @@ class Rule(Model):
         return self
 
     def _require_bounded(self, known: Vocabulary) -> None:
-        if self.roll and not known.combat_dice:
-            raise ValueError("has `roll`, and this system has no combat dice")
+        if self.roll and not known.triggers_roll:
+            raise ValueError("has `roll`, and this system's triggers roll no dice")
         if self.at and not 0 < (self.add or 0) <= known.most[self.stat]:
             raise ValueError(f"needs an `add` from 1 to {known.most[self.stat]:,} for {self.stat}")
         if self.at and self.stat.lower().endswith("effect") != bool(self.modifiers):

@@ -31,8 +31,8 @@ class Vocabulary:
     sheet_numbers: tuple[str, ...] = ()
     action_numbers: tuple[str, ...] = ()
     damage_types: tuple[str, ...] = ()
-    # Whether a trigger may `roll` for Effects.
-    combat_dice: bool = False
+    # Whether a trigger may `roll` the system's own dice.
+    triggers_roll: bool = False
     # What a perk may cost.
     costs: tuple[str, ...] = ()
     # The stats and moments that no command with a `use` reaches, so that a chosen perk would never count.

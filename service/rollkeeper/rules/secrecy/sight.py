@@ -13,7 +13,7 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple, get_args
 
 from rollkeeper.base.model import NO_COMBATANT, Json, Model
-from rollkeeper.base.names import fold
+from rollkeeper.base.names import UnknownName, fold
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands.health import HealthSeen, health_of
 from rollkeeper.rules.engine.choices import check
@@ -172,7 +172,7 @@ class Sight:
         messages = " ".join(fault.message for fault in (refusal, *refusal.others))
         named = [name for name in self._mentioned(messages) if not self.sees_sheet(name)]
         # The nearest combatant's name is no secret, though the nearest of its weapons is.
-        if not named or refusal.message.startswith("No combatant is called"):
+        if not named or (isinstance(refusal, UnknownName) and refusal.what == "combatant"):
             return refusal
         return self._vague(named[:1])
 
@@ -198,10 +198,7 @@ class Sight:
             "overdue": game.clock.overdue,
             "clock_paused": game.clock.paused_with is not None,
             "combatants": tuple(map(self.combatant, game.combatants)),
-            "seats": tuple(
-                SeatView.model_validate(vars(s) | {"id": f"{register.id}/seat/{s.id}"})
-                for s in register.seats
-            ),
+            "seats": tuple(map(self._seat, register.seats)),
             "secrets": tuple(self._secrets()),
             "disputes": register.disputes,
             "ground": tuple(Thing(name=pile.name, count=pile.count) for pile in game.ground),
@@ -209,6 +206,11 @@ class Sight:
             "undoable": tuple(move.seq for move in register.undoable),
         }
         return ruleset.state_view(**fields | details)
+
+    def _seat(self, seat: Seat) -> SeatView:
+        register = self.encounter.register
+        plays = register.played_by(seat, (c.name for c in self.encounter.game.combatants))
+        return SeatView.model_validate(vars(seat) | {"id": f"{register.id}/seat/{seat.id}", "plays": plays})
 
     def _mentioned(self, message: str) -> list[str]:
         """Whole names as the encounter spells them: no Ed in "called", and no Ghoul in "Ghoul 2"."""

@@ -77,7 +77,9 @@ class SeatView(Model):
     gm: bool
     """Whether it is a GM's."""
     combatants: tuple[str, ...]
-    """Whom it plays."""
+    """Whom it was given to play."""
+    plays: tuple[str, ...]
+    """Whose turns it takes: those, and for a GM everyone whom no seat was given. None once it is revoked."""
     revoked: bool
     """Whether its token has stopped working."""
     external_id: str | None = None

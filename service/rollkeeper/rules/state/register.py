@@ -1,5 +1,6 @@
 """The table around the game: seats, secrets and disputes. Undo never rolls any of it back."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from rollkeeper.base.model import Json, Model
@@ -13,6 +14,10 @@ class Seat(Model):
     gm: bool = False
     combatants: tuple[str, ...] = ()
     revoked: bool = False
+
+    def controls(self, name: str) -> bool:
+        """Whether it may act for that combatant, as a GM may for anyone."""
+        return self.gm or name in self.combatants
 
 
 class SecretKind(StrEnum):
@@ -72,6 +77,12 @@ class Register(Model):
     def hides(self, combatant_id: int) -> bool:
         """Whether that combatant's sheet is still secret."""
         return any(secret.seq == combatant_id for secret in self.secrets)
+
+    def played_by(self, seat: Seat, names: Iterable[str]) -> tuple[str, ...]:
+        """Those of these combatants whose turns are that seat's to take. A GM plays whomever no seat does."""
+        played = {name for each in self.seats if not each.revoked for name in each.combatants}
+        own = (name for name in names if name in seat.combatants or (seat.gm and name not in played))
+        return () if seat.revoked else tuple(own)
 
     def with_seat(self, changed: Seat) -> "Register":
         return self.but(seats=tuple(changed if seat.id == changed.id else seat for seat in self.seats))

@@ -12,7 +12,7 @@ from rollkeeper.systems.d100.rules.sheet import Position
 from rollkeeper.systems.d100.rules.splits import most_to_armor
 from rollkeeper.views.display import Place
 from rollkeeper.views.offers.hints import Ask, Candidate, Group, Offer, Offers, Scene
-from rollkeeper.views.offers.shared import ATTACK, allies, enemies, in_need, one_of
+from rollkeeper.views.offers.shared import ATTACK, USE_ITEM, allies, enemies, in_need, one_of
 
 _COMPASS = {"North": (0, 1), "East": (1, 0), "South": (0, -1), "West": (-1, 0)}
 
@@ -68,6 +68,7 @@ OFFERS = Offers(
                 between=lambda _: (0, sys.maxsize),
             ),
         ),
+        "useItem": USE_ITEM,
         "move": Offer(group=Group.MOVE).asking(to=Ask(among=_steps, reach=_stride)),
         "firstAid": Offer(group=Group.HELP).asking(target=Ask(label="Patient", among=allies, main=True)),
         "recover": Offer(group=Group.HELP, when=lambda scene: in_need(scene.actor)),

@@ -31,13 +31,15 @@ class AttackOdds(Model):
 
 
 def attack_odds(sight: Sight, command: Command) -> AttackOdds:
-    """`command` is the ruleset's own `attack`. It need not be the actor's turn, nor the fight begun."""
-    if command.key != "attack":
-        raise Refusal(Code.INVALID_INPUT, f"Odds are worked out for `attack`, not for `{command.key}`.")
+    """It need not be the actor's turn, nor the fight begun."""
+    ruleset = sight.encounter.ruleset
+    if type(command) is not ruleset.odds_of:
+        only = f" Odds are worked out for `{ruleset.odds_of.key}`." if ruleset.odds_of else ""
+        raise Refusal(Code.INVALID_INPUT, f"{ruleset.title} has no odds for `{command.key}`.{only}")
     # First, because any other refusal could tell of a hidden sheet.
     fields = vars(command)
     sight.require_sheets(filter(None, (fields["actor"], fields["target"])))
-    prospect = analysis_of(sight.encounter.ruleset).prospect(sight, command)
+    prospect = analysis_of(ruleset).prospect(sight, command)
     return AttackOdds(
         actor=prospect.actor,
         target=prospect.target,

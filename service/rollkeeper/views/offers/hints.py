@@ -53,7 +53,7 @@ class Scene:
     @property
     def plays(self) -> list[str]:
         """Everyone for whom the seat may act."""
-        return [c.name for c in self.game.combatants if self.seat.gm or c.name in self.seat.combatants]
+        return [c.name for c in self.game.combatants if self.seat.controls(c.name)]
 
     def named_by(self, key: str) -> Any:
         """The combatant in one of those fields, or else the actor."""

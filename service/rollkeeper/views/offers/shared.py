@@ -6,6 +6,7 @@ from typing import Any
 from rollkeeper.base import limits
 from rollkeeper.base.model import Json
 from rollkeeper.base.names import lookup
+from rollkeeper.rules.party.things import weapons_of
 from rollkeeper.rules.secrecy.reveals import name_behind
 from rollkeeper.rules.secrecy.stand_ins import blank_sheets
 from rollkeeper.rules.state.game import Combatant, Status, allied
@@ -49,7 +50,7 @@ def perks(scene: Scene, weapon: Any = None) -> Iterator[Candidate]:
     if scene.actor is None:
         return
     sheet = scene.actor.sheet
-    weapon = weapon or lookup(getattr(sheet, "weapons", ()), str(scene.values.get("weapon", "")))
+    weapon = weapon or lookup(weapons_of(sheet), str(scene.values.get("weapon", "")))
     for perk in (*sheet.perks, *getattr(weapon, "perks", ()), *scene.game.options.house_rules):
         if perk.optional and any(rule.at != "use" for rule in perk.rules):
             price = price_of(perk)
@@ -147,8 +148,6 @@ ASKS = {
 }
 
 COMMANDS: Hints = {
-    "attack": ATTACK,
-    "useItem": USE_ITEM,
     "endTurn": Offer(group=Group.TURN),
     "start": Offer(label="Start the fight", group=Group.FIGHT, primary=True).asking(
         initiator=Ask(among=lambda scene: names(c for c in scene.game.combatants if c.active), trusted=True)

@@ -7,26 +7,41 @@ import { counted, duration, listed } from "../common/words.js";
 
 // The middle of each band, as a share of full health.
 const BANDS = { unhurt: 1, hurt: 3 / 4, wounded: 3 / 8, critical: 1 / 8, fallen: 0 };
+const NAMES_IN_BANNER = 3;
 
 let ticking;
 
-export function showStanding({ id, state }) {
-  fill(byId("round"), roundOf(state));
-  const awaited = el(
-    "span",
-    state.waitingFor.length > 0 && ["Waiting for ", el("strong", listed(state.waitingFor))],
+const firstFew = (names) =>
+  listed(
+    names.length > NAMES_IN_BANNER + 1
+      ? [...names.slice(0, NAMES_IN_BANNER), `${names.length - NAMES_IN_BANNER} more`]
+      : names,
   );
-  // It is a live region, and would be read out again at every entry.
-  if (awaited.textContent !== byId("awaited").textContent) fill(byId("awaited"), awaited);
-  byId("turn").hidden = state.phase !== "fighting";
 
+/** `yours` are the awaited whom the reader plays. `untimed` stands in the place of a clock that is off. */
+export function showBanner(state, yours = [], untimed = "") {
+  const waiting =
+    state.phase === "fighting" ? ["Waiting for ", el("strong", firstFew(state.waitingFor))] : roundOf(state);
+  const words = el("span", yours.length ? ["Your turn: ", firstFew(yours)] : waiting);
+  // It is a live region, and would be read out again at every entry.
+  if (words.textContent !== byId("awaited").textContent) fill(byId("awaited"), words);
   clearInterval(ticking);
-  const tick = () => fill(byId("clock"), clockOf(state));
+  const tick = () => fill(byId("clock"), state.phase === "fighting" && (clockOf(state) ?? untimed));
   tick();
   if (state.deadline) ticking = setInterval(tick, 1000);
+}
 
-  const place = ({ name }) => (state.order.includes(name) ? state.order.indexOf(name) : state.order.length);
-  const ordered = [...state.combatants].sort((one, other) => place(one) - place(other));
+export function inTurnOrder({ order, combatants }) {
+  const place = ({ name }) => (order.includes(name) ? order.indexOf(name) : order.length);
+  return [...combatants].sort((one, other) => place(one) - place(other));
+}
+
+export function showStanding({ id, state }) {
+  fill(byId("round"), roundOf(state));
+  showBanner(state);
+  byId("turn").hidden = state.phase !== "fighting";
+
+  const ordered = inTurnOrder(state);
   fill(
     byId("order"),
     ordered.map((combatant) => row(combatant, state)),
@@ -53,7 +68,7 @@ export function roundOf({ phase, fight, round }) {
   return `${round ? `Round ${round}` : "Surprise round"}${fight > 1 ? ` of fight ${fight}` : ""}`;
 }
 
-export function clockOf({ deadline, overdue, clockPaused }) {
+function clockOf({ deadline, overdue, clockPaused }) {
   if (clockPaused) return "Clock paused";
   if (overdue) return "Overdue";
   if (!deadline) return null;

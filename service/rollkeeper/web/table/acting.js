@@ -6,7 +6,7 @@ import { button } from "../forms/dialog.js";
 import { clearRefusal, showRefusal } from "../forms/field.js";
 import { Composer, compose } from "./composer.js";
 import { conditionsOf, metersOf, showSheet } from "./standing.js";
-import { addFromSheets } from "./gm.js";
+import { addFromSheets } from "./joining.js";
 import { meantBy } from "./meant.js";
 import { drawnDie } from "./parameters.js";
 import { showInvitations, unseated } from "./seating.js";

@@ -6,9 +6,8 @@ import { button, download, openDialog } from "../forms/dialog.js";
 import { form } from "../forms/field.js";
 import { forget, remembered } from "../seats/remembered.js";
 import { accepted } from "../setup/opening.js";
-import { Roster } from "../setup/roster.js";
-import { formsOf } from "../setup/systems.js";
 import { buttonsFor, gmActions, grouped } from "./acting.js";
+import { addFromSheets } from "./joining.js";
 import { showInvitations } from "./seating.js";
 import { typeCommand } from "./typing.js";
 import { showWebhooks } from "./webhooks.js";
@@ -17,9 +16,6 @@ const PARTY = "query Party($id: ID!) { encounter(id: $id) { party } }";
 const DELETE = `mutation Delete($encounterId: ID!) {
   deleteEncounter(input: {encounterId: $encounterId}) { userErrors { code message field } }
 }`;
-
-/** Sheets that have yet to join outlast their dialog. @type {import("../setup/roster.js").Draft} */
-const draft = { combatants: [], warnings: {}, text: "" };
 
 /** @param {Table} table */
 export function gmToolsOf(table) {
@@ -63,25 +59,4 @@ function keeping({ source, seat: { id, token } }) {
     form("Download the ledger, with secrets", ledger),
     button("Delete this table", confirm),
   );
-}
-
-/** @param {Table} table */
-export async function addFromSheets(table) {
-  const { ruleset } = table.now;
-  const roster = new Roster(ruleset, await formsOf(ruleset.split("/")[0]), draft, () => {});
-  async function add() {
-    roster.requireRead();
-    if (!draft.combatants.length) throw new Error("Read some sheets, or fill in a form, first.");
-    // Each leaves the list as it joins, so a refusal leaves just those still to come.
-    while (draft.combatants.length) {
-      const line = JSON.stringify({ join: draft.combatants[0] });
-      await table.send(line, table.now.seq, { command: "join", fields: [] });
-      draft.combatants.shift();
-      roster.show();
-    }
-    draft.warnings = {};
-    dialog.close();
-  }
-  const dialog = openDialog("Add from sheets", roster.intake, form("Add them", add, roster.review));
-  roster.takeDrops(dialog);
 }

@@ -3,7 +3,7 @@
 import { el, sentence, theirs } from "../common/dom.js";
 import { button } from "../forms/dialog.js";
 import { compose } from "./composer.js";
-import { inTurnOrder } from "./standing.js";
+import { inTurnOrder } from "../encounter/standing.js";
 
 // How far the picture reaches beyond the outermost combatant.
 const SPARE_ZONES = 2;

@@ -1,8 +1,8 @@
 // Where the fight stands, for someone who is in it: whose turn it is, everyone's state, and their sheets.
 
 import { badge, byId, el, fill, sentence, theirs } from "../common/dom.js";
-import { counted, listed } from "../common/words.js";
-import { clockOf, roundOf, row } from "../encounter/standing.js";
+import { counted } from "../common/words.js";
+import { inTurnOrder, roundOf, row, showBanner } from "../encounter/standing.js";
 import { button, openDialog } from "../forms/dialog.js";
 import { compose } from "./composer.js";
 
@@ -11,18 +11,6 @@ const SHEET = `query Sheet($id: ID!, $name: String!) {
 }`;
 // A longer value gets a line of its own.
 const SHORT_VALUE = 14;
-
-const NAMES_IN_BANNER = 3;
-
-let ticking = 0;
-
-/** @param {string[]} names */
-const firstFew = (names) =>
-  listed(
-    names.length > NAMES_IN_BANNER + 1
-      ? [...names.slice(0, NAMES_IN_BANNER), `${names.length - NAMES_IN_BANNER} more`]
-      : names,
-  );
 
 /** @param {Meter[]} meters */
 export const metersOf = (meters) =>
@@ -47,24 +35,9 @@ export const conditionsOf = (conditions) =>
 /** @param {Table} table */
 export function showTurn({ now: { state, title }, mine }) {
   const awaited = state.waitingFor.filter((name) => mine.includes(name));
-  const waiting =
-    state.phase === "fighting" ? ["Waiting for ", el("strong", firstFew(state.waitingFor))] : roundOf(state);
-  const words = el("span", awaited.length ? ["Your turn: ", firstFew(awaited)] : waiting);
-  // It is a live region, and would be read out again at every entry.
-  if (words.textContent !== byId("awaited")?.textContent) fill(byId("awaited"), words);
+  showBanner(state, awaited, roundOf(state));
   byId("banner")?.classList.toggle("mine", awaited.length > 0);
   document.title = `${awaited.length ? "Your turn · " : ""}${title} · Rollkeeper`;
-  clearInterval(ticking);
-  const tick = () => fill(byId("clock"), state.phase === "fighting" && (clockOf(state) ?? roundOf(state)));
-  tick();
-  if (state.deadline) ticking = setInterval(tick, 1000);
-}
-
-/** @param {Standing["state"]} state */
-export function inTurnOrder({ order, combatants }) {
-  const place = (/** @type {Combatant} */ { name }) =>
-    order.includes(name) ? order.indexOf(name) : order.length;
-  return [...combatants].sort((one, other) => place(one) - place(other));
 }
 
 /** @param {Table} table */

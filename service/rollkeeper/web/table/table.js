@@ -16,7 +16,7 @@ const NOW = `query Now($id: ID!) {
     state {
       phase fight round waitingFor order deadline overdue clockPaused ${GAUGES} dice { ${OPTION} }
       combatants { name side npc status health hiddenSheet hp maxHp ${GAUGES} place { label zone x y } }
-      seats { name gm combatants revoked } secrets { entry kind name } disputes { seq entry seat }
+      seats { name gm combatants plays revoked } secrets { entry kind name } disputes { seq entry seat }
       proposals { entry name }
     }
   }
@@ -33,15 +33,8 @@ const PREVIEW = `query Preview($id: ID!, $line: String!, $action: String) {
 /** @param {Standing} now */
 const isGm = ({ state, viewerSeat }) => state.seats.some(({ name, gm }) => gm && name === viewerSeat);
 
-/** Those whom the seat is expected to play. A GM plays whomever no player does. @param {Standing} now */
-function playedIn(now) {
-  const { seats, combatants } = now.state;
-  const players = (/** @type {string} */ name) =>
-    seats.filter((seat) => !seat.revoked && seat.combatants.includes(name));
-  const isMine = (/** @type {string} */ name) =>
-    players(name).some((seat) => seat.name === now.viewerSeat) || (isGm(now) && !players(name).length);
-  return combatants.map(({ name }) => name).filter(isMine);
-}
+/** @param {Standing} now */
+const playedIn = ({ state, viewerSeat }) => state.seats.find(({ name }) => name === viewerSeat)?.plays ?? [];
 
 export class Table {
   #onChange;

@@ -86,5 +86,6 @@ D100 = Ruleset(
     display=lazy(f"{_PACKAGE}.display:DISPLAY"),
     offers=lazy(f"{_PACKAGE}.offers:OFFERS"),
     odds=lazy(f"{_PACKAGE}.odds:ANALYSIS"),
+    odds_of=attack.Attack,
     importer=lazy(f"{_PACKAGE}.importing:DIALECT"),
 )

@@ -116,5 +116,6 @@ FALLOUT_2D20 = Ruleset(
     display=lazy(f"{_PACKAGE}.display:DISPLAY"),
     offers=lazy(f"{_PACKAGE}.offers:OFFERS"),
     odds=lazy(f"{_PACKAGE}.odds:ANALYSIS"),
+    odds_of=targeting.Attack,
     importer=lazy(f"{_PACKAGE}.importing:DIALECT"),
 )

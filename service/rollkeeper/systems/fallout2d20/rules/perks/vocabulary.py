@@ -57,7 +57,7 @@ VOCABULARY = Vocabulary(
     sheet_numbers=(*(attribute.value for attribute in Attribute), "level", "injuredArms"),
     action_numbers=("fireRate", "weaponDamage", "distance", "bandsOff", "effects", "complications"),
     damage_types=tuple(kind.value for kind in DamageType),
-    combat_dice=True,
+    triggers_roll=True,
     costs=("luck", "ap", "ammo"),
     passive=(
         *("defense", "dr", "injuredAt", "initiative", "regained", "majorActionCost", "secondAction"),
