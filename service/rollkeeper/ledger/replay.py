@@ -62,12 +62,12 @@ class Replay:
         seat = next((seat for seat in encounter.register.seats if seat.name == entry["seat"]), None)
         if seat is None and entry["seat"] is not None:
             raise Flawed(Flaw.RULES_BROKEN, f"It comes from {shown(entry['seat'])}, which is no seat.")
-        if len(command.parts(encounter)) > 1:
+        if len(parts := command.parts(encounter)) > 1 and parts[0] is not command:
             raise Flawed(Flaw.RULES_BROKEN, "It holds several commands in one.")
         Submission(command, seat, entropy=entry.get("entropy"), saw=entry.get("saw")).check()
         dealt = deal_of(entry)
         dice = ScriptedDice([draw["face"] for draw in dealt["draws"]] if dealt else ())
-        outcome = decide(encounter, command, seat, dice, entry["time"], self.past)
+        outcome = decide(encounter, command, seat, dice, entry["time"], self.past, replaying=True)
         dice.finish()
         return outcome
 

@@ -129,7 +129,7 @@ class TurnMoved(OpenEvent):
 def corrected(play: Play[Any], correction: Correction) -> tuple[Combatant, tuple[Change, ...]]:
     """What the correction would make of its combatant, and what would have changed."""
     old = play.game.find(correction.name, "name")
-    new = old.but(side=correction.side or old.side, sheet=_corrected_sheet(play, old, correction)).readied()
+    new = old.but(side=correction.side or old.side, sheet=corrected_sheet(play, old, correction)).readied()
     if correction.side:
         require_clear_side(play, new)
     if correction.sheet or correction.set or correction.learn:
@@ -151,7 +151,7 @@ def correct(play: Play[Any], correction: Correction) -> None:
         play.record(StatusChanged(name=new.name, status=new.status))
 
 
-def _corrected_sheet(play: Play[Any], old: Combatant, correction: Correction) -> Model:
+def corrected_sheet(play: Play[Any], old: Combatant, correction: Correction) -> Model:
     sheet = old.sheet.as_written().model_dump(mode="json")
     for field in correction.clear:
         if field not in sheet:

@@ -1,6 +1,6 @@
 """Disputing an entry, and the GM's ruling on it."""
 
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import model_validator
 
@@ -8,11 +8,14 @@ from rollkeeper.base import limits
 from rollkeeper.base.model import Name, Note, Seq
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands.corrections import Correction, Overridden, correct
-from rollkeeper.rules.commands.undo import rewind
+from rollkeeper.rules.commands.undo import reseating, rewind
 from rollkeeper.rules.engine.command import Command, Sender
 from rollkeeper.rules.engine.event import Exposure
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.state.register import Dispute, Register, RegisterEvent
+
+if TYPE_CHECKING:
+    from rollkeeper.rules.engine.ruleset import Encounter
 
 _OPEN_FOR_A_PLAYER = 10
 
@@ -66,6 +69,10 @@ class Uphold(Ruling):
         if self.undo and self.correct:
             raise ValueError("can undo or correct, but not both")
         return self
+
+    def parts(self, encounter: "Encounter") -> tuple[Command, ...]:
+        entry = next((d.entry for d in encounter.register.disputes if d.seq == self.dispute), None)
+        return (self, *reseating(encounter, entry)) if self.undo and entry else (self,)
 
 
 class Disputed(RegisterEvent):

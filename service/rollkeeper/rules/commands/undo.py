@@ -1,15 +1,19 @@
 """Voiding game commands. Their entries, and their dice, stay in the ledger."""
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from rollkeeper.base import limits
 from rollkeeper.base.model import Note, Seq
 from rollkeeper.base.names import fold
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands.seats import AssignSeat
 from rollkeeper.rules.engine.command import ActorCommand, Command
 from rollkeeper.rules.engine.event import Exposure
 from rollkeeper.rules.engine.play import Play
-from rollkeeper.rules.state.register import Move, Register, RegisterEvent
+from rollkeeper.rules.state.register import Departure, Move, Register, RegisterEvent
+
+if TYPE_CHECKING:
+    from rollkeeper.rules.engine.ruleset import Encounter
 
 
 class Undo(Command):
@@ -24,6 +28,10 @@ class Undo(Command):
     """Why."""
     back_to: Seq | None = None
     """Void this entry, and every game command since."""
+
+    def parts(self, encounter: "Encounter") -> tuple[Command, ...]:
+        moves = encounter.register.undoable
+        return (self, *reseating(encounter, self.back_to or moves[-1].seq)) if moves else (self,)
 
 
 class Undone(RegisterEvent):
@@ -94,7 +102,30 @@ def rewind(play: Play[Any], seq: int, reason: str | None, field: str) -> None:
     play.restarts_clock = True
 
 
-def remember(play: Play[Any], command: Command) -> None:
+def reseating(encounter: "Encounter", seq: int) -> tuple[AssignSeat, ...]:
+    """What must follow an undo back to `seq`, for those whom it brings back to have their own seats again.
+
+    Undo leaves the seats alone. These are entries of their own, which every version's verifier replays.
+    """
+    register = encounter.register
+
+    def there_afterwards(combatant_id: int) -> bool:
+        return combatant_id < seq or combatant_id in register.arrivals
+
+    gone = (each for move in register.undoable if move.seq >= seq for each in move.departures)
+    back = {each.name: each.seats for each in gone if there_afterwards(each.id)}
+    staying = {c.name for c in encounter.game.combatants if there_afterwards(c.id)}
+    commands = []
+    for seat in register.seats:
+        # A seat that was given a later namesake was never given the one who comes back.
+        own = [name for name, seats in back.items() if seat.id in seats]
+        if set(own) != back.keys() & seat.combatants:
+            others = [name for name in seat.combatants if name in staying and name not in back]
+            commands.append(AssignSeat(name=seat.name, combatants=(*others, *own)))
+    return tuple(commands)
+
+
+def remember(play: Play[Any], command: Command, before: "Encounter") -> None:
     """Put a game command within reach of undo, and name any voided roll that it replaces."""
     roller = None
     if play.draws:
@@ -102,5 +133,16 @@ def remember(play: Play[Any], command: Command) -> None:
         for move in play.register.voided:
             if move.roller == roller:
                 play.record(RolledAgain(entry=move.seq))
-    moves = (*play.register.undoable, Move(seq=play.register.seq, roller=roller))
-    play.register = play.register.but(undoable=moves[-limits.UNDO_DEPTH :])
+    move = Move(seq=play.register.seq, roller=roller, departures=_departures(before, play))
+    play.register = play.register.but(undoable=(*play.register.undoable, move)[-limits.UNDO_DEPTH :])
+
+
+def _departures(before: "Encounter", play: Play[Any]) -> tuple[Departure, ...]:
+    if len(play.game.combatants) >= len(before.game.combatants):
+        return ()
+    staying, seats = {c.id for c in play.game.combatants}, before.register.seats
+    return tuple(
+        Departure(id=c.id, name=c.name, seats=tuple(seat.id for seat in seats if c.name in seat.combatants))
+        for c in before.game.combatants
+        if c.id not in staying
+    )

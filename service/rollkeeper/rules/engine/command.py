@@ -34,7 +34,7 @@ class Command(Model):
     needs: ClassVar[str | None] = None
 
     def parts(self, encounter: "Encounter") -> tuple["Command", ...]:
-        """The commands that this one stands for. Each gets an entry of its own."""
+        """The commands that this one stands for, or itself and those that must follow. Each gets an entry."""
         return (self,)
 
     def as_sent(self) -> Json:

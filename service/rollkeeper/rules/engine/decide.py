@@ -64,7 +64,7 @@ def decide(
             raise LateRefusal(f"`{command.key}` was refused after a die: {refusal.code}") from refusal
         raise
     if play.undoable:
-        undo.remember(play, command)
+        undo.remember(play, command, encounter)
     # That a turn is overdue is no reason to refuse the command that it has been waiting for.
     if play.game is not before and not (isinstance(command, clock.Lapse) and play.game.clock.overdue):
         play.register = play.register.but(changed_at=play.register.seq)

@@ -1,5 +1,6 @@
 """The party as it stands, as an encounter file that opens the next quest."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from rollkeeper.base.model import Json, Model
@@ -7,27 +8,51 @@ from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.engine.ruleset import Ruleset
 from rollkeeper.rules.perks.perk import Perk
 from rollkeeper.rules.secrecy.sight import Sight
-from rollkeeper.rules.state.game import Combatant, Status, allied
+from rollkeeper.rules.state.game import Combatant, Phase, Status, allied
 
 
 def saved_party(sight: Sight, receipt: str) -> Json:
     """The player characters, and the NPCs still with them, as far as the reader may see their sheets."""
     ruleset, register, game = sight.encounter.ruleset, sight.encounter.register, sight.encounter.game
     players = [c for c in game.combatants if not c.npc]
-    party = (c for c in game.combatants if not c.npc or _is_companion(c, players))
+    friends = [c for c in game.combatants if not c.npc or any(allied(c, player) for player in players)]
+    party = [c for c in friends if not c.npc or c.status not in (Status.DEAD, Status.OUT)]
+    saved = [c for c in party if sight.sees_sheet(c.name)]
+    left = [*_not_saved(friends, party, saved), *_not_on_a_sheet(sight, saved)]
+    options = _written(game.options_to_carry(), ruleset)
     return {
         "title": register.title,
         # Without its version, so that it opens the newest.
         "ruleset": ruleset.name,
         "savedFrom": receipt,
+        **({"leftBehind": left} if left else {}),
         **({"private": True} if register.private else {}),
-        **({"options": options} if (options := _written(game.options, ruleset)) else {}),
-        "combatants": [_joining(c, ruleset, register.hides(c.id)) for c in party if sight.sees_sheet(c.name)],
+        **({"options": options} if options else {}),
+        "combatants": [_joining(c, ruleset, register.hides(c.id)) for c in saved],
     }
 
 
-def _is_companion(npc: Combatant, players: list[Combatant]) -> bool:
-    return npc.status not in (Status.DEAD, Status.OUT) and any(allied(npc, player) for player in players)
+def _not_saved(friends: list[Combatant], party: list[Combatant], saved: list[Combatant]) -> Iterator[str]:
+    for friend in friends:
+        if friend not in party:
+            yield f"{friend.name}, who is {friend.status}, with all that they carry."
+        elif friend not in saved:
+            yield f"{friend.name}, whose sheet is hidden."
+
+
+def _not_on_a_sheet(sight: Sight, saved: list[Combatant]) -> Iterator[str]:
+    game = sight.encounter.game
+    if game.phase is Phase.FIGHTING:
+        yield "The fight under way, with any experience that its end would bring."
+    if game.ground:
+        yield f"On the ground: {', '.join(f'{pile.name} ×{pile.count:,}' for pile in game.ground)}."
+    for proposal in game.proposals:
+        yield f"{proposal.name}'s proposal in entry {proposal.entry}, which has no answer."
+    for combatant in saved:
+        # The GM may share this file without its hidden sheets.
+        if combatant.effects and not sight.encounter.register.hides(combatant.id):
+            yield f"The effects on {combatant.name}: {', '.join(e.name for e in combatant.effects)}."
+    yield from game.left_behind()
 
 
 def _joining(combatant: Combatant, ruleset: Ruleset, hidden: bool) -> Json:

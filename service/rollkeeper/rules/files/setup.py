@@ -25,6 +25,8 @@ class EncounterFile(Model):
     """Its rules, such as `nukaloha`."""
     saved_from: Label | None = None
     """For a saved party, the receipt of the last entry before it was saved."""
+    left_behind: tuple[str, ...] = ()
+    """For a saved party, what it had that this file could not hold, in words. Opening the file ignores it."""
     options: Any = None
     """The house rules."""
     private: bool = False

@@ -240,7 +240,12 @@ class Pile(Model):
 class Proposal(Model):
     entry: int
     name: str
+    # The command's fields, as they were sent.
     change: Json
+    # The fields of the sheet that it changes, as they stood and as it would leave them.
+    # Release 1.1 stored neither.
+    before: Annotated[Json | None, ADDED] = None
+    after: Annotated[Json | None, ADDED] = None
 
 
 C = TypeVar("C", bound=Combatant)
@@ -294,6 +299,14 @@ class Game(Model, Generic[C]):
             proposals=tuple(proposal for proposal in self.proposals if proposal.name not in names),
             clock=self.clock.but(silent=tuple(name for name in self.clock.silent if name not in names)),
         )
+
+    def options_to_carry(self) -> Options:
+        """The options that open the party's next encounter, with whatever it holds in common."""
+        return self.options
+
+    def left_behind(self) -> tuple[str, ...]:
+        """In words, what else of this system's the party holds, and no encounter file can."""
+        return ()
 
     def is_decided(self) -> bool:
         sides = set(map(fold, {c.side for c in self.combatants if c.status is Status.ACTIVE}))

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import Annotated
 
 from rollkeeper.base.model import Json, Model
 from rollkeeper.rules.engine.event import Event
+from rollkeeper.rules.engine.switches import ADDED
 
 
 class Seat(Model):
@@ -47,12 +49,21 @@ class Dispute(Model):
     """The seat that opened it."""
 
 
+class Departure(Model):
+    """A combatant who left the encounter, and the seats that played them, by id."""
+
+    id: int
+    name: str
+    seats: tuple[int, ...]
+
+
 class Move(Model):
     """A game command, as much of it as undo has to remember."""
 
     seq: int
     # Its actor's name, or else its key, if it rolled dice.
     roller: str | None = None
+    departures: Annotated[tuple[Departure, ...], ADDED] = ()
 
 
 class Register(Model):

@@ -36,6 +36,7 @@ def sheets(
             write_bytes(file, data)
     names = [combatant["name"] for combatant in party["combatants"]]
     warnings = [f"{name}'s sheet is hidden, and was left out. --own-view includes it." for name in secret]
+    warnings += (f"Left behind: {what}" for what in party.get("leftBehind", ()))
     if as_json:
         print_json(
             {"file": str(file), "combatants": names, "receipt": party["savedFrom"], "warnings": warnings}

@@ -115,6 +115,19 @@ class Fight(Game[Fighter]):
             return self.pools
         return ActionPoints(party=self.options.starting_ap, gm=sum(not c.npc for c in self.combatants))
 
+    def options_to_carry(self) -> Options:
+        return self.options.but(starting_ap=min(self.ap.party, numbers.PARTY_AP_LIMIT))
+
+    def left_behind(self) -> tuple[str, ...]:
+        left = [
+            f"{fighter.name}'s standing orders."
+            for fighter in self.combatants
+            if not fighter.npc and (fighter.parries or fighter.luck_when_dying)
+        ]
+        if (over := self.ap.party - numbers.PARTY_AP_LIMIT) > 0:
+            left.append(f"{over} of the party's {self.ap.party} AP, which is more than it can begin with.")
+        return tuple(left)
+
     @property
     def fighting(self) -> bool:
         return self.phase is Phase.FIGHTING
