@@ -125,7 +125,7 @@ async def test_a_checkpoint_survives_neither_another_history_nor_an_altered_entr
         for at, fields in lines:
             altered = fields[b"entry"].replace(b'"2d6"', b'"2d8"')
             table.store.xadd(table.keys.ledger, {"entry": altered}, id=at)
-        assert [await table.verdict(seq) for seq in (2, 3, 1)] == ["failed", "failed", "verified"]
+        assert [await table.verdict(seq) for seq in (2, 3, 1)] == ["failed"] * 3
 
 
 @in_a_loop

@@ -7,7 +7,7 @@ import pytest
 from rollkeeper import verify
 from rollkeeper.ledger.report import Flaw
 from rollkeeper.views.words.audit import report_lines
-from tests.support.api import Api
+from tests.support.api import Api, bearer
 from tests.support.installing import TUG, install, python, serving_with
 
 PULLERS = [{"name": name, "side": name, "sheet": {"grip": 30}} for name in ("Ann", "Bob")]
@@ -53,10 +53,14 @@ def api(folder, redis_url):
 
 
 @pytest.fixture(scope="module")
-def played(api):
-    table = api.open(*PULLERS, ruleset="tug")
+def table(api):
+    return api.open(*PULLERS, ruleset="tug", private=True)
+
+
+@pytest.fixture(scope="module")
+def played(table):
     receipts = [table.send(line)["receipt"] for line in ("start", "pull Ann Bob", "pull Bob Ann")]
-    return table.export(), receipts
+    return table.export("GM"), receipts
 
 
 def test_the_other_systems_go_on(api):
@@ -93,6 +97,22 @@ def test_without_its_package_all_but_the_rules_of_a_ledger_are_checked(played):
     headline, missing, *_ = report_lines(report, pinned=True)
     assert headline.startswith("INCOMPLETE: the chain, the signatures and every die")
     assert "'tug/2', which is not installed" in missing
+
+
+def test_a_server_without_the_package_exports_the_ledger_and_refuses_commands(table, played, replica):
+    there = table.on(replica)
+    assert there.export("GM") == played[0]
+    assert there.get("/ledger").status_code == 401
+    (error,) = there.attempt("pull Ann Bob")["userErrors"]
+    assert (error["code"], "'tug/2'" in error["message"]) == ("UNKNOWN_RULESET", True)
+    assert there.get("", "GM").json()["code"] == "UNKNOWN_RULESET"
+    assert there.query("title", "GM") == table.query("title", "GM")
+
+
+def test_a_server_without_the_package_deletes_its_encounters(api, replica):
+    there = api.open(*PULLERS, ruleset="tug").on(replica)
+    gone = replica.http.delete(f"/v1/encounters/{there.id}", headers=bearer(there.tokens["GM"]))
+    assert (gone.status_code, there.get("/ledger").status_code) == (204, 404)
 
 
 def test_without_its_package_an_edit_after_the_first_entry_is_still_found(played):

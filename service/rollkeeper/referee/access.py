@@ -3,6 +3,7 @@
 import hmac
 import re
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
@@ -110,14 +111,18 @@ def _clients_seat(record: Record, identity: Identity) -> Seat | None:
     raise Refusal(Code.UNKNOWN_NAME, "No seat has that external id. Seat that user with `addSeat`.", "asUser")
 
 
-def seat_issued_by(entry: Json, record: Record) -> Seat | None:
-    """The seat to which this entry gave a token, if any. It may have been renamed since."""
+def seat_issued_by(entry: Json, record: Record, renamings: Iterable[Json] = ()) -> Seat | None:
+    """The seat to which this entry gave a token, if any. `renamings` are the `renameSeat` entries since."""
     seats = record.encounter.register.seats
     for event in entry["events"]:
         if event["type"] == "seatAdded":
             return next(seat for seat in seats if seat.id == entry["seq"])
         if event["type"] == "seatReissued":
-            return lookup(seats, event["seat"])
+            name = event["seat"]
+            for later in (each for renaming in renamings for each in renaming["events"]):
+                if later["type"] == "seatRenamed" and later["seat"] == name:
+                    name = later["newName"]
+            return lookup(seats, name)
     return None
 
 

@@ -12,23 +12,21 @@ from rollkeeper.referee.write.queue import CommandQueue
 from rollkeeper.rules.commands.hosting import RotateKey
 from rollkeeper.rules.commands.seats import ReissueSeat
 from rollkeeper.store import keys
-from rollkeeper.store.maintenance import Maintenance
+from rollkeeper.store.maintenance import Maintenance, Snapshot
 from rollkeeper.store.record import Access
 
 
 async def delete(deps: Dependencies, encounter: str) -> int:
     """How many entries it had. Any deadline hint is left for the timekeeper to clear."""
     maintenance = Maintenance(deps.connection)
-    if snapshot := await maintenance.snapshot(encounter):
-        entries, access = snapshot.seq, snapshot.access
-    elif note := await maintenance.archived(encounter):
-        entries, access = note.entries, Access(owner=note.owner)
-    else:
-        raise unknown_encounter(encounter)
-    await maintenance.delete(encounter, access)
-    if access.owner:
-        await deps.hints.remove_client_encounter(access.owner, encounter)
-    return entries
+    if (last := await maintenance.snapshot(encounter)) is None:
+        if (note := await maintenance.archived(encounter)) is None:
+            raise unknown_encounter(encounter)
+        last = Snapshot(note.entries, note.hash, Access(owner=note.owner))
+    await maintenance.delete(encounter, last, deps.now())
+    if last.access.owner:
+        await deps.hints.remove_client_encounter(last.access.owner, encounter)
+    return last.seq
 
 
 async def delete_for(deps: Dependencies, encounter: str, bearer: str | None) -> None:

@@ -13,7 +13,7 @@ _RELEASES = "releases:"
 
 
 async def encounter_bound_to(deps: Dependencies, client: str, external_id: str) -> str:
-    """The id of the encounter that has this external id now, or else of the next to be given it."""
+    """The id of the encounter that has this external id now, or had it last, or will be given it."""
     releases = await Attachments.of_client(deps.connection, client).get(_RELEASES + external_id)
     return _id_after(deps, client, external_id, releases)
 
@@ -30,10 +30,14 @@ async def release_external_id(deps: Dependencies, record: Record, identity: Iden
     client, given = _owner(record, identity), record.access.external_id
     if given is None:
         raise Refusal(Code.NOTHING_TO_DO, "This encounter was opened without an external id.")
+    await release(deps, client, given, record.id)
+
+
+async def release(deps: Dependencies, client: str, given: str, encounter: str) -> None:
     attached = Attachments.of_client(deps.connection, client)
     releases = await attached.get(_RELEASES + given)
     # A repeat must not release it from the encounter that has it by now.
-    if _id_after(deps, client, given, releases) == record.id:
+    if _id_after(deps, client, given, releases) == encounter:
         await attached.put(_RELEASES + given, str(int(releases or 0) + 1), expected=releases or "")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Self
 
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.store import keys
 from rollkeeper.store.connection import Connection, Script
 
@@ -42,11 +43,19 @@ class Attachments:
         """Whether it was put. Given `expected`, it must hold that, or be unset if that is empty."""
         arguments = (name, text) if expected is None else (name, text, expected)
         script = _ATTACH_EVEN_IF_FULL if len(text) < len(expected or "") else _ATTACH
-        return bool(await self._connection.commit(script, (self._key, *self._while_exists), arguments))
+        return await self._write(script, *arguments)
 
     async def put_lacking(self, texts: Mapping[str, str]) -> None:
         for name, text in texts.items():
             await self.put(name, text, expected="")
 
     async def remove(self, name: str) -> None:
-        await self._connection.call("HDEL", self._key, name)
+        await self._write(_ATTACH_EVEN_IF_FULL, name)
+
+    async def _write(self, script: Script, *arguments: str) -> bool:
+        done = await self._connection.commit(script, (self._key, *self._while_exists), arguments)
+        if done < 0:
+            raise Refusal(
+                Code.UNKNOWN_ENCOUNTER, "This encounter has just been deleted or archived.", "encounterId"
+            )
+        return bool(done)

@@ -18,6 +18,7 @@ from rollkeeper.store import keys
 from rollkeeper.store.cache import Cache
 from rollkeeper.store.changeset import Answer, Changeset
 from rollkeeper.store.connection import Argument, Connection, Script
+from rollkeeper.store.damage import intact, note_damage
 from rollkeeper.store.failures import report_damage
 from rollkeeper.store.games import LARGE, NOTHING_PACKED, is_large, pack_game
 from rollkeeper.store.record import Header, Record, as_bytes, read_record, register_fields
@@ -173,7 +174,7 @@ class Encounters:
         return int(found or now)
 
     async def entries(self, encounter: str, first: int, last: int) -> list[Json]:
-        """With their bodies: pass each through a `Sight` before it leaves."""
+        """Unchecked, and with their bodies: for a backup, which checks the whole chain."""
         if first > last:
             return []
         found = await self.connection.call("XRANGE", keys.keys_of(encounter).ledger, first, last)
@@ -182,7 +183,8 @@ class Encounters:
     async def entry_and_wait(self, encounter: str, seq: int) -> tuple[Json, Wait] | None:
         """The entry is with its body: pass it through a `Sight` before it leaves."""
         for _, fields in await self.connection.call("XRANGE", keys.keys_of(encounter).ledger, seq, seq):
-            return orjson.loads(fields[b"entry"]), Wait.model_validate_json(fields.get(b"wait") or b"{}")
+            entry = await self.checked(encounter, seq, fields[b"entry"])
+            return entry, Wait.model_validate_json(fields.get(b"wait") or b"{}")
         return None
 
     async def page(self, encounter: str, seqs: Sequence[int]) -> list[bytes]:
@@ -191,6 +193,12 @@ class Encounters:
             return []
         ledger = keys.keys_of(encounter).ledger
         return list(await self.connection.read(_ENTRIES, (ledger,), (limits.PAGE_BYTES, *seqs)))
+
+    async def checked(self, encounter: str, seq: int, stored: bytes) -> Json:
+        """The entry is with its body: pass it through a `Sight` before it leaves."""
+        if (entry := intact(encounter, seq, stored)) is None:
+            raise await note_damage(self.connection, encounter, seq)
+        return entry
 
     async def length(self, encounter: str) -> int:
         return int(await self.connection.call("XLEN", keys.keys_of(encounter).ledger))

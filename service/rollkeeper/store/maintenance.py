@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import AsyncIterator
-from typing import NamedTuple
+from itertools import chain
+from typing import Annotated, NamedTuple
 
 from rollkeeper.base.model import Json, Model
 from rollkeeper.ledger.entry import ENCOUNTER_ID
+from rollkeeper.rules.engine.switches import ADDED
 from rollkeeper.store import keys
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.changeset import Answer
@@ -25,12 +27,14 @@ class Snapshot(NamedTuple):
 
 
 class Archived(Model):
-    """All that Redis keeps of an encounter that was moved into a file."""
+    """All that Redis keeps of an encounter that was moved into a file, or deleted."""
 
     time: int
     entries: int
     hash: str
     owner: str | None = None
+    # The note then serves only to keep its id from being used again.
+    deleted: Annotated[bool, ADDED] = False
 
 
 class Maintenance:
@@ -75,25 +79,40 @@ class Maintenance:
         hashes = (live.hash if live else "", staged.head.hash)
         return bool(await self._connection.commit(_SWAP, places, (*hashes, *_news(staged.id, staged.access))))
 
-    async def delete(self, encounter: str, access: Access) -> None:
-        await self._connection.commit(_DELETE, _every_key(encounter), _news(encounter, access))
+    async def delete(self, encounter: str, last: Snapshot, now: int) -> None:
+        note = Archived(time=now, entries=last.seq, hash=last.hash, deleted=True)
+        arguments = (*_news(encounter, last.access), as_bytes(note))
+        await self._connection.commit(_DELETE, _every_key(encounter), arguments)
 
-    async def archive(self, encounter: str, saved: Snapshot, now: int) -> bool:
+    async def archive(self, encounter: str, saved: Snapshot, attachments: Json, now: int) -> bool:
         """Leave only a note of it. False, with nothing changed, if it is no longer as it was saved."""
         note = Archived(time=now, entries=saved.seq, hash=saved.hash, owner=saved.access.owner)
-        arguments = (*_news(encounter, saved.access), saved.hash, as_bytes(note))
+        arguments = (
+            *_news(encounter, saved.access),
+            as_bytes(note),
+            saved.hash,
+            *chain(*attachments.items()),
+        )
         return bool(await self._connection.commit(_DELETE, _every_key(encounter), arguments))
 
     async def archived(self, encounter: str) -> Archived | None:
+        note = await self._note(encounter)
+        return None if note is None or note.deleted else note
+
+    async def was_deleted(self, encounter: str) -> bool:
+        note = await self._note(encounter)
+        return note is not None and note.deleted
+
+    async def _note(self, encounter: str) -> Archived | None:
         if not re.fullmatch(ENCOUNTER_ID, encounter):
             return None
         note = await self._connection.call("GET", keys.archived(encounter))
         return Archived.model_validate_json(note) if note else None
 
-    async def all_archived(self) -> AsyncIterator[tuple[str, Archived]]:
+    async def all_notes(self) -> AsyncIterator[tuple[str, Archived]]:
         """Possibly with repeats."""
         async for key in self._connection.scan(keys.ARCHIVED_PATTERN):
-            if note := await self.archived(encounter := keys.encounter_in(key)):
+            if note := await self._note(encounter := keys.encounter_in(key)):
                 yield encounter, note
 
     async def restore_note(self, encounter: str, note: Archived) -> None:

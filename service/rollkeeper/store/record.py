@@ -1,10 +1,12 @@
 """An encounter as it is stored. The ledger is the truth, and all here but `Access` can be rebuilt from it."""
 
 from dataclasses import dataclass
+from typing import NoReturn, cast
 
 from pydantic import TypeAdapter
 
 from rollkeeper.base.model import Model
+from rollkeeper.base.reading import shown
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.writer import Head
 from rollkeeper.rules.engine.ruleset import Encounter
@@ -68,6 +70,23 @@ class Record:
         return self.header.head
 
 
+@dataclass(frozen=True)
+class _Unplayable:
+    """An encounter whose system is not installed. Its register says who may read its ledger."""
+
+    system: str
+    register: Register
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name not in ("ruleset", "game", "waiting_for"):
+            raise AttributeError(name)
+        message = (
+            f"This encounter is played under {shown(self.system)}, which this server does not have. "
+            "Its ledger can still be exported. Ask the host to install that system."
+        )
+        raise Refusal(Code.UNKNOWN_RULESET, message)
+
+
 def as_bytes(model: Model) -> bytes:
     return model.__pydantic_serializer__.to_json(model)
 
@@ -104,12 +123,16 @@ def read_record(
             f"This encounter is stored in format {header.format}, by a newer Rollkeeper. Upgrade this one."
         )
         raise Refusal(Code.MISCONFIGURED, message)
-    ruleset = find_ruleset(header.ruleset)
-    game, packed = unpack_game(ruleset, packed_game, earlier)
     register = Register.model_validate_json(register_json)
     if header.format == SECRETS_APART:
         register = register.but(secrets=_SECRETS.validate_json(secrets))
-    encounter = Encounter(ruleset, register, game)
+    try:
+        ruleset = find_ruleset(header.ruleset)
+    except Refusal:
+        encounter, packed = cast(Encounter, _Unplayable(header.ruleset, register)), NOTHING_PACKED
+    else:
+        game, packed = unpack_game(ruleset, packed_game, earlier)
+        encounter = Encounter(ruleset, register, game)
     return Record(
         header, Access.model_validate_json(access), encounter, packed, int(ledger_size), len(secrets)
     )

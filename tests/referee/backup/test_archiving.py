@@ -72,7 +72,8 @@ def test_an_external_id_stays_taken_until_its_own_client_deletes_the_encounter(s
             assert http.post("/v1/encounters", json=file, headers=bearing(own)).status_code == 410
         statuses = [http.delete(path, headers=bearing(key)).status_code for key in (other, own, own)]
         assert statuses == [410 if archived else 403, 204, 404]
-    assert site.redis.keys("rk:{*") + site.redis.keys("rk:owned:*") == []
+    left = site.redis.keys("rk:{*") + site.redis.keys("rk:owned:*")
+    assert [key.rpartition(b":")[2] for key in left] == [b"archived"] * 2
 
 
 def test_of_the_seats_only_a_gm_may_delete(site):

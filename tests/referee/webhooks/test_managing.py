@@ -2,6 +2,7 @@
 
 import pytest
 
+from rollkeeper.store.keys import archived
 from tests.support.api import Table
 from tests.support.nukaloha import joe
 from tests.support.receivers import Receiver, add_webhook, ask_of_webhooks, webhooks_of
@@ -68,7 +69,12 @@ def test_deleting_an_encounter_takes_its_webhooks(site, receiver):
     add_webhook(table, receiver.url)
     receiver.catch_up(table)
     site.mutate("deleteEncounter", table.tokens["GM"], "deletedId", encounterId=table.id)
-    eventually(lambda: not site.redis.keys(f"*{table.id}*") and not site.redis.keys("rk:deliveries"))
+    eventually(
+        lambda: (
+            site.redis.keys(f"*{table.id}*") == [archived(table.id).encode()]
+            and not site.redis.keys("rk:deliveries")
+        )
+    )
 
 
 def test_a_clients_webhook_follows_all_its_encounters_until_its_key_is_revoked(site, receiver):

@@ -57,14 +57,14 @@ async def _archive(deps: Dependencies, encounter: str, snapshot: Snapshot, file:
     saved, secret = Saved(), deps.keyring.secret
     try:
         with written(file, secret, deps.now()) as archive:
-            await save_encounter(deps, encounter, archive, file.parent, saved)
+            attachments = await save_encounter(deps, encounter, archive, file.parent, saved)
             if saved.entries != snapshot.seq:
                 raise _Unsaved
     except _Unsaved:
         return saved.failed.get(encounter, _CHANGED)
     if failed := dry_run(deps.keyring, check_backup(file, secret), {encounter}).failed:
         return f"Its file, {file}, could not be restored. {failed[encounter]}"
-    if not await Maintenance(deps.connection).archive(encounter, snapshot, deps.now()):
+    if not await Maintenance(deps.connection).archive(encounter, snapshot, attachments, deps.now()):
         return _CHANGED
     if snapshot.access.owner:
         await deps.hints.remove_client_encounter(snapshot.access.owner, encounter)

@@ -23,10 +23,12 @@ from rollkeeper.rules.commands.hosting import Reseal, ResealCause, RotateKey
 from rollkeeper.store import keys
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.changeset import Answer, Changeset
+from rollkeeper.store.deliveries import Delivery
 from rollkeeper.store.encounters import Appended
 from rollkeeper.store.hints import Deadline
 from rollkeeper.store.maintenance import Archived, Maintenance, Snapshot
 from rollkeeper.store.record import Access, Header, Record
+from rollkeeper.store.webhooks import Webhooks
 
 _BATCH = 100
 # How many entries past a backup's head may be the host's own, for the two to count as one history.
@@ -209,6 +211,9 @@ class _EncounterRestore:
         if access.owner:
             await self._deps.hints.add_client_encounter(access.owner, self._id)
             await self._deps.deliveries.begin_for_client(access.owner, self._id)
+        # A webhook is added before its cursor is, and the file may have been written between the two.
+        for webhook in await Webhooks(Attachments.of_encounter(self._deps.connection, self._id)).all():
+            await self._deps.deliveries.begin(Delivery(self._id, webhook))
         await self._deps.deliveries.announce(self._id)
         if (due := await self._deps.encounters.due_at(self._id)) is not None:
             await self._deps.hints.add_deadline(Deadline(self._id, due))

@@ -37,7 +37,7 @@ async def save(deps: Dependencies, file: Path) -> Saved:
         for client in sorted(set(clients.values())):
             if attached := await Attachments.of_client(deps.connection, client).all():
                 archive.add(canonical({"client": client, "attachments": attached}))
-        async for encounter, note in Maintenance(deps.connection).all_archived():
+        async for encounter, note in Maintenance(deps.connection).all_notes():
             archive.add(canonical({"archived": encounter, "note": note.as_json()}))
         archive.end_section()
         saved.client_keys = len(clients)
@@ -50,8 +50,9 @@ async def save(deps: Dependencies, file: Path) -> Saved:
 
 async def save_encounter(
     deps: Dependencies, encounter: str, archive: ArchiveWriter, folder: Path, saved: Saved
-) -> None:
-    """A ledger that fails is read again, since it may only have been deleted or replaced meanwhile."""
+) -> Json:
+    """Returns the attachments that it saved."""
+    # A ledger that fails is read again, since it may only have been deleted or replaced meanwhile.
     for _ in range(2):
         # Set aside first, so that no part of an encounter that fails is in the backup.
         with SpooledTemporaryFile(_IN_MEMORY, dir=str(folder)) as aside:
@@ -59,7 +60,7 @@ async def save_encounter(
                 # First, since a cursor that is ahead of its ledger could pass over what a restore writes.
                 beside = await Maintenance(deps.connection).beside(encounter)
                 if (snapshot := await Maintenance(deps.connection).snapshot(encounter)) is None:
-                    return
+                    return {}
                 await _copy(deps, encounter, snapshot, beside, aside)
             except (Flawed, ValueError) as error:
                 why = f"Its stored ledger is damaged. {error}"
@@ -70,8 +71,9 @@ async def save_encounter(
         archive.end_section()
         saved.encounters += 1
         saved.entries += snapshot.seq
-        return
+        return beside.get("attachments", {})
     saved.failed[encounter] = why
+    return {}
 
 
 async def _copy(deps: Dependencies, encounter: str, snapshot: Snapshot, beside: Json, to: IO[bytes]) -> None:

@@ -4,12 +4,11 @@ import asyncio
 from collections import deque
 from itertools import takewhile
 
-import orjson
-
 from rollkeeper.base import limits
 from rollkeeper.base.model import Json
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.read.reader import Reader
+from rollkeeper.store.damage import intact
 from rollkeeper.store.record import Record
 
 _RECENT = 2 * limits.PAGE
@@ -49,7 +48,9 @@ class Feed:
         if self._record and record.head.hash != self._record.head.hash:
             first = max(self._record.head.seq + 1, last - _RECENT + 1)
             stored = await self._deps.encounters.page(self._encounter, range(first, last + 1))
-            fresh = [orjson.loads(entry) for entry in takewhile(bool, stored)]
+            # A follower reads for itself, and so is told of, an entry that is missing or damaged.
+            read = (intact(self._encounter, seq, entry) for seq, entry in enumerate(stored, first))
+            fresh = [*filter(None, takewhile(bool, read))]
             if not (recent and fresh and fresh[0]["prev"] == recent[-1]["hash"]):
                 recent.clear()
                 self._sizes.clear()

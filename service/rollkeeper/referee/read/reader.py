@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-import orjson
-
 from rollkeeper.base import limits
 from rollkeeper.base.model import Json
 from rollkeeper.base.names import UnknownName
@@ -24,6 +22,7 @@ from rollkeeper.rules.lines.shorthand import full_name
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.rules.secrecy.views import CombatantView, StateView
 from rollkeeper.rules.state.register import Seat
+from rollkeeper.store.damage import damage_noted
 from rollkeeper.store.record import Record
 
 
@@ -137,7 +136,8 @@ class Reader:
         found = await self.deps.encounters.page(self.id, seqs)
         if not all(found):
             raise await self._lacking(seqs[found.index(b"")])
-        return [self.sight.entry(orjson.loads(entry)) for entry in found]
+        checked = partial(self.deps.encounters.checked, self.id)
+        return [self.sight.entry(await checked(*each)) for each in zip(seqs, found, strict=False)]
 
     async def _lacking(self, seq: int) -> Refusal:
         if await self.deps.encounters.head_seq(self.id) < self.seq:
@@ -148,11 +148,18 @@ class Reader:
         )
         return Refusal(Code.MISCONFIGURED, message)
 
+    async def damage_noted(self) -> tuple[int, str]:
+        return await damage_noted(self.deps.connection, self.id)
+
     async def is_whole(self) -> bool:
         """By a count of its entries, without reading them."""
         return await self.deps.encounters.length(self.id) >= self.seq
 
     async def require_whole(self) -> None:
+        """As far as can be told without reading all of a long ledger."""
+        await self.some_entries(1, self.seq)
+        if damaged := (await self.damage_noted())[0]:
+            await self.entries(damaged, damaged)
         if not await self.is_whole():
             # Reading it names the entry that it lacks.
             async for _ in self._pages(1, self.seq):

@@ -17,6 +17,7 @@ from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.read.checkpoints import Checkpoints
 from rollkeeper.referee.read.reader import Reader, ledger_changed
 from rollkeeper.rules.lines.shorthand import full_name
+from rollkeeper.store.damage import DamagedEntry
 
 # Bytes of memory, roughly: for each entry that a scan has read, and for each byte of a game's JSON.
 _CHECKED_ENTRY, _COUNTED_ENTRY, _PARSED = 300, 70, 15
@@ -27,7 +28,7 @@ class Explanation:
     reader: Reader
     verdict: Verdict
     problem: Problem | None = None
-    # None where a receipt is for no entry of this ledger.
+    # None where a receipt is for no entry of this ledger, or for a damaged one.
     entry: Json | None = None
     grade: Grade | None = None
     cut_by: tuple[str, ...] = ()
@@ -70,9 +71,14 @@ class _Count(Tally):
 
 async def explain(checkpoints: Checkpoints, reader: Reader, seq: int) -> Explanation:
     """Check whatever has not been checked of the ledger up to this entry."""
-    entry, later = await reader.entry(seq), tuple(await reader.later(seq))
+    entry, later = None, tuple[Json, ...]()
     try:
-        found = (await checkpoints.read_to(reader, seq, "check", _Check)).found[seq - 1]
+        entry, later = await reader.entry(seq), tuple(await reader.later(seq))
+        damaged, mark = await reader.damage_noted()
+        upto = min(max(seq, damaged), reader.seq)
+        found = (await checkpoints.read_to(reader, upto, ("check", mark), _Check)).found[seq - 1]
+    except DamagedEntry as damage:
+        return _damaged(reader, damage, entry)
     except Flawed as flawed:
         problem = Problem(seq=flawed.seq, code=flawed.flaw, message=flawed.message)
         return Explanation(reader, Verdict.FAILED, problem, entry, later=later)
@@ -99,13 +105,21 @@ async def explain_receipt(
         message = "That receipt is invented or altered, or is another host's: this one did not sign it."
         raise Refusal(Code.INVALID_RECEIPT, message, "receipt") from None
     head = reader.record.head
-    held = await reader.entry(receipt.seq) if receipt.seq <= head.seq else None
+    try:
+        held = await reader.entry(receipt.seq) if receipt.seq <= head.seq else None
+    except DamagedEntry as damage:
+        return _damaged(reader, damage)
     # The entry's own receipt needs no key: this host may have retired the one that signed it.
     if held and Receipt.of(held) == receipt:
         return await explain(checkpoints, reader, receipt.seq)
     keys = {*deps.keyring.public_keys, *await _keys_of(reader)}
     problem = check_receipt(receipt, reader.id, keys, held["hash"] if held else None)
     return Explanation(reader, Verdict.FAILED, problem or _forged(receipt))
+
+
+def _damaged(reader: Reader, damage: DamagedEntry, entry: Json | None = None) -> Explanation:
+    problem = Problem(seq=damage.seq, code=Flaw.BAD_HASH, message=damage.message)
+    return Explanation(reader, Verdict.FAILED, problem, entry)
 
 
 def _forged(receipt: Receipt) -> Problem:

@@ -16,7 +16,7 @@ from rollkeeper.referee.access import (
     derived_encounter_id,
     identify,
 )
-from rollkeeper.referee.client_data import encounter_bound_to
+from rollkeeper.referee.client_data import encounter_bound_to, release
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.pace import CROWD, in_a_thread_if
 from rollkeeper.referee.read.reader import Reader
@@ -27,6 +27,7 @@ from rollkeeper.rules.engine.decide import unopened
 from rollkeeper.rules.files.setup import Setup
 from rollkeeper.store.changeset import Answer, Changeset
 from rollkeeper.store.encounters import Appended
+from rollkeeper.store.maintenance import Maintenance
 from rollkeeper.store.record import Access, Header, Record
 
 _CREATION = "creation"
@@ -117,16 +118,29 @@ def _require_allowed(deps: Dependencies, identity: Identity, params: CreationPar
 
 
 async def _new_id(deps: Dependencies, identity: Identity, params: CreationParams) -> str:
-    """Derived where a request can be repeated, so that no index is needed to find it again."""
-    if params.external_id is not None and identity.client is not None:
-        return await encounter_bound_to(deps, identity.client, params.external_id)
+    """Derived where a request can be repeated, so that no index is needed to find it again.
+
+    A deleted encounter's id is passed over, or its honest receipts would look like a fork of the new ledger.
+    """
+    secret, client, was_deleted = (
+        deps.keyring.secret,
+        identity.client,
+        Maintenance(deps.connection).was_deleted,
+    )
+    if params.external_id is not None and client is not None:
+        while await was_deleted(encounter := await encounter_bound_to(deps, client, params.external_id)):
+            await release(deps, client, params.external_id, encounter)
+        return encounter
     if params.request_id is not None:
         as_sent, bare = (
-            derived_encounter_id(deps.keyring.secret, identity.client, "request", spelling)
+            derived_encounter_id(secret, client, "request", spelling)
             for spelling in (params.request_id, unquoted(params.request_id))
         )
         # The first release kept the quotes.
-        return as_sent if as_sent != bare and await deps.encounters.head_seq(as_sent) else bare
+        encounter = as_sent if as_sent != bare and await deps.encounters.head_seq(as_sent) else bare
+        while await was_deleted(encounter):
+            encounter = derived_encounter_id(secret, client, "after", encounter)
+        return encounter
     return base32(secrets.token_bytes(ID_BYTES))
 
 

@@ -74,8 +74,11 @@ class Timekeeper:
             await deps.hints.add_deadline(Deadline(encounter, deps.now() if ahead else due))
 
     async def _due(self, record: Record) -> int | None:
-        """When its turn lapses, by this server's clock."""
-        due = due_at(record.encounter.game)
+        """When its turn lapses, by this server's clock. Never, on a server that lacks its system."""
+        try:
+            due = due_at(record.encounter.game)
+        except Refusal:
+            return None
         return due and due - await ledger_lead(self._deps.encounters, record, self._deps.now())
 
     @staticmethod
