@@ -151,8 +151,8 @@ def test_a_seat_does_not_play_the_next_holder_of_a_dismissed_name():
     assert fight.register.seat("Anna").combatants == ()
 
 
-def test_undo_does_not_bring_back_a_name_that_a_lurker_has_taken():
-    fight = quest()
+def test_undo_does_not_bring_back_a_name_that_a_lurker_has_taken_in_version_2():
+    fight = quest(ruleset="fallout2d20/2")
     fight.dismiss(name="Raider")
     fight.join(**RAIDER, hidden=True)
     with refused(Code.NAME_TAKEN):

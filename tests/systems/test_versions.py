@@ -26,8 +26,21 @@ def test_a_second_wave_goes_on_counting(system):
     new.join(**rats | {"hidden": True})
     new.join(**rats | {"name": "RAT"})
     names = [combatant.name for combatant in new.game.combatants]
-    assert names == ["Rat 1", "Rat 2", "Rat King 1", "Rat King 2", "RAT 5", "RAT 6"]
+    assert names == ["Rat 1", "Rat 2", "Rat King 1", "Rat King 2", "RAT 3", "RAT 4"]
     with refused("NAME_TAKEN"):
+        old.join(**rats)
+
+
+@each_system
+def test_those_who_lie_in_wait_keep_nobody_from_a_number(system):
+    rats = cast_of(system)[-1] | {"name": "Rat", "count": 2}
+    new, old = (Fight(ruleset, rats | {"hidden": True}) for ruleset in (system, f"{system}/2"))
+    new.join(**rats | {"hiddenSheet": True})
+    with refused("INVALID_INPUT", "Two secrets"):
+        new.reveal(name="Rat 1")
+    new.reveal(all=True)
+    assert [combatant.name for combatant in new.game.combatants] == ["Rat 1", "Rat 2", "Rat 3", "Rat 4"]
+    with refused("NAME_TAKEN", "Carry the party"):
         old.join(**rats)
 
 

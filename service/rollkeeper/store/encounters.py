@@ -155,6 +155,9 @@ class Encounters:
         """0 if there is no such encounter."""
         return int(await self.connection.call("HGET", keys.keys_of(encounter).state, "seq") or 0)
 
+    async def sent_this_second(self, encounter: str, seat: int) -> int:
+        return int(await self.connection.call("GET", keys.seat_rate(encounter, seat)) or 0)
+
     async def due_at(self, encounter: str) -> int | None:
         """When its turn lapses, read without parsing its state."""
         due = await self.connection.call("HGET", keys.keys_of(encounter).state, "due")

@@ -3,6 +3,7 @@ from random import Random
 
 from rollkeeper.base.refusal import Refusal
 from rollkeeper.rules.engine.catalogue import catalogue
+from rollkeeper.rules.registry import find_ruleset
 from rollkeeper.rules.state.game import Phase
 from rollkeeper.systems.d100.rules.ruleset import D100
 from rollkeeper.views.words.events import text_of
@@ -55,7 +56,7 @@ def test_any_sequence_of_commands_keeps_the_bounds_draws_no_refused_die_and_neve
             if chance.random() < 0.1:
                 events += run.wait(60_000)
             for event in events:
-                assert text_of(catalogue(D100).read_event(event.as_json())) == text_of(event)
+                assert text_of(catalogue(find_ruleset("d100")).read_event(event.as_json())) == text_of(event)
             seen.update(map(type, events))
             check(run.encounter)
     assert [kind for kind in D100.events if not seen[kind] and not kind.needs] == []

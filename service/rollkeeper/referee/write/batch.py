@@ -73,8 +73,20 @@ class Batch:
             elif isinstance(decision, Exception):
                 confirmed = (stored and in_round) or _same(pending.decided_on, record)
                 if confirmed or is_store_failure(decision):
-                    pending.fail(decision)
+                    pending.fail(await self._unless_too_fast(pending, decision))
         return record
+
+    async def _unless_too_fast(self, pending: PendingCommand, error: Exception) -> Exception:
+        """Over the rate, a right guess at a hidden sheet writes nothing, so a wrong one must read alike."""
+        seat, deps = pending.request and pending.request.seat, self._deps
+        guessed = isinstance(error, Refusal) and error.code is Code.HIDDEN and deps.settings.rate_limit
+        if (
+            seat
+            and guessed
+            and await deps.encounters.sent_this_second(self._encounter, seat.id) >= limits.COMMANDS_A_SECOND
+        ):
+            return _too_fast()
+        return error
 
     async def _decide(self, pending: PendingCommand, changeset: Changeset) -> None:
         """Decide it as the next command after `changeset`, and add its entries to that if it is allowed."""
@@ -148,8 +160,7 @@ class Batch:
                 # One at a time, so that only those over the limit are refused.
                 self._per_append = 1
             case Appended.RATE_LIMITED:
-                message = f"A seat is limited to {limits.COMMANDS_A_SECOND} commands a second. Slow down."
-                allowed[0].fail(Refusal(Code.RATE_LIMITED, message))
+                allowed[0].fail(_too_fast())
             case Appended.HEAD_MOVED if self._retries:
                 await asyncio.sleep(random.uniform(0, min(0.05, 0.001 * 2**self._retries)))
 
@@ -189,6 +200,12 @@ class Batch:
             if is_store_failure(refusal):
                 raise
             pending.fail(refusal)
+
+
+def _too_fast() -> Refusal:
+    return Refusal(
+        Code.RATE_LIMITED, f"A seat is limited to {limits.COMMANDS_A_SECOND} commands a second. Slow down."
+    )
 
 
 def _same(one: Record | None, other: Record) -> bool:

@@ -1,11 +1,13 @@
 """Writing a changeset's entries, with whatever the host must put before them."""
 
+from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger.contents import Submission
 from rollkeeper.ledger.writer import Writer
 from rollkeeper.referee.access import granted, seat_issued_by
 from rollkeeper.referee.write.sizes import require_room
 from rollkeeper.rules.commands.hosting import Reseal, ResealCause, RotateKey
 from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.store.changeset import Changeset
 
 
@@ -18,6 +20,8 @@ def add_entries(
     own_nonce: str | None = None,
 ) -> None:
     """One entry for each part of the command."""
+    # First, so that a fault in the request is told alike whatever a hidden sheet would make of the command.
+    sent.check()
     parts = sent.command.parts(changeset.record.encounter)
     require_room(changeset, sent.command, parts)
     for part in parts:
@@ -27,7 +31,11 @@ def add_entries(
             if part is sent.command
             else Submission(part, sent.seat, sent.by_client, sent.entropy, sent.saw)
         )
-        written = writer.write(record.head, record.encounter, one, now, changeset.recall)
+        try:
+            written = writer.write(record.head, record.encounter, one, now, changeset.recall)
+        except Refusal as refusal:
+            sight = Sight(record.encounter, gm=sent.seat is None or sent.seat.gm)
+            raise sight.refusal_of(part, sent.seat, refusal) from None
         changeset.add(written)
         if seat := seat_issued_by(written.entry, changeset.record):
             own = sent.seat is not None and sent.seat.id == seat.id

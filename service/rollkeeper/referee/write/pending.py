@@ -114,10 +114,7 @@ class PendingCommand:
         sent = Submission(command, seat, by_client, params.entropy, params.saw)
         reissuing = isinstance(request.command, ReissueSeat)
         nonce = successor_nonce(self._identity or _HOST, self._request_id) if reissuing else None
-        try:
-            add_entries(deps.writer, changeset, sent, now, params.external_id, nonce)
-        except Refusal as refusal:
-            raise sight.refusal_of(command, seat, refusal) from None
+        add_entries(deps.writer, changeset, sent, now, params.external_id, nonce)
         for key in request.keys:
             changeset.requests[key] = Answer(before.head.seq + 1, changeset.record.head.seq, request.asked)
         if seat:

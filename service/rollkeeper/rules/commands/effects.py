@@ -16,6 +16,8 @@ from rollkeeper.rules.perks.perk import OwnRules
 from rollkeeper.rules.state.game import Countdown, Effect, Game
 from rollkeeper.rules.state.modifiers import Modifiers
 
+_HIDDEN = "Hidden effect"
+
 
 class Until(Model):
     """When an effect ends. Only turns that begin after it was added are counted."""
@@ -105,6 +107,36 @@ def require_room(game: Game[Any], target: str, name: str, modifiers: Sized = ())
     if len(modifiers) + sum(len(e.modifiers) + len(e.rules) for e in others) > limits.EFFECT_MODIFIERS:
         message = f"The effects on {target} are limited to {limits.EFFECT_MODIFIERS} modifiers. End one."
         raise Refusal(Code.LIMIT_EXCEEDED, message, "target")
+
+
+def unnamed(effect: Effect) -> Effect:
+    """Its bearer sees what it does, so it is named for that. Like effects then still replace each other."""
+
+    def plain(modifiers: Modifiers) -> Modifiers:
+        return tuple(modifier.but(source=_HIDDEN) for modifier in modifiers)
+
+    does = ", ".join((*(f"{m.stat} {m.value:+}" for m in effect.modifiers), *(r.stat for r in effect.rules)))
+    return effect.but(
+        name=f"{_HIDDEN} ({does})"[: limits.NAME].strip(),
+        modifiers=plain(effect.modifiers),
+        rules=tuple(rule.but(modifiers=plain(rule.modifiers)) for rule in effect.rules),
+    )
+
+
+def of_item(play: Play[Any], item: Any, name: str, owner: str, target: str) -> Effect | None:
+    """The effect that an item would give, if any. It is refused if the target has no room for it."""
+    if not item.modifiers and not item.rules:
+        return None
+    countdown = Countdown(turns_of=target, at_start=False, left=item.turns) if item.turns else None
+    effect = Effect(name=name, modifiers=item.modifiers, rules=item.rules, countdown=countdown)
+    if owner != target and play.register.hides(play.game[owner].id):
+        if play.ruleset.has("veiled_items"):
+            effect = unnamed(effect)
+        elif not play.replaying and not play.register.hides(play.game[target].id):
+            message = f"Its effect would name an item of {owner}'s hidden sheet. Use `addEffect`."
+            raise Refusal(Code.AGAINST_THE_RULES, f"{message} {play.ruleset.way_out}", "item")
+    require_room(play.game, target, effect.name, (*item.modifiers, *item.rules))
+    return effect
 
 
 def add_effect(play: Play[Any], command: AddEffect) -> None:

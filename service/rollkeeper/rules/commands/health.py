@@ -1,13 +1,14 @@
 """Losing and regaining hit points."""
 
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from rollkeeper.base.model import Name, PositivePoints
 from rollkeeper.base.refusal import Code
 from rollkeeper.rules.engine.command import Override
 from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent, OpenRefusal
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.state.game import Combatant, Game, Status
 
 
@@ -80,6 +81,11 @@ class Healed(Event):
     """The healing, which may be more than they had lost."""
     hp: int
     """What they have now."""
+    amount_gained: Annotated[int | None, needs("exact_gains"), ADDED] = None
+    """The hit points that they got back. Versions 1 and 2 do not record it."""
+
+    def without_perks(self) -> Event:
+        return self.but(amount=self.amount_gained)
 
     def apply(self, game: Game[Any]) -> Game[Any]:
         return game.changing(self.name, hp=self.hp)
@@ -127,12 +133,18 @@ def hurt(play: Play[Any], name: str, amount: int, at_zero: Status | None = None)
         play.record(StatusChanged(name=name, status=status))
 
 
-def mend(play: Play[Any], name: str, amount: int) -> None:
-    """Give back hit points, which wakes the down and the dying."""
+def restore(play: Play[Any], name: str, amount: int) -> None:
+    """Give back hit points, up to the maximum."""
     target = play.game[name]
     hp = min(target.max_hp, target.hp + amount)
-    play.record(Healed(name=name, amount=amount, hp=hp))
-    if hp > 0 and target.status in (Status.DOWN, Status.DYING):
+    gained = hp - target.hp if play.ruleset.has("exact_gains") else None
+    play.record(Healed(name=name, amount=amount, hp=hp, amount_gained=gained))
+
+
+def mend(play: Play[Any], name: str, amount: int) -> None:
+    """Restore hit points, and with them wake the down and the dying."""
+    restore(play, name, amount)
+    if play.game[name].hp > 0 and play.game[name].status in (Status.DOWN, Status.DYING):
         play.record(StatusChanged(name=name, status=Status.ACTIVE))
 
 

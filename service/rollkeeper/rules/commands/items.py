@@ -11,7 +11,7 @@ from rollkeeper.rules.engine.event import Event, Glimpsed
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.perks.perk import OwnRules
 from rollkeeper.rules.perks.using import healing
-from rollkeeper.rules.state.game import Countdown, Effect, Game
+from rollkeeper.rules.state.game import Game
 from rollkeeper.rules.state.modifiers import Modifiers
 
 
@@ -82,8 +82,5 @@ def use_up(play: Play[Any], actor: str, item: Item, target: str) -> None:
     play.record(ItemUsed(actor=actor, target=target, item=item.name, left=item.count - 1))
     if item.heal:
         health.mend(play, target, healing(play, actor, target, item.heal, "item"))
-    if item.modifiers or item.rules:
-        effects.require_room(play.game, target, item.name, (*item.modifiers, *item.rules))
-        countdown = Countdown(turns_of=target, at_start=False, left=item.turns) if item.turns else None
-        effect = Effect(name=item.name, modifiers=item.modifiers, rules=item.rules, countdown=countdown)
+    if effect := effects.of_item(play, item, item.name, actor, target):
         play.record(effects.EffectAdded(target=target, effect=effect))

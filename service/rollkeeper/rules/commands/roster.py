@@ -50,16 +50,23 @@ class Join(Command):
             return (self,)
         if self.count > limits.COMBATANTS:
             raise too_many_combatants("count")
-        last = self._highest_number(encounter) if encounter.ruleset.shared_switches.count_goes_on else 0
+        last = self._last_number(encounter) if encounter.ruleset.shared_switches.count_goes_on else 0
         if len(f"{self.name} {last + self.count}") > limits.NAME:
             message = f"With its number, that name is over the limit of {limits.NAME} characters."
             raise Refusal(Code.LIMIT_EXCEEDED, message, "name")
         return tuple(self.but(name=f"{self.name} {last + n}", count=1) for n in range(1, self.count + 1))
 
-    def _highest_number(self, encounter: "Encounter") -> int:
-        numbered = re.compile(rf"{re.escape(fold(self.name))} ([0-9]+)")
-        matches = map(numbered.fullmatch, _names_in_use(encounter.register, encounter.game))
-        return max((int(match[1]) for match in matches if match), default=0)
+    def _last_number(self, encounter: "Encounter") -> int:
+        """Going on from the numbers of those who lie in wait would tell the players of them."""
+        game, ruleset = encounter.game, encounter.ruleset
+        last = _highest_number(self.name, _names(*game.combatants, *encounter.register.secrets))
+        in_sight = last if self.hidden else _highest_number(self.name, _names(*game.combatants))
+        if in_sight < last and not ruleset.has("lurkers_yield_names"):
+            message = (
+                f"Their numbers would tell of a hidden {self.name}. Choose another name. {ruleset.way_out}"
+            )
+            raise Refusal(Code.NAME_TAKEN, message, "name")
+        return in_sight
 
 
 class Remove(Command):
@@ -122,15 +129,29 @@ def keep_secret(play: Play[Any], kind: SecretKind) -> None:
     play.record(SecretKept(secret_kind=kind))
 
 
-def _names_in_use(register: Register, game: Game[Any]) -> set[str]:
-    return {fold(other.name) for other in (*game.combatants, *register.secrets) if other.name}
+def _names(*others: Combatant | Secret) -> set[str]:
+    return {fold(other.name) for other in others if other.name}
+
+
+def _highest_number(name: str, taken: set[str]) -> int:
+    matches = map(re.compile(rf"{re.escape(fold(name))} ([0-9]+)").fullmatch, taken)
+    return max((int(match[1]) for match in matches if match), default=0)
+
+
+def name_on_arrival(game: Game[Any], name: str) -> str:
+    """For someone who lay in wait while another took their name: Ghoul 1 comes in as Ghoul 3."""
+    if fold(name) not in (taken := _names(*game.combatants)):
+        return name
+    stem = re.sub(" [0-9]+$", "", name)[: limits.NAME - 8].strip()
+    return f"{stem} {max(1, _highest_number(stem, taken)) + 1}"
 
 
 def join(play: Play[Any], command: Join) -> None:
     lurking = sum(secret.kind is SecretKind.COMBATANT for secret in play.register.secrets)
     if len(play.game.combatants) + lurking >= limits.COMBATANTS:
         raise too_many_combatants()
-    if fold(command.name) in _names_in_use(play.register, play.game):
+    unseen = () if play.ruleset.has("lurkers_yield_names") and not command.hidden else play.register.secrets
+    if fold(command.name) in _names(*play.game.combatants, *unseen):
         message = f'Someone is already called "{command.name}". Choose another name, or use `count`.'
         raise Refusal(Code.NAME_TAKEN, message, "name")
     if (command.hidden or command.hidden_sheet) and not command.npc:

@@ -92,7 +92,8 @@ def rewind(play: Play[Any], seq: int, reason: str | None, field: str) -> None:
             present = {combatant.id for combatant in game.combatants}
             new = (c for c in later.combatants if c.id in play.register.arrivals and c.id not in present)
             game = game.but(combatants=(*game.combatants, *new))
-    names = [fold(other.name) for other in (*game.combatants, *play.register.secrets) if other.name]
+    unseen = () if play.ruleset.has("lurkers_yield_names") else play.register.secrets
+    names = [fold(other.name) for other in (*game.combatants, *unseen) if other.name]
     if len(set(names)) < len(names):
         message = "That would bring back someone whose name a hidden combatant has taken since."
         raise Refusal(Code.NAME_TAKEN, message, field)

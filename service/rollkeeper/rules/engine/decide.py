@@ -14,6 +14,7 @@ from rollkeeper.rules.engine.command import ActorCommand, Command, Override, Sen
 from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.engine.play import Draw, Play, Recall
 from rollkeeper.rules.engine.ruleset import Encounter, Ruleset
+from rollkeeper.rules.perks.peeking import require_no_new_leak
 from rollkeeper.rules.state.game import Game
 from rollkeeper.rules.state.register import Register, Seat
 
@@ -81,10 +82,13 @@ def begin(
 
 def carry_out(play: Play[Any], command: Command) -> None:
     """All that can be refused. What follows only settles the table."""
+    register, game = play.register, play.game
     _authorise(play, command)
     if isinstance(command, Override):
         _own_up(play, command)
     catalogue(play.ruleset).handlers[command.key](play, command)
+    if play.register.secrets and not (play.ruleset.has("veiled_perks") or play.draws or play.replaying):
+        require_no_new_leak(play, register, game)
 
 
 def _authorise(play: Play[Any], command: Command) -> None:

@@ -1,4 +1,4 @@
-"""What happened. The game changes only by applying events, so a ledger shows every change."""
+"""What happened. An event applies its own change to the game, or announces one too large to repeat."""
 
 from enum import Enum, auto
 from typing import Any, ClassVar, Literal
@@ -36,6 +36,10 @@ class Event(Model):
     def veiled(self) -> "Event | None":
         """What players are told in its place while it is kept from them. By default, nothing."""
         return None
+
+    def without_perks(self) -> "Event | None":
+        """What players are told where a perk could have read a hidden sheet, though this does not name it."""
+        return self
 
     def refers_to(self) -> int | None:
         """The earlier entry that this voids, corrects, disputes or opens."""

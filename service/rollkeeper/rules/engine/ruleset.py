@@ -127,10 +127,16 @@ class Ruleset:
     @property
     def too_new(self) -> str:
         """The rest of a sentence that refuses what a later version added."""
-        return (
-            f"is newer than {self.id}, under which this encounter replays for ever. "
-            f"Carry the party into a new encounter of {self.name}: `rollkeeper table sheets` saves it."
-        )
+        return f"is newer than {self.id}, under which this encounter replays for ever. {self._carrying}"
+
+    @property
+    def way_out(self) -> str:
+        """What ends a refusal of something that only a later version does safely."""
+        return f"That is so only under {self.id}. {self._carrying}"
+
+    @property
+    def _carrying(self) -> str:
+        return f"Carry the party into a new encounter of {self.name}: `rollkeeper table sheets` saves it."
 
 
 @dataclass(frozen=True, slots=True)

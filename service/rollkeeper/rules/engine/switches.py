@@ -36,6 +36,8 @@ class SharedSwitches:
     sealed_turns: bool = False
     # Someone who lies in wait keeps nobody from their name or number, and is renumbered if it is taken.
     lurkers_yield_names: bool = False
+    # An event of healing or of saved points also says how much there was room for.
+    exact_gains: bool = False
 
 
 SHARED_V1 = SharedSwitches()
@@ -56,6 +58,7 @@ SHARED_V3 = replace(
     sealed_turns=True,
     lurkers_yield_names=True,
     proposals_merge=True,
+    exact_gains=True,
 )
 
 # For a field that a later version adds. While it is empty it is left out, so older ledgers read as they did.

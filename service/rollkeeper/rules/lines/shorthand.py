@@ -141,7 +141,7 @@ def _with_full_names(command: Command, sight: Sight, seat: Seat) -> Command:
         return command
     for _ in range(_MOST_SHORTENED):
         try:
-            check(sight.encounter, command.parts(sight.encounter)[0], seat)
+            check(sight.known, command.parts(sight.encounter)[0], seat)
         except UnknownName as refusal:
             if longer := _lengthened(command, refusal, sight):
                 command = longer

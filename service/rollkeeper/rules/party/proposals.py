@@ -165,12 +165,9 @@ def _require_no_loss(play: Play[Any], proposal: Proposal) -> None:
     else:
         return
     if at_risk:
-        why = f"under {play.ruleset.id} it would write over the {', '.join(dict.fromkeys(at_risk))} there now"
+        why = f"it would write over the {', '.join(dict.fromkeys(at_risk))} there now"
         refusal = _outdated(proposal, why)
-        refusal.message += (
-            f" A new encounter of {play.ruleset.name} merges such changes: "
-            "`rollkeeper table sheets` saves the party for one."
-        )
+        refusal.message += f" {play.ruleset.way_out}"
         raise refusal
 
 

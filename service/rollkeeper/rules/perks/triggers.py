@@ -43,6 +43,9 @@ class Triggered(Event):
     takes_effect: bool
     """Whether anything comes of it."""
 
+    def without_perks(self) -> None:
+        return None
+
 
 def turn_started(play: Play[Any], name: str) -> None:
     set_off(play, situation(play.game, play.game[name]), ["turnStart"])
@@ -86,10 +89,8 @@ def set_off(
 def add_effect(play: Play[Any], trigger: Trigger, holder: Combatant, bearer: Combatant) -> None:
     name, modifiers, own = trigger.source, trigger.rule.modifiers, holder.id == bearer.id
     if not own and play.register.hides(holder.id):
-        # Its bearer sees what it does, so it is named for that. Like effects then still replace each other.
-        does = ", ".join(f"{modifier.stat} {modifier.value:+}" for modifier in modifiers)
-        name = f"Hidden effect ({does})"[: limits.NAME].strip()
-        modifiers = tuple(modifier.but(source="Hidden effect") for modifier in modifiers)
+        veiled = effects.unnamed(Effect(name=name, modifiers=modifiers))
+        name, modifiers = veiled.name, veiled.modifiers
     elif any(effect.name == name and effect.rules for effect in play.game[bearer.name].effects):
         # Under the same name, it would replace the effect that set it off.
         name = f"{name[: limits.NAME - len(_SET_OFF)]}{_SET_OFF}"

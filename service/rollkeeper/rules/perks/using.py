@@ -8,6 +8,7 @@ from rollkeeper.base.names import unknown
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.peeking import paid_blind
 from rollkeeper.rules.perks.perk import Perk
 from rollkeeper.rules.perks.situation import Situation, situation
 from rollkeeper.rules.state.game import Combatant, Game, PerkUses
@@ -45,6 +46,9 @@ class PerksCounted(Event):
     """What each added. Its `code` is the stat, and its `source` the perk."""
     against: str | None = None
     """The foe, whose sheet they may have drawn on."""
+
+    def without_perks(self) -> None:
+        return None
 
 
 def choose(
@@ -92,6 +96,11 @@ def mark_used(play: Play[Any], name: str, use: Sequence[Perk], sources: Iterable
         for perk in use:
             if perk.name in due:
                 play.record(PerkUsed(name=name, perk=perk.name))
+
+
+def mark_blind(play: Play[Any], name: str, use: Sequence[Perk], foe: str) -> None:
+    """Before any die, count a use of each chosen perk that could read the foe's hidden sheet."""
+    mark_used(play, name, use, (perk.name for perk in paid_blind(play, use, [foe])))
 
 
 def perks_in(*workings: Working | None) -> Iterator[str | None]:

@@ -37,6 +37,10 @@ class Vocabulary:
     costs: tuple[str, ...] = ()
     # The stats and moments that no command with a `use` reaches, so that a chosen perk would never count.
     passive: tuple[str, ...] = ()
+    # The stats that begin from a number on the foe's sheet, so that a cap or a floor on one asks about it.
+    built_on_the_foe: tuple[str, ...] = ()
+    # Whether a perk's terms also show in events that do not name the foe.
+    names_perks_beside_dice: bool = False
 
     @property
     def numbers(self) -> tuple[str, ...]:

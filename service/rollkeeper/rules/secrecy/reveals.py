@@ -84,7 +84,8 @@ def reveal(play: Play[Any], command: Reveal) -> None:
         sheet_stays_hidden = False
         if secret.join is not None and command.enter:
             sheet = play.ruleset.sheet.model_validate(secret.join["sheet"])
-            join = roster.Join.model_validate(secret.join | {"sheet": sheet})
+            name = roster.name_on_arrival(play.game, secret.join["name"])
+            join = roster.Join.model_validate(secret.join | {"name": name, "sheet": sheet})
             play.record(Appeared(entry=secret.seq, name=join.name))
             roster.bring_in(play, roster.enlist(play, join, secret.seq))
             sheet_stays_hidden = join.hidden_sheet and not command.all
@@ -97,10 +98,16 @@ def _chosen(play: Play[Any], command: Reveal) -> tuple[Secret, ...]:
     if not secrets:
         raise Refusal(Code.NOTHING_TO_DO, "Nothing is secret.")
     if command.name is not None:
-        named = {name: secret for secret in secrets if (name := name_behind(secret, play.game))}
-        if found := [secret for name, secret in named.items() if fold(name) == fold(command.name)]:
+        names = [name_behind(secret, play.game) or "" for secret in secrets]
+        found = [s for s, name in zip(secrets, names, strict=True) if fold(name) == fold(command.name)]
+        if len(found) == 1:
             return (found[0],)
-        message = f'Nothing hidden is called "{command.name}". {hint(command.name, named)}'
+        if found:
+            both = " or ".join(f"entry={secret.seq} for the hidden {secret.kind}" for secret in found)
+            raise Refusal(
+                Code.INVALID_INPUT, f'Two secrets are called "{command.name}". Give {both}.', "name"
+            )
+        message = f'Nothing hidden is called "{command.name}". {hint(command.name, filter(None, names))}'
         raise Refusal(Code.UNKNOWN_NAME, message, "name")
     if command.entry is not None:
         if found := [secret for secret in secrets if secret.seq == command.entry]:

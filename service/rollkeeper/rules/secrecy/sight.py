@@ -15,13 +15,16 @@ from typing import Any, NamedTuple, get_args
 from rollkeeper.base.model import NO_COMBATANT, Json, Model
 from rollkeeper.base.names import UnknownName, fold
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands.fights import FightEnded
 from rollkeeper.rules.commands.health import HealthSeen, health_of
+from rollkeeper.rules.commands.turns import PassedOver, TurnEnded, TurnStarted
 from rollkeeper.rules.engine.choices import check
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.decide import Outcome
 from rollkeeper.rules.engine.event import Event, Exposure, OpenRefusal
 from rollkeeper.rules.engine.ruleset import Encounter
 from rollkeeper.rules.party.things import Thing
+from rollkeeper.rules.perks.peeking import peeking_rules
 from rollkeeper.rules.perks.using import uses_left
 from rollkeeper.rules.secrecy.reveals import name_behind
 from rollkeeper.rules.secrecy.stand_ins import with_stand_ins
@@ -64,7 +67,7 @@ def summarise(outcome: Outcome) -> Summary | None:
     hidden = _hidden_sheets(after)
     touched = set() if outcome.command.reveals_no_sheet else _named_in(outcome.command, hidden, after)
     named = [_named_in(e, hidden, after) if e.exposure is Exposure.BY_NAME else set() for e in outcome.events]
-    touched = touched.union(*named)
+    touched = touched.union(*named, _could_have_had_a_part(outcome, hidden))
     latest = after.register.secrets[-1]
     own = [latest.seq] if latest.seq == after.register.seq else []
     if not touched and not own:
@@ -73,12 +76,35 @@ def summarise(outcome: Outcome) -> Summary | None:
         event.veiled() if names or event.exposure is Exposure.WITH_COMMAND else event
         for event, names in zip(outcome.events, named, strict=True)
     ]
+    if touched and _has_a_peeker(outcome, hidden):
+        shown = [event and event.without_perks() for event in shown]
     seen = [combatant for name, combatant in hidden.items() if name in touched]
     return Summary(
         needs=tuple(sorted({*own, *(combatant.id for combatant in seen)})),
         events=[*filter(None, shown), *(HealthSeen(name=c.name, health=health_of(c)) for c in seen)],
         hides_dice=bool(own) and latest.kind is SecretKind.ROLL,
     )
+
+
+def _could_have_had_a_part(outcome: Outcome, hidden: Collection[str]) -> set[str]:
+    """Were an entry sealed only when a hidden sheet had a part in it, the seal would tell of that sheet."""
+    if not hidden or not outcome.after.ruleset.has("sealed_turns"):
+        return set()
+    if any(isinstance(event, FightEnded) for event in outcome.events):
+        return set(hidden)
+    turns = (e.name for e in outcome.events if isinstance(e, TurnStarted | TurnEnded | PassedOver))
+    engaged = outcome.before.game.engaged() if outcome.command.undoable else ()
+    return set(map(fold, (*turns, *engaged))).intersection(hidden)
+
+
+def _has_a_peeker(outcome: Outcome, hidden: Collection[str]) -> bool:
+    """Whether someone in plain sight, who has a part in it, has a perk that asks about a foe."""
+    before = outcome.before
+    if not before.ruleset.has("veiled_perks"):
+        return False
+    seen = {fold(c.name): c for c in before.game.combatants if fold(c.name) not in hidden}
+    named = _named_in((outcome.command, *outcome.events), seen, before)
+    return any(any(peeking_rules(before.game, seen[name])) for name in named)
 
 
 class Verdict(NamedTuple):

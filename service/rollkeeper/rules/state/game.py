@@ -300,6 +300,10 @@ class Game(Model, Generic[C]):
             clock=self.clock.but(silent=tuple(name for name in self.clock.silent if name not in names)),
         )
 
+    def engaged(self) -> tuple[str, ...]:
+        """Those in an action that awaits an answer. The answer may draw on them without naming them."""
+        return ()
+
     def options_to_carry(self) -> Options:
         """The options that open the party's next encounter, with whatever it holds in common."""
         return self.options

@@ -110,7 +110,14 @@ def _(e: health.Hurt) -> Sentence:
 
 @describe.register
 def _(e: health.Healed) -> Sentence:
-    return Sentence(f"{named(e.name)} is healed for {e.amount} and has {e.hp} HP.")
+    if e.amount_gained == 0:
+        return Sentence(f"{named(e.name)} regains nothing, and has {e.hp} HP.")
+    much = f"up to {e.amount}" if e.amount_gained is None else e.amount_gained
+    over = e.amount - e.amount_gained if e.amount_gained else 0
+    return Sentence(
+        f"{named(e.name)} is healed for {much} and has {e.hp} HP.",
+        f"{over} more would pass their maximum." * bool(over),
+    )
 
 
 @describe.register

@@ -215,6 +215,7 @@ def attack(play: Play[Fight], command: Attack) -> None:
     play.allow_modifiers(command.modifiers)
     actions.spend(play, command.actor)
     declared = size_up(play.game, command)
+    using.mark_blind(play, declared.actor, declared.use, declared.target)
 
     d100 = play.roll(100, declared.actor)
     to_hit = declared.attack_roll(d100)

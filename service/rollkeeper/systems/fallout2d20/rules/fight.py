@@ -115,6 +115,9 @@ class Fight(Game[Fighter]):
             return self.pools
         return ActionPoints(party=self.options.starting_ap, gm=sum(not c.npc for c in self.combatants))
 
+    def engaged(self) -> tuple[str, ...]:
+        return (self.paused.actor, self.paused.target) if self.paused else ()
+
     def options_to_carry(self) -> Options:
         return self.options.but(starting_ap=min(self.ap.party, numbers.PARTY_AP_LIMIT))
 

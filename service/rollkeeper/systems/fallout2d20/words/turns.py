@@ -151,9 +151,16 @@ def _(e: points.ApSpent) -> Sentence:
 
 @describe.register
 def _(e: points.ApGained) -> Sentence:
+    may_be_full = e.ap_pool is Pool.PARTY and e.ap_left >= numbers.PARTY_AP_LIMIT
+    much = (
+        e.amount_gained if e.amount_gained is not None else f"up to {e.amount}" if may_be_full else e.amount
+    )
+    working = [f"{named(term.source or '')} lets it save {term.value} more." for term in e.limit_raised]
+    if e.amount_gained is not None and e.amount_gained < e.amount:
+        working.append(f"It has no room for {e.amount - e.amount_gained} more.")
     return Sentence(
-        f"{_OWNERS[e.ap_pool]} gains {e.amount} AP for {_AP_SOURCES[e.ap_source]}, and has {e.ap_left}.",
-        " ".join(f"{named(term.source or '')} lets it save {term.value} more." for term in e.limit_raised),
+        f"{_OWNERS[e.ap_pool]} gains {much} AP for {_AP_SOURCES[e.ap_source]}, and has {e.ap_left}.",
+        " ".join(working),
     )
 
 

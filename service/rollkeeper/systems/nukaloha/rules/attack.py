@@ -226,6 +226,7 @@ def attack(play: Play[Fight], command: Attack) -> None:
         message = "Once the fight has begun, a sneak attack needs the GM's `approveSneak` first."
         raise Refusal(Code.NEEDS_APPROVAL, message, "sneak")
     declared = size_up(play.game, command)
+    using.mark_blind(play, declared.actor, declared.use, declared.target)
 
     to_hit = working(Term(code="d100", value=play.roll(100, declared.actor)), *declared.to_hit)
     to_dodge = working(Term(code="d100", value=play.roll(100, declared.target)), *declared.to_dodge)

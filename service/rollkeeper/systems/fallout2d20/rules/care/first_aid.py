@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from rollkeeper.base.model import Count, Name, ThingName
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.rules.commands.health import Healed, StatusChanged
+from rollkeeper.rules.commands.health import StatusChanged, restore
 from rollkeeper.rules.engine.command import ActorCommand
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.state.game import Status
@@ -59,7 +59,7 @@ def first_aid(play: Play[Fight], command: FirstAid) -> None:
     patient = actions.within_zone(play.game, medic, command.target)
     injury = _require_need(patient, command)
     stimpak = items.use_up(play, medic, command.item, patient) if command.item else None
-    if stimpak and stimpak.kind not in items.STIMPAK_HP:
+    if stimpak and stimpak.item.kind not in items.STIMPAK_HP:
         raise Refusal(Code.AGAINST_THE_RULES, "First Aid gives only a stimpak or a repair kit.", "item")
     robot = patient.sheet.origin is Origin.ROBOT
     harder = {
@@ -90,9 +90,9 @@ def first_aid(play: Play[Fight], command: FirstAid) -> None:
     elif command.goal is Goal.HEAL:
         rank = planned.test.leader.target_number.terms[1].value
         amount = max(0, rank + paying.count(play, planned.payer, planned.perks.terms("healing", rank)))
-        _restore(play, patient.name, healing.with_perks(play, patient.name, amount))
+        restore(play, patient.name, healing.with_perks(play, patient.name, amount))
     elif play.game[patient.name].status is Status.DYING:
-        _restore(play, patient.name, numbers.STABILISED_HP)
+        restore(play, patient.name, numbers.STABILISED_HP)
         play.record(StatusChanged(name=patient.name, status=Status.DOWN))
     _spend_ap(play, surplus, patient.name, command)
 
@@ -133,11 +133,5 @@ def _spend_ap(play: Play[Fight], surplus: Surplus, name: str, command: FirstAid)
     each = numbers.HP_AN_AP_WITH_A_STIMPAK if command.item else numbers.HP_AN_AP
     useful = (patient.max_hp - patient.hp + each - 1) // each
     if bought := surplus.buy(min(command.extra_healing, useful), ApUse.HEALING):
-        _restore(play, name, bought * each)
+        restore(play, name, bought * each)
     surplus.save()
-
-
-def _restore(play: Play[Fight], name: str, amount: int) -> None:
-    """Unlike other healing, First Aid wakes nobody by itself."""
-    patient = play.game[name]
-    play.record(Healed(name=name, amount=amount, hp=min(patient.max_hp, patient.hp + amount)))

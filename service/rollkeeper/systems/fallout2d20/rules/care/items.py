@@ -1,6 +1,6 @@
 """Stimpaks, repair kits, RadAway, chems, food and drink."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -14,7 +14,7 @@ from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.party import things
 from rollkeeper.rules.perks.situation import situation
-from rollkeeper.rules.state.game import Countdown, Effect, Status, allied
+from rollkeeper.rules.state.game import Effect, Status, allied
 from rollkeeper.systems.fallout2d20.rules.care.healing import regain
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
@@ -74,11 +74,16 @@ class ItemUsed(Event):
         return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target)
 
 
+class Dose(NamedTuple):
+    item: Item
+    effect: Effect | None
+
+
 def called(item: Item) -> str:
     return item.name or item.kind.value
 
 
-def use_up(play: Play[Fight], actor: Fighter, typed: str, target: Fighter) -> Item:
+def use_up(play: Play[Fight], actor: Fighter, typed: str, target: Fighter) -> Dose:
     """Take the item from the actor, provided that the target can have it."""
     owner = target if _is_theirs(play, actor, typed, target) else actor
     place, item = _find(owner, typed)
@@ -97,8 +102,7 @@ def use_up(play: Play[Fight], actor: Fighter, typed: str, target: Fighter) -> It
             raise Refusal(
                 Code.INVALID_TARGET, "The dying cannot eat or drink. Stabilise them first.", "target"
             )
-    if item.modifiers or item.rules:
-        effects.require_room(play.game, target.name, called(item), (*item.modifiers, *item.rules))
+    effect = effects.of_item(play, item, called(item), owner.name, target.name)
     play.record(
         ItemUsed(
             actor=actor.name,
@@ -109,10 +113,11 @@ def use_up(play: Play[Fight], actor: Fighter, typed: str, target: Fighter) -> It
             owner=None if owner is actor else owner.name,
         )
     )
-    return item
+    return Dose(item, effect)
 
 
-def take_effect(play: Play[Fight], item: Item, name: str, heals: bool = True) -> None:
+def take_effect(play: Play[Fight], dose: Dose, name: str, heals: bool = True) -> None:
+    item, effect = dose
     healing = STIMPAK_HP.get(item.kind, 0) if item.heal is None else item.heal
     if heals and healing and (item.kind in STIMPAK_HP or play.game[name].status is not Status.DYING):
         regain(play, name, healing)
@@ -121,9 +126,7 @@ def take_effect(play: Play[Fight], item: Item, name: str, heals: bool = True) ->
         health.mend(play, name, int(play.game[name].hp == 0))
     if lifted := RADIATION_LIFTED.get(item.kind):
         damage.change_radiation(play, name, -lifted)
-    if item.modifiers or item.rules:
-        countdown = Countdown(turns_of=name, at_start=False, left=item.turns) if item.turns else None
-        effect = Effect(name=called(item), modifiers=item.modifiers, rules=item.rules, countdown=countdown)
+    if effect:
         play.record(effects.EffectAdded(target=name, effect=effect))
         triggers.set_off(play, situation(play.game, play.game[name]).only(effect.name), "taken")
 
@@ -131,15 +134,15 @@ def take_effect(play: Play[Fight], item: Item, name: str, heals: bool = True) ->
 def use_item(play: Play[Fight], command: UseItem) -> None:
     actor = actions.take_minor_if_fighting(play, command.actor, ActionKind.USE_ITEM).actor
     target = actions.within_zone(play.game, actor, command.target)
-    item = use_up(play, actor, command.item, target)
-    if len(command.treat) > (item.kind in STIMPAK_HP) + (item.kind is ItemKind.SUPER_STIMPAK):
+    dose = use_up(play, actor, command.item, target)
+    if len(command.treat) > (dose.item.kind in STIMPAK_HP) + (dose.item.kind is ItemKind.SUPER_STIMPAK):
         message = "A stimpak or a repair kit treats one injury, a super stimpak two, and nothing else any."
         raise Refusal(Code.AGAINST_THE_RULES, message, "treat")
     for injury in injuries.chosen(
         target, injuries.untreated(target), command.treat, "untreated injury", "treat"
     ):
         injuries.treat(play, target.name, injury)
-    take_effect(play, item, target.name, heals=not command.treat)
+    take_effect(play, dose, target.name, heals=not command.treat)
 
 
 def _is_theirs(play: Play[Fight], actor: Fighter, typed: str, target: Fighter) -> bool:

@@ -108,6 +108,11 @@ class ApGained(PoolEvent):
     """Where they came from."""
     limit_raised: Annotated[tuple[Term, ...], needs("perks"), ADDED] = ()
     """The perks by which the party holds more than it otherwise could."""
+    amount_gained: Annotated[int | None, needs("exact_gains"), ADDED] = None
+    """How many of them the pool had room for. Versions 1 and 2 do not record it."""
+
+    def without_perks(self) -> Event:
+        return self.but(amount=self.amount_gained)
 
     def apply(self, game: Fight) -> Fight:
         if self.ap_source is ApSource.COMPLICATION:
@@ -153,7 +158,17 @@ def gain_ap(play: Play[Fight], pool: Pool, amount: int, source: ApSource) -> Non
         raised = play.game.ap_limit()
         left = max(0, min(left, numbers.PARTY_AP_LIMIT + sum(term.value for term in raised)))
     limit = tuple(raised) if left > numbers.PARTY_AP_LIMIT else ()
-    play.record(ApGained(ap_pool=pool, amount=amount, ap_source=source, ap_left=left, limit_raised=limit))
+    gained = left - play.game.ap.of(pool) if play.ruleset.has("exact_gains") else None
+    play.record(
+        ApGained(
+            ap_pool=pool,
+            amount=amount,
+            ap_source=source,
+            ap_left=left,
+            limit_raised=limit,
+            amount_gained=gained,
+        )
+    )
 
 
 @dataclass(slots=True)

@@ -285,6 +285,7 @@ def pay(play: Play[Fight], test: SkillTest, effort: Effort, payer: Payer, armed:
     if owed:
         points.gain_ap(play, Pool.GM, owed, ApSource.D20S)
     paying.require_affordable(play.game, payer, effort.stacked_deck + effort.miss_fortune, armed)
+    paying.pay_blind(play, payer)
     count_perks(play, test, payer)
     if not effort.stacked_deck:
         return test

@@ -88,7 +88,15 @@ def declare(play: Play[Fight], command: Attack) -> Attempt:
     if targeting.parried(attempt):
         points.spend_ap(play, attempt.target, numbers.AP_TO_PARRY, ApUse.DEFENSE, "A parry", "parry")
     payer = paying.attacker(play.game, attempt)
-    return attempt.but(test=skill_tests.pay(play, attempt.test, command, payer, armed=True))
+    attempt = attempt.but(test=skill_tests.pay(play, attempt.test, command, payer, armed=True))
+    pay_blind(play, attempt)
+    return attempt
+
+
+def pay_blind(play: Play[Fight], attempt: Attempt) -> None:
+    if attempt.use:
+        others = (*hits.victims(play.game, attempt), *hits.next_in_burst(play.game, attempt))
+        paying.pay_blind(play, paying.attacker(play.game, attempt), *others)
 
 
 def attack(play: Play[Fight], command: Attack) -> None:

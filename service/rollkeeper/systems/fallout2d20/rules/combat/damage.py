@@ -92,6 +92,9 @@ class DamageRolled(Event):
     combat_roll: DamageRoll
     """The dice, and what they came to."""
 
+    def without_perks(self) -> Event:
+        return Glimpsed(stands_for=self.type, subject=self.actor)
+
 
 class Struck(Event):
     """Damage met a combatant's DR."""

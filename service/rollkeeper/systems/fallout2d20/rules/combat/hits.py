@@ -193,9 +193,11 @@ class _Landing:
         if not blow.critical_at:
             return damage.strike(play, blow)
         # A perk that lowers what a critical needs is paid for only if that makes the difference.
+        # Whether it does could tell of a hidden sheet.
+        blind = play.ruleset.has("veiled_perks") and play.register.hides(victim.id)
         able = tuple(t for t in blow.critical_at if paying.can_pay(play, self.payer, t.source))
         struck = damage.strike(play, replace(blow, critical_at=able))
-        if struck.dealt and struck.critical != (struck.dealt >= damage.critical_at(victim, guard)):
+        if struck.dealt and (blind or struck.critical != (struck.dealt >= damage.critical_at(victim, guard))):
             paying.count(play, self.payer, able)
         return struck
 

@@ -9,7 +9,7 @@ from rollkeeper.base.model import Positive, Text
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.dice import combat
 from rollkeeper.rules.engine.command import ActorCommand
-from rollkeeper.rules.engine.event import Event, OpenEvent
+from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.perks.perk import PerkNames
 from rollkeeper.rules.perks.using import at_hand, choose, usable
@@ -74,6 +74,9 @@ class LocationRerolled(Event):
     location_die: int | None = None
     """The d20 now."""
 
+    def without_perks(self) -> Event:
+        return Glimpsed(stands_for=self.type, subject=self.actor)
+
 
 class PauseEnded(OpenEvent):
     """A paused attack went on, or was dropped."""
@@ -89,7 +92,7 @@ class PauseEnded(OpenEvent):
 
 
 def reroll(play: Play[Fight], command: RerollDice) -> None:
-    attempt, named = _choosing(play.game, command)
+    attempt, named = _choosing(play, command)
     attack.pause(
         play, (_reroll_damage if attempt.damage else _reroll_d20)(play, attempt, command.which, named)
     )
@@ -150,7 +153,7 @@ def _paid_rerolls(
 
 
 def reroll_location(play: Play[Fight], command: RerollLocation) -> None:
-    attempt, named = _choosing(play.game, command)
+    attempt, named = _choosing(play, command)
     terms = attempt.boons_to("locationRerolls") if attempt.location_die else []
     perks = _paid_rerolls(play, attempt, unspent(terms, (), 1), named, 1)
     if not perks or attempt.location_rerolled:
@@ -161,8 +164,11 @@ def reroll_location(play: Play[Fight], command: RerollLocation) -> None:
     attack.pause(play, attempt.but(location_die=die, location_rerolled=True))
 
 
-def _choosing(game: Fight, command: RerollDice | RerollLocation | Resume) -> tuple[Attempt, tuple[str, ...]]:
+def _choosing(
+    play: Play[Fight], command: RerollDice | RerollLocation | Resume
+) -> tuple[Attempt, tuple[str, ...]]:
     """The paused attack with the perks that the command adds to it, and those perks' names."""
+    game = play.game
     attempt = _own_pause(game, command.actor)
     if not command.use:
         return attempt, ()
@@ -181,11 +187,12 @@ def _choosing(game: Fight, command: RerollDice | RerollLocation | Resume) -> tup
         attempt = attempt.but(test=attempt.test.but(boons=(*attempt.test.boons, *more)))
     if attempt.damage is None or attempt.test.passed:
         attempt = targeting.with_boons(game, attempt)
+    attack.pay_blind(play, attempt)
     return attempt, named
 
 
 def resume(play: Play[Fight], command: Resume) -> None:
-    attempt, _ = _choosing(play.game, command)
+    attempt, _ = _choosing(play, command)
     if command.extra_ammo is not None or command.extra_damage is not None:
         if attempt.damage:
             message = "Ammo and AP add dice before the damage is rolled. Now only `reroll` can change it."

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.peeking import paid_blind
 from rollkeeper.rules.perks.perk import Cost, Perk
 from rollkeeper.rules.perks.using import PerksCounted, PerkUsed, at_hand, used_in, uses_left
 from rollkeeper.rules.state.modifiers import Term
@@ -89,6 +90,12 @@ def pay_for(play: Play[Fight], payer: Payer, source: str | None, again: bool = F
     if cost.ap:
         points.spend_ap(play, name, cost.ap, ApUse.PERK, perk.name)
     return True
+
+
+def pay_blind(play: Play[Fight], payer: Payer, *others: Fighter) -> None:
+    """For the chosen perks that could read a hidden sheet: the foe's, or that of others who may be hit."""
+    for perk in paid_blind(play, payer.chosen, (payer.against, *(other.name for other in others))):
+        pay_for(play, payer, perk.name)
 
 
 def count(play: Play[Fight], payer: Payer, terms: Iterable[Term]) -> int:

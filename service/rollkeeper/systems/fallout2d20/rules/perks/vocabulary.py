@@ -58,6 +58,8 @@ VOCABULARY = Vocabulary(
     action_numbers=("fireRate", "weaponDamage", "distance", "bandsOff", "effects", "complications"),
     damage_types=tuple(kind.value for kind in DamageType),
     triggers_roll=True,
+    built_on_the_foe=("difficulty",),
+    names_perks_beside_dice=True,
     costs=("luck", "ap", "ammo"),
     passive=(
         *("defense", "dr", "injuredAt", "initiative", "regained", "majorActionCost", "secondAction"),
