@@ -65,7 +65,7 @@ def test_steps_with_the_same_outcomes_leave_the_same_entries_and_state(ruleset):
     for played in alike:
         assert_same(*map(entries_at, played.results), played)
         assert_same(*(as_json(table.sight.state()) for table in played.results), played)
-    assert sum(played.step.line.startswith("attack Pat Boss") for played in alike) > 0
+    assert any(played.step.line.startswith(("attack Pat Boss", "attack Pat Pal")) for played in alike)
 
 
 @each_ruleset

@@ -12,6 +12,11 @@ from rollkeeper.sheets.vocabulary import Vocabulary, any_of
 
 DICE = r"\d{0,4}d(?:\d{1,7}|%)[a-z!\d]*+(?: ?[-+] ?(?:\d{0,4}d)?\d{1,7}+)*+"
 _NUMBER = re.compile(r"[-+]?\d{1,9}")
+_KIND = re.compile(
+    r"(?:(?:type|kind) )?+(?P<kind>(?:(?!(?:[-+]?\d++|x) )[\w.'’]++ )++)"
+    r"(?:(?:\( )?(?:x )?(?P<count>\d{1,9}) (?![^\W\d]))?",
+    re.IGNORECASE,
+)
 _MARKS = frozenset(",;()[]/")
 _FILLER = frozenset(("and", "for", "m", "metres", "meters", "all", "dice", "weapon", "effects", "qualities"))
 _CONDITIONS = frozenset(("if", "when", "while", "unless", "vs", "versus", "against", "after", "only", "at"))
@@ -44,6 +49,7 @@ class DetailReader:
         self.labels: dict[str, tuple[Path, Slot]] = {}
         self._choices: dict[str, tuple[Path, Slot, str]] = {}
         self._learn(gear.inner, ())
+        self._fields = gear.inner
         self._qualities = words.entries("qualities") if "perks" in gear.inner else {}
         for word in words.dialect.weapon_keywords if "keywords" in gear.inner else ():
             self._choices[word] = ("keywords",), gear.inner["keywords"], word
@@ -177,6 +183,9 @@ class DetailReader:
 
     def _label_first(self, path: Path, slot: Slot, tokens: list[str], length: int, details: Details) -> int:
         length += tokens[length : length + 1] == ["("] and slot.takes is Takes.NUMBER
+        kind = self._fields.get(f"{squash(slot.key)}kind")
+        if kind and (taken := _kind_and_count(tokens[length:], kind, slot, details)):
+            return length + taken
         value, mark, most = (*tokens[length:], "", "", "")[:3]
         then = next((word for word in (value, mark, most) if word[:1].isalpha()), "")
         if len(path) > 1 and (then.lower() in _CONDITIONS or value.lower() == "in"):
@@ -196,6 +205,17 @@ class DetailReader:
         elif len(path) > 1:
             return 0
         return length
+
+
+def _kind_and_count(tokens: list[str], kind: Slot, count: Slot, details: Details) -> int:
+    """In place of a count there may be the kind of what is counted: `ammo .38`, `ammo type 10mm x12`."""
+    found = _KIND.match(" ".join(tokens) + " ")
+    if not found:
+        return 0
+    details.put((kind.key,), kind, found["kind"].strip())
+    if found["count"]:
+        details.put((count.key,), count, int(found["count"]))
+    return len(found[0].split())
 
 
 def _longest(known: Mapping[str, Any], words: list[str]) -> tuple[Any, int]:

@@ -1,17 +1,22 @@
 """What a system tells the importer beyond its models. A ruleset's `importer` loads it."""
 
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from rollkeeper.base.model import Json
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.registry import newest_rulesets
 
 if TYPE_CHECKING:
     from rollkeeper.sheets.draft import Draft
     from rollkeeper.sheets.gear import Gear, Piece
     from rollkeeper.sheets.pairs import Pair, Split
     from rollkeeper.sheets.vocabulary import Vocabulary
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -48,4 +53,19 @@ class Dialect:
 
 
 def dialect_of(ruleset: Ruleset) -> Dialect:
-    return ruleset.importer() or Dialect()
+    try:
+        return ruleset.importer() or Dialect()
+    except Exception as error:
+        message = f"The importer of {ruleset.name} failed to load: {type(error).__name__}: {error}"
+        raise Refusal(Code.MISCONFIGURED, message, "ruleset") from error
+
+
+def system_of_export(document: Json) -> Ruleset | None:
+    """The installed system that knows this as another program's export. A faulty importer knows none."""
+    for ruleset in newest_rulesets():
+        try:
+            if dialect_of(ruleset).is_export(document):
+                return ruleset
+        except Exception:
+            log.debug("The importer of %s was passed over.", ruleset.name, exc_info=True)
+    return None

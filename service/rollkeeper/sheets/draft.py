@@ -15,13 +15,13 @@ from rollkeeper.sheets.remarks import Remarks, doubt
 from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary, any_of, is_heading
 
 _WHOLE = r"[-+±]?(?:\d{1,3}(?:[, '’]\d{3}){1,2}|\d{1,9})(?:[.,]00?)?"
-_UNITS = ("m", "metres", "meters", "hp", "xp", "points", "pts")
+_UNITS = ("m", "metres", "meters", "points", "pts")
 # What may follow a number and leave it in no doubt: `8 - hauls nets`, `1 (2 from behind)`, but not `5 (+1)`.
 _REMARK = re.compile(r" *+\((?![-+])(?=[^()]*?[a-z]{3})[^()]*+\)$| [-–—] [^\W\d]\D*+$", re.IGNORECASE)
 _FULL_STOP = re.compile(r"(?<=\w\w)[.!]$")
 OUT_OF = re.compile(r"/| of | out of ")
 _NOTHING = ("", "-", "--", "–", "—", "n/a", "na", "none", "null")
-_TRUTH = {
+TRUTH = {
     **dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "on", "npc"), True),
     **dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "off", "pc", "player"), False),
 }
@@ -95,9 +95,9 @@ class Draft:
         elif meaning.slot.takes in (Takes.NUMBER, Takes.OBJECT):
             self._numbers(pair, text.partition(" #")[0].strip(), where)
         elif meaning.slot.takes is Takes.FLAG:
-            if (word := text.lower().rstrip(".!")) not in _TRUTH:
+            if (word := text.lower().rstrip(".!")) not in TRUTH:
                 raise doubt(where, f"{meaning.slot.key} should be yes or no, not {shown(text)}.")
-            self.put(meaning.path, _TRUTH[word], where)
+            self.put(meaning.path, TRUTH[word], where)
         elif meaning.slot.takes is Takes.CHOICE:
             self._choice(pair, text, where)
         else:
@@ -124,7 +124,9 @@ class Draft:
             parts = re.split(r"[,;] *| +", text.strip("()[]"))
         elif meaning.path == HP and OUT_OF.search(text):
             paths, parts = [HP, MAX_HP], OUT_OF.split(text)
-        units = any_of((*_UNITS, *self.words.spellings("damage")))
+        # The `38 XP` below an empty `Level:` is no level.
+        own = (unit for unit in ("hp", "xp") if unit in meaning.slot.key.lower())
+        units = any_of((*_UNITS, *own, *self.words.spellings("damage")))
         pattern = rf"[(\['=]?({_WHOLE})[)\]]?\.?(?: ?(?:{units}))?( *+\([^\d()]*+\))?\)?"
         found = [number for part in parts if (number := re.fullmatch(pattern, part.strip(), re.IGNORECASE))]
         if len(found) == len(parts) == len(paths):
@@ -174,11 +176,11 @@ class Draft:
     def _detail(self, pair: Pair, text: str, where: str) -> None:
         gear = self._gear.get(pair.meaning.path[1])
         if squash(pair.label) in ("type", "kind") and text.lower() in ("npc", "pc", "player"):
-            self.put(("npc",), _TRUTH[text.lower()], where)
-        elif gear and gear.pieces and len(gear.pieces[-1].details) < limits.LABEL:
+            self.put(("npc",), TRUTH[text.lower()], where)
+        elif gear and gear.last and len(gear.last.details) < limits.LABEL:
             self.remarks.count(len(text) // 8)
             label = "" if pair.meaning.slot.many else pair.meaning.slot.key
-            gear.pieces[-1].details += f", {label} {re.sub(r'(?<=[0-9])[.,]00?$', '', text)}"
+            gear.last.details += f", {label} {re.sub(r'(?<=[0-9])[.,]00?$', '', text)}"
         else:
             self.remarks.unread(where, f"{pair.label}: {text}")
 

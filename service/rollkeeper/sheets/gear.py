@@ -34,6 +34,8 @@ class Gear:
     def __init__(self, slot: Slot, words: Vocabulary, remarks: Remarks) -> None:
         self.slot = slot
         self.pieces: list[Piece] = []
+        # The piece that a detail on a line of its own belongs to, where that is not in doubt.
+        self.last: Piece | None = None
         self._reader = detail_reader(slot, words)
         self._words = words
         self._title = words.title
@@ -42,6 +44,7 @@ class Gear:
 
     def add(self, text: str, where: str, implies: str = "") -> None:
         last: Piece | None = None
+        before = len(self.pieces)
         for mark, part in split_list(_AND.sub("); ", text)):
             self._remarks.count(1 + len(part) // 8)
             if last and mark == "," and self._continues(last, part, implies):
@@ -50,6 +53,7 @@ class Gear:
                 self.pieces.append(last := self._piece(part, where, implies))
             if len(self.pieces) > limits.LIST_ITEMS or len(last.details) > limits.LABEL:
                 raise doubt(where, f"{self.slot.key} is too long: list at most {limits.LIST_ITEMS}, briefly.")
+        self.last = last if len(self.pieces) == before + 1 else None
 
     def _continues(self, last: Piece, part: str, implies: str) -> bool:
         if not self._named:
@@ -143,18 +147,22 @@ class Gear:
             fields[needed[0].key] = details.numbers.pop()
         if (kind := inner.get("kind")) and "kind" not in fields:
             if not inner["name"].required:
-                if chosen := kind.choose(squash(piece.name).removesuffix("s")):
-                    fields["kind"] = chosen
-                    del fields["name"]
-                elif self._words.entry("chems", whole := f"{piece.name} {' '.join(details.unread)}"):
-                    # "Diluted" is part of its name.
-                    fields |= {"kind": "chem", "name": " ".join(whole.split())}
-                    details.unread.clear()
-                elif self._words.entry("chems", piece.name):
-                    fields["kind"] = "chem"
+                del fields["name"]
+                fields |= self._item_called(piece.name, details.unread, kind)
             elif chosen := kind.choose(piece.name.rpartition(" ")[2]):
                 fields["kind"] = chosen
         return fields
+
+    def _item_called(self, name: str, unread: list[str], kind: Slot) -> Json:
+        """A word among the details may be part of its name, as in `Stimpak (Diluted)`, and is then read."""
+        kinds = {squash(word): choice for choice in kind.choices for word in self._words.spellings(choice)}
+        for word in (*unread, ""):
+            for whole in (f"{name} {word}".strip(), f"{word} {name}".strip()):
+                chosen = kinds.get(squash(whole).removesuffix("s"))
+                if chosen or self._words.entry("chems", whole):
+                    unread[:] = [other for other in unread if other != word]
+                    return {"kind": chosen} if chosen else {"kind": "chem", "name": whole}
+        return {"name": name}
 
 
 def _is_open(last: Piece, part: str) -> bool:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from rollkeeper.base import limits
-from rollkeeper.base.reading import shown
 from rollkeeper.base.slots import Takes
 from rollkeeper.sheets.details import detail_reader
+from rollkeeper.sheets.entries import REQUIREMENTS, Entries
 from rollkeeper.sheets.markup import Row
 from rollkeeper.sheets.pairs import MARKED, Pair, Split, split_pairs, unmarked
 from rollkeeper.sheets.pasted import NAMED_PROSE, unwrapped, with_columns
 from rollkeeper.sheets.remarks import Remarks
-from rollkeeper.sheets.tables import Columns, Meanings, Rows, is_header
+from rollkeeper.sheets.tables import Columns, Meanings, Rows, Scores, is_header
 from rollkeeper.sheets.tokens import Break, Fact, Title, Token
 from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary, is_heading
 
@@ -31,17 +31,22 @@ class Layout:
         self._bulleted = False
         self._after_blank = False
         self._rows: Rows | None = None
+        self._scores: Scores | None = None
         self._columns: Columns | None = None
+        # Of the heading that opened the list.
+        self._depth = 0
+        # The rows still to read, the next one last.
+        self._below: list[Row] = []
 
     def read(self, rows: Iterable[Row]) -> Iterator[Token]:
-        below = list(with_columns(rows, self._words))[::-1]
+        below = self._below = list(with_columns(rows, self._words))[::-1]
         while below:
             row = self._spread(below.pop())
             if self._list and len(row.cells) == 1:
                 row = unwrapped(row, below, self._list, self._words)
             if not row.cells:
                 self._list = None if row.rule else self._list
-                self._after_blank = True
+                self._after_blank, self._scores = True, None
                 yield Break.RULE if row.rule else Break.BLANK
                 continue
             label, self._label = self._label, None
@@ -74,16 +79,24 @@ class Layout:
         alone = None if any(map(str.isdigit, text[:60])) or ":" in text[:-1] else self._words.meaning(text)
         if is_heading(text) or (alone and alone.slot.many and alone.role is Role.FIELD):
             self._list, self._rows = alone if alone and alone.slot.many else None, None
+            self._bulleted, self._depth = False, row.depth
+            return
+        if REQUIREMENTS.match(text):
+            self._remarks.unread(row.where, text)
+            return
+        entries = self._list and Entries(self._list, self._below, self._words, self._remarks)
+        if entries and not alone and entries.is_opened_by(row, self._depth):
             self._bulleted = False
+            yield entries.gather(row, text.rstrip(":"))
             return
         if alone and not self._list and (alone.is_stat or text.endswith(":") or text.lower() == "name"):
             self._label = Pair(alone, text, "")
             return
         self._remarks.count(min(len(text), limits.NOTE) // 40)
         split = split_pairs(text, self._words, row.heading)
-        if self._list and self._is_listed(self._list, row, text, split):
+        if entries and self._is_listed(entries.gear, row, text, split):
             self._bulleted = row.bullet
-            yield Fact(Pair(self._list, self._list.slot.key, text), row.where)
+            yield entries.gather(row, text)
             return
         if not (
             split.pairs
@@ -102,9 +115,7 @@ class Layout:
             else:
                 self._remarks.unread(row.where, head)
         elif head and not unmarked(head, self._words):
-            self._remarks.warn(
-                row.where, f"{shown(head)} was left out. Put a mark after the name or its number."
-            )
+            self._remarks.unread(row.where, head)
         self._remarks.count(len(split.pairs) // 2)
         for pair in split.pairs:
             group = pair.meaning.slot.model and not pair.meaning.slot.many
@@ -134,13 +145,20 @@ class Layout:
     def _cells(self, row: Row) -> Iterator[Token]:
         meanings = [self._words.meaning(cell) for cell in row.cells]
         first = meanings[0]
-        if all(
+        if self._scores and (score := self._scores.read(row, self._words, self._remarks)):
+            yield score
+        elif scores := Scores.under(row, self._remarks):
+            self._scores, self._rows, self._list = scores, None, None
+        elif self._scores and not first and not is_header(row, meanings):
+            self._remarks.unread(row.where, " | ".join(row.cells))
+        elif all(
             is_heading(cell) or unmarked(cell.lower(), self._words) in ("", "rank", "field")
             for cell in row.cells
         ):
             self._rows = self._list = None
         elif is_header(row, meanings):
             yield from self._end_columns()
+            self._scores = None
             self._rows = Rows.under(row, meanings, self._list, self._remarks)
             self._list = self._rows.gear
         elif self._rows and not self._leaves_the_table(row, first):

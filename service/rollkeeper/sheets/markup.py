@@ -36,6 +36,7 @@ _LEAD = re.compile(
     r"[>\s]*+(?:\[![\w|-]{1,40}+\][-+]?\ *+)?(?:(#{1,6}\s|#{2,6})|([-+*]\s|[•·▪◦‣►]|\d{1,2}[.)]\s(?=\D)))?"
 )
 _BOLD = re.compile(r"(\*\*|__)[^*_]++\1:?")
+_BOLD_DEPTH = 7
 _RULE = re.compile(r"[-=_*~─━═—\s]{3,}")
 _TABLE_RULE = re.compile(r"[-:|+=\s]+")
 _SPACES = re.compile(r"\s{2,}")
@@ -49,6 +50,8 @@ class Row:
     heading: bool = False
     bullet: bool = False
     rule: bool = False
+    # Of a heading: 1 for `#` to 6, and more for bold type.
+    depth: int = 0
 
     @property
     def where(self) -> str:
@@ -110,9 +113,10 @@ def _row(line: int, text: str, loud: bool) -> Row | None:
     assert lead
     text = text[lead.end() :].strip(" ")
     heading = bool(lead[1]) or (not lead[2] and (loud or bool(_BOLD.fullmatch(text))))
+    depth = len(lead[1].strip()) if lead[1] else _BOLD_DEPTH * heading
     text = _LINK.sub(r"\1", text).replace("**", "").replace("__", "").replace("`", "")
     text = _EMPHASIS.sub(r"\2", text.rstrip("# ") if lead[1] else text).translate(_ODD_SIGNS)
     cells = [tidy(cell) for cell in re.split(r"[|\t]", text.removeprefix("|"))]
     while cells and not cells[-1]:
         cells.pop()
-    return Row(line, tuple(cells), heading and bool(cells), bool(lead[2]))
+    return Row(line, tuple(cells), heading and bool(cells), bool(lead[2]), depth=depth)

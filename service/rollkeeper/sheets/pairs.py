@@ -1,6 +1,7 @@
 """The labels and values in one line of text, such as `STR 5, PER: 7, Weapon: Pistol (ranged, WPN 12)`."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,6 +12,7 @@ from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary, any_of
 # How a value says that its stat was singled out, whatever the mark was.
 MARKED = "(*)"
 _SEPARATORS = ",;•·/ "
+_EMPTY_BOX = re.compile(r"\[ ?\] ?|[☐□] ?")
 # Where a number ends and a label that we do not know begins.
 _STRANGER = re.compile(
     r"(?<=[^A-Za-z ,;/+-])(?:[,; ]++(?=[^\W\d][\w ]{0,30}+:|[A-Z][a-z]{3,30}+ \d)| *+[,;] *+(?=[A-Z]))"
@@ -38,7 +40,7 @@ def _label_pattern(words: Vocabulary) -> re.Pattern[str]:
         rf"""(?<![^\W_])(?<!['’])(?=[a-z])
         (?P<label> (?:{any_of(words.phrases)}) (?:\ ?\#?\d\d?(?=:))? (?:\ ?\([a-z/ ]{{1,20}}\))?? )
         (?P<mark> \ ?(?:{words.dialect.mark}) )?
-        (?: (?P<colon> \.?\ *+[:=→] | \ ++[-–—](?=\ ) ) | (?: [-–—] | [.\ ]*+ ) (?=[(\[]?[-+]?\d) )""",
+        (?: (?P<colon> \.?\ *+[:=→] | \.?\ *+[-–—](?=\ ) ) | (?: \.?[-–—] | [.\ ]*+ ) (?=[(\[]?[-+]?\d) )""",
         re.IGNORECASE | re.VERBOSE,
     )
 
@@ -48,7 +50,7 @@ def split_pairs(text: str, words: Vocabulary, heading: bool = False) -> Split:
         return Split(text, [], [])
     if own := words.dialect.split(text, words):
         return own
-    text = _spelt_out(text, words.dialect.initials)
+    text = _spelt_out(_EMPTY_BOX.sub("", text), words.dialect.initials)
     labels = [
         (found, meaning)
         for found in _label_pattern(words).finditer(text)
@@ -61,15 +63,31 @@ def split_pairs(text: str, words: Vocabulary, heading: bool = False) -> Split:
         before = text[starts[-1][0].end() if starts else 0 : found.start()]
         if _begins_a_pair(before, found, meaning, starts[-1][1] if starts else None, loose, words):
             starts.append((found, meaning))
-    split = Split(text[: starts[0][0].start()] if starts else text, [], [])
-    ends = [*(found.start() for found, _ in starts[1:]), len(text)]
-    for (found, meaning), end in zip(starts, ends, strict=False):
+    begins = [*_beginnings(text, starts, words), len(text)]
+    split = Split(text[: begins[0]], [], [])
+    for (found, meaning), begin, end in zip(starts, begins, begins[1:], strict=False):
+        marked = found["mark"] or begin < found.start()
         value = text[found.end() : end].strip().rstrip(_SEPARATORS).removesuffix(" -")
         if meaning.slot.takes is Takes.NUMBER:
             value, *strangers = _STRANGER.split(value, maxsplit=1)
             split.unread.extend(strangers)
-        split.pairs.append(Pair(meaning, found["label"], value + (f" {MARKED}" if found["mark"] else "")))
+        split.pairs.append(Pair(meaning, found["label"], f"{value} {MARKED}" if marked else value))
     return split
+
+
+def _beginnings(text: str, starts: list[tuple[re.Match[str], Meaning]], words: Vocabulary) -> Iterator[int]:
+    """Where each pair begins: at its label, or at a mark before it that does not end the pair before."""
+    after, marks_lead = 0, False
+    for found, meaning in starts:
+        marks = words.mark.finditer(text, after, found.start()) if meaning.is_grouped else ()
+        mark = next((mark for mark in marks if not text[mark.end() : found.start()].strip()), None)
+        before = text[after : mark.start()] if mark else ""
+        apart = before.rstrip().endswith(tuple(",;•·/")) or (
+            before.endswith(" ") and text[found.start() - 1] != " "
+        )
+        marks_lead = marks_lead or bool(mark and not after)
+        yield mark.start() if mark and (marks_lead or apart) else found.start()
+        after = found.end()
 
 
 def unmarked(value: str, words: Vocabulary) -> str:
@@ -97,13 +115,16 @@ def _begins_a_pair(
     colon = (found["colon"] or "").endswith((":", "="))
     # The A of "Model A 2" is not Agility.
     loose = loose and len(found["label"]) > 1
-    if last is None and not any(map(str.isalnum, before)):
+    if last is None and not any(map(str.isalnum, unmarked(before, words))):
         return True
     tail = before.rstrip(" ")[-1:]
     apart = before.endswith("  ") or tail in tuple(",;•·/)]*-–—") or tail.isdigit()
     if last is None:
         return (loose and (apart or tail in ":(" or meaning.is_stat)) or (colon and apart)
-    if before.count("(") > before.count(")") or not tail:
+    if not tail:
+        # In `Level: Body: 5`, the level was left empty.
+        return colon and last.is_stat and meaning.is_stat
+    if before.count("(") > before.count(")"):
         return False
     if meaning.is_amount and last.is_amount:
         return True

@@ -10,12 +10,12 @@ from rollkeeper.base.names import fold
 from rollkeeper.base.reading import shown
 from rollkeeper.base.slots import Slot, Takes, squash
 from rollkeeper.rules.commands.roster import too_many_combatants
-from rollkeeper.rules.registry import all_rulesets
-from rollkeeper.sheets.dialect import dialect_of
+from rollkeeper.sheets.dialect import system_of_export
 from rollkeeper.sheets.draft import HP, MAX_HP, Draft
 from rollkeeper.sheets.pairs import Pair
 from rollkeeper.sheets.remarks import Remarks, doubt
 from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary, is_heading
+from rollkeeper.sheets.wrappers import NAMES, are_objects, as_fields, key_word, one_value, only
 
 _PARTIES = ("combatants", "party", "characters", "players", "members", "sheets", "actors", "npcs", "enemies")
 _DEEPEST = 4
@@ -39,7 +39,7 @@ def read_document(document: object, words: Vocabulary, remarks: Remarks) -> Iter
 def _is_export(document: Json, words: Vocabulary) -> bool:
     if words.dialect.is_export(document):
         return True
-    if other := next((rules for rules in all_rulesets() if dialect_of(rules).is_export(document)), None):
+    if other := system_of_export(document):
         raise doubt("", f"This is an export that fits {other.name}, not {words.ruleset.name}.")
     return False
 
@@ -54,7 +54,7 @@ def _sheets(
         yield from ((f"at {at}[{index}]", sheet, {}) for index, sheet in enumerate(document))
     elif not isinstance(document, dict) or _is_export(document, words):
         yield at, document, {}
-    elif not at and any(_word(key) in _PARTIES for key in _counted(document, remarks)):
+    elif not at and any(key_word(key) in _PARTIES for key in _counted(document, remarks)):
         yield from _parties(document, words, remarks)
     elif all(
         isinstance(sheet, dict) and not _is_field(name, words)
@@ -67,7 +67,7 @@ def _sheets(
 
 def _parties(document: Json, words: Vocabulary, remarks: Remarks) -> Iterator[tuple[str, object, Json]]:
     for key, value in document.items():
-        word = _word(key)
+        word = key_word(key)
         if word in _PARTIES and isinstance(value, list | dict):
             npc = {"npc": True} if word in ("npcs", "enemies") else {}
             yield from ((at, sheet, npc | given) for at, sheet, given in _sheets(value, word, words, remarks))
@@ -83,12 +83,18 @@ def _counted(fields: Json, remarks: Remarks) -> Json:
     return fields
 
 
-def _word(key: object) -> str:
-    return squash(str(key)[:60])
-
-
 def _is_field(key: object, words: Vocabulary) -> bool:
     return is_heading(str(key)) or words.meaning(str(key)) is not None
+
+
+def _unwrapped(value: Any, meaning: Meaning | None, holds_fields: bool, where: str, draft: Draft) -> Any:
+    if holds_fields:
+        return as_fields(value, where, draft.remarks) if are_objects(value) else value
+    if meaning and meaning.role is Role.HEALTH:
+        return only(value)
+    return (
+        one_value(value, meaning.slot, where, draft.remarks) if meaning and not meaning.slot.many else value
+    )
 
 
 def fill(draft: Draft, fields: Json, at: str, depth: int = 0) -> None:
@@ -99,7 +105,8 @@ def fill(draft: Draft, fields: Json, at: str, depth: int = 0) -> None:
         if value is None:
             continue
         holds_fields = is_heading(str(key)) or (meaning and meaning.slot.model and not meaning.slot.many)
-        if isinstance(value, dict) and (own := draft.words.sheet.get(_word(key))) and own.deep:
+        value = _unwrapped(value, meaning, bool(holds_fields), where, draft)
+        if isinstance(value, dict) and (own := draft.words.sheet.get(key_word(key))) and own.deep:
             draft.put(("sheet", own.key), _respelt(value, own, where, draft), where)
         elif isinstance(value, dict) and holds_fields and depth < _DEEPEST:
             fill(draft, value, where, depth + 1)
@@ -108,7 +115,7 @@ def fill(draft: Draft, fields: Json, at: str, depth: int = 0) -> None:
         elif meaning is None:
             draft.remarks.unread(at, key)
         elif meaning.slot.many and isinstance(value, list | dict):
-            _list(draft, meaning, value, where, _word(key))
+            _list(draft, meaning, value, where, key_word(key))
         elif meaning.role is Role.HEALTH and isinstance(value, dict):
             fill(
                 draft,
@@ -155,16 +162,17 @@ def _list(draft: Draft, meaning: Meaning, value: list[Any] | Json, where: str, l
     if len(value) > limits.LIST_ITEMS:
         raise doubt(where, f"This is over the limit of {limits.LIST_ITEMS} items.")
     if isinstance(value, dict):
-        one = any(_word(key) in slot.inner or (perks and _word(key) == "name") for key in value)
+        one = any(key_word(key) in slot.inner or (perks and key_word(key) == "name") for key in value)
         value = [value] if one else [_by_name(name, piece, where) for name, piece in value.items()]
     for index, item in enumerate(value):
         at = f"{where}[{index}]"
+        item = _named(only(item), slot) if slot.model else one_value(item, slot, at, draft.remarks)
         if (
             isinstance(item, dict)
             and slot.model
             and len(item) == 1
-            and _word(next(iter(item))) not in slot.inner
-            and not (perks and _word(next(iter(item))) == "name")
+            and key_word(next(iter(item))) not in slot.inner
+            and not (perks and key_word(next(iter(item))) == "name")
         ):
             item = _by_name(*next(iter(item.items())), at)
         if perks and _is_perk(item, draft.exact and label == "perks"):
@@ -175,10 +183,21 @@ def _list(draft: Draft, meaning: Meaning, value: list[Any] | Json, where: str, l
             draft.take(Pair(meaning, slot.key, _text(item, at)), at)
 
 
+def _named(item: object, slot: Slot) -> object:
+    """A builder may know a perk or a piece of gear by its id alone."""
+    if not isinstance(item, dict) or not slot.inner.keys() & {"name", "source"}:
+        return item
+    keys = {key_word(key): key for key, value in item.items() if isinstance(value, str)}
+    naming = next((keys[word] for word in NAMES if word in keys), None)
+    return (
+        item if "stat" in keys else {"name" if key == naming else key: value for key, value in item.items()}
+    )
+
+
 def _is_perk(item: object, exact: bool) -> bool:
     """Whether it is in a perk's own form, and neither a modifier nor text to be read."""
     if isinstance(item, dict):
-        keys = set(map(_word, item))
+        keys = set(map(key_word, item))
         return "name" in keys and "stat" not in keys
     return exact and isinstance(item, str) and not re.search(r"[(:,]|[-+]\d", item)
 
@@ -193,6 +212,7 @@ def _respelt(value: Any, slot: Slot, where: str, draft: Draft) -> Any:
     remarks.count()
     if isinstance(value, list) and slot.many and len(value) <= limits.LIST_ITEMS:
         return [item if isinstance(item, list) else _respelt(item, slot, where, draft) for item in value]
+    value = value if slot.model else one_value(value, slot, where, remarks)
     if isinstance(value, str) and slot.choices:
         return slot.choose(value[:60]) or value
     if not isinstance(value, dict) or not slot.model:
@@ -202,7 +222,7 @@ def _respelt(value: Any, slot: Slot, where: str, draft: Draft) -> Any:
     }
     fields: Json = {}
     for key, given in _counted(value, remarks).items():
-        inner = slot.inner.get(_word(key)) or known.get(_word(key))
+        inner = slot.inner.get(key_word(key)) or known.get(key_word(key))
         if inner and inner.key in fields:
             raise doubt(where, f"{inner.key} is given twice. Keep one.")
         if inner and given is not None:

@@ -2,18 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from rollkeeper.base.reading import shown
 from rollkeeper.base.slots import squash
+from rollkeeper.sheets.draft import TRUTH
 from rollkeeper.sheets.markup import Row
-from rollkeeper.sheets.pairs import Pair
+from rollkeeper.sheets.pairs import MARKED, Pair
 from rollkeeper.sheets.remarks import Remarks, doubt
 from rollkeeper.sheets.tokens import Break, Fact, Token
-from rollkeeper.sheets.vocabulary import Meaning, Role
+from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary
 
 Meanings = Sequence[Meaning | None]
 
 _TOTALS = ("total", "totals", "sum", "average")
+# The headings of a table of scores, each in order of preference.
+_SCORED = ("skill", "skills", "skillname", "attribute", "attributes", "stat", "stats", "special")
+_SCORES = ("rank", "ranks", "value", "score", "rating", "level", "points")
+_MARKS = ("tag", "tagged", "tagskill")
+# A table of gear or of sheets has one of these, and a bonus leaves a score in doubt.
+_NOT_SCORES = ("name", "weapon", "weapons", "damage", "bonus", "mod", "modifier")
 
 
 def is_header(row: Row, meanings: Meanings) -> bool:
@@ -33,6 +41,50 @@ def _lists_rows(meaning: Meaning | None) -> bool:
     """Whether it names a list of rows of numbers, whose columns follow it."""
     inner = meaning.slot.inner if meaning and meaning.slot.many and not meaning.implies else {}
     return bool(inner) and not inner.keys() & {"name", "source"}
+
+
+def _detail(label: str, cell: str) -> str:
+    if cell.strip("-–— "):
+        return f"{label} {cell}"
+    # An empty box says as much as a tick.
+    return f"{label} no" if squash(label) in ("worn", "equipped") else ""
+
+
+@dataclass
+class Scores:
+    """A stat to each row, in columns such as `Skill | Tag | Rank | Attribute`."""
+
+    label: int
+    value: int
+    mark: int | None
+
+    @classmethod
+    def under(cls, header: Row, remarks: Remarks) -> "Scores | None":
+        titles = [squash(cell[:60]) for cell in header.cells]
+        filled = list(filter(None, titles))
+        label, value, mark = (
+            next((titles.index(word) for word in words if word in titles), None)
+            for words in (_SCORED, _SCORES, _MARKS)
+        )
+        if label is None or value is None or not 2 < len(filled) == len(set(filled)):
+            return None
+        if not set(filled).isdisjoint(_NOT_SCORES) or any(map(str.isdigit, "".join(titles))):
+            return None
+        rest = (cell for index, cell in enumerate(header.cells) if cell and index not in (label, value, mark))
+        remarks.warn_of(header.where, "These columns were left out", rest)
+        return cls(label, value, mark)
+
+    def read(self, row: Row, words: Vocabulary, remarks: Remarks) -> Fact | None:
+        """None for a row that is not this table's."""
+        cells: dict[int | None, str] = dict(enumerate(row.cells))
+        label, value, tick = (cells.get(at, "") for at in (self.label, self.value, self.mark))
+        meaning = words.meaning(label)
+        if not (meaning and (meaning.is_stat or meaning.is_grouped)):
+            return None
+        ticked = TRUTH.get(tick.lower(), bool(words.mark.fullmatch(tick)))
+        if not ticked and tick.lower() not in TRUTH and tick.strip("-–—☐□[] "):
+            remarks.unread(row.where, f"{label}: {tick}")
+        return Fact(Pair(meaning, label, f"{value} {MARKED}" if ticked else value), row.where)
 
 
 @dataclass
@@ -67,7 +119,8 @@ class Rows:
             raise doubt(row.where, f"{message} Name every column, and quote a cell that holds a comma.")
         cells = list(zip(self.labels, self.meanings, row.cells, strict=False))
         if self.gear:
-            details = ", ".join(f"{label} {cell}" for label, _, cell in cells[1:] if cell.strip("-–— "))
+            written = zip_longest(self.labels[1:], row.cells[1:], fillvalue="")
+            details = ", ".join(filter(None, (_detail(label, cell) for label, cell in written)))
             yield Fact(Pair(self.gear, self.labels[0], f"{row.cells[0]} ({details})"), row.where)
             return
         if squash(next(filter(None, row.cells))[:60]) in _TOTALS:

@@ -83,6 +83,11 @@ class Meaning:
         )
 
     @property
+    def is_grouped(self) -> bool:
+        """Whether it is one number of a group, as a skill is."""
+        return self.role is Role.FIELD and len(self.path) == 3
+
+    @property
     def is_stat(self) -> bool:
         return self.slot.takes is Takes.NUMBER and len(self.path) == 2
 
@@ -103,6 +108,7 @@ class Vocabulary:
         self.ruleset = ruleset
         self.dialect = dialect_of(ruleset)
         self._synonyms = [line.split(", ") for line in (*_SYNONYMS, *self.dialect.synonyms)]
+        self.mark = re.compile(self.dialect.mark, re.IGNORECASE)
         self.join = catalogue(ruleset).commands[Join.key]
         self.sheet = slots(ruleset.sheet, ruleset.has)
         phrases: dict[str, Meaning] = {}
@@ -141,15 +147,15 @@ class Vocabulary:
         word = squash(label.removeprefix("sheet."))
         if found := self._meanings.get(word):
             return found
+        if found := self._meanings.get(squash(self.mark.sub("", label))):
+            return found if found.is_grouped else None
         plain, _, gloss = label.partition("(")
         if gloss and (found := self._meanings.get(squash(plain))):
-            reveals_no_sheet = squash(gloss) in ("m", "metres", "meters", "currentmax", "s")
+            is_unit = squash(gloss) in ("m", "metres", "meters", "currentmax", "s")
             other = self._meanings.get(squash(gloss))
             # A number in a group may name the stat that it goes with.
-            reveals_no_sheet = reveals_no_sheet or bool(
-                other and other.is_stat and found.role is Role.FIELD and found.path[2:]
-            )
-            return found if reveals_no_sheet or other == found else None
+            goes_with = other and other.is_stat and found.is_grouped
+            return found if is_unit or goes_with or other == found else None
         found = self._meanings.get(re.sub(r"(?<=[a-z])\d{1,2}", "", word, count=1))
         return found if found and (found.slot.many or found.role is Role.DETAIL) else None
 

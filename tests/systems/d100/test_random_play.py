@@ -42,7 +42,7 @@ def check(encounter):
 
 def test_any_sequence_of_commands_keeps_the_bounds_draws_no_refused_die_and_never_gets_stuck():
     seen = Counter()
-    for seed in range(9):
+    for seed in range(12):
         chance = Random(seed)
         ranged = ("perMetre", "table", "effectiveRange")[seed % 3]
         run = d100(*CAST, drone | {"name": "Guard"}, ranged=ranged, player_splits_damage=seed > 1).run

@@ -130,6 +130,8 @@ def corrected(play: Play[Any], correction: Correction) -> tuple[Combatant, tuple
     """What the correction would make of its combatant, and what would have changed."""
     old = play.game.find(correction.name, "name")
     new = old.but(side=correction.side or old.side, sheet=corrected_sheet(play, old, correction)).readied()
+    if play.ruleset.has("written_values_move"):
+        new = _with_written_values_moved(old, new, correction)
     if correction.side:
         require_clear_side(play, new)
     if correction.sheet or correction.set or correction.learn:
@@ -137,10 +139,38 @@ def corrected(play: Play[Any], correction: Correction) -> tuple[Combatant, tuple
     hp = min(old.hp, new.max_hp) if correction.hp is None else correction.hp
     require_within_maximum(new, hp, "hp")
     new = _with_status(play, new.but(hp=hp), correction)
+    new = new.but(
+        left_beaten=new.status is Status.OUT and old.beaten and play.ruleset.has("the_removed_stay_beaten")
+    )
     found = tuple(changes(_correctable(old), _correctable(new), by_name=play.ruleset.has("party")))
     if not found:
         raise Refusal(Code.NOTHING_TO_DO, f"That would change nothing about {old.name}.")
     return new, found
+
+
+def _with_written_values_moved(old: Combatant, new: Combatant, correction: Correction) -> Combatant:
+    """A level adds 1 to a maximum HP that was written down, unless the correction gives that too."""
+    given = {key for key, value in correction.sheet or () if value is not None}
+    before, moved = old.by_formula(), {}
+    for key, (value, least, most) in new.by_formula().items():
+        if key not in given and (written := getattr(old.sheet, key)) == getattr(new.sheet, key) is not None:
+            moved[key] = max(least, min(most, written + value - before[key][0]))
+    return new.but(sheet=new.sheet.but(**moved))
+
+
+def _as_learnt(play: Play[Any], perk: Perk, had: tuple[Perk, ...]) -> Perk:
+    """A ledger cannot tell rank 1 from no rank, so neither lowers a perk."""
+    rank = max((own.rank for own in had if own.is_called(perk.name)), default=1)
+    if perk.rank > 1 or rank == 1:
+        return perk
+    if play.ruleset.has("learning_keeps_ranks"):
+        return perk.but(rank=rank)
+    if play.replaying:
+        return perk
+    message = (
+        f"That would lower {perk.name} from rank {rank}. To mean it, set sheet.perks[{perk.name}].rank=1."
+    )
+    raise Refusal(Code.AGAINST_THE_RULES, message, "learn")
 
 
 def correct(play: Play[Any], correction: Correction) -> None:
@@ -161,7 +191,8 @@ def corrected_sheet(play: Play[Any], old: Combatant, correction: Correction) -> 
     patched = merged(kept, correction.sheet.as_json() if correction.sheet else {})
     if correction.learn:
         had = tuple(map(Perk.model_validate, patched.get("perks", ())))
-        patched["perks"] = [perk.as_json() for perk in reduce(with_perk, correction.learn, had)]
+        learnt = (_as_learnt(play, perk, had) for perk in correction.learn)
+        patched["perks"] = [perk.as_json() for perk in reduce(with_perk, learnt, had)]
     # The rest was checked against its ruleset when the command was read.
     context = play.ruleset.context | {"new": False} if correction.set else None
     return read(

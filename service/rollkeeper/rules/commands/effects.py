@@ -129,6 +129,7 @@ def of_item(play: Play[Any], item: Any, name: str, owner: str, target: str) -> E
         return None
     countdown = Countdown(turns_of=target, at_start=False, left=item.turns) if item.turns else None
     effect = Effect(name=name, modifiers=item.modifiers, rules=item.rules, countdown=countdown)
+    effect = effect.but(of_an_item=play.ruleset.has("effects_of_items"))
     if owner != target and play.register.hides(play.game[owner].id):
         if play.ruleset.has("veiled_items"):
             effect = unnamed(effect)

@@ -224,4 +224,8 @@ def remove(play: Play[Any], command: Remove) -> None:
     combatant = play.game.find(command.name, "name")
     if combatant.status is Status.OUT:
         raise Refusal(Code.NOTHING_TO_DO, f"{combatant.name} is already out.", "name")
-    play.record(StatusChanged(name=combatant.name, status=Status.OUT))
+    left_beaten = combatant.beaten and play.ruleset.has("the_removed_stay_beaten")
+    play.announce(
+        StatusChanged(name=combatant.name, status=Status.OUT),
+        play.game.changing(combatant.name, left_beaten=left_beaten),
+    )

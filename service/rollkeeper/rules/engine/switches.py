@@ -38,6 +38,14 @@ class SharedSwitches:
     lurkers_yield_names: bool = False
     # An event of healing or of saved points also says how much there was room for.
     exact_gains: bool = False
+    # A number that the sheet wrote down, such as its maximum HP, moves by as much as its formula does.
+    written_values_move: bool = False
+    # `learn` with no rank keeps the rank that a perk has.
+    learning_keeps_ranks: bool = False
+    # Someone who was beaten and then taken out of the fight still counts for experience and loot.
+    the_removed_stay_beaten: bool = False
+    # An effect records that it came of an item, so that sleep can end it.
+    effects_of_items: bool = False
 
 
 SHARED_V1 = SharedSwitches()
@@ -59,6 +67,10 @@ SHARED_V3 = replace(
     lurkers_yield_names=True,
     proposals_merge=True,
     exact_gains=True,
+    written_values_move=True,
+    learning_keeps_ranks=True,
+    the_removed_stay_beaten=True,
+    effects_of_items=True,
 )
 
 # For a field that a later version adds. While it is empty it is left out, so older ledgers read as they did.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -237,6 +238,7 @@ def loot(play: Play[Any], command: Loot) -> None:
         raise Refusal(Code.NOTHING_TO_DO, f"{body.name} has nothing left to take.", "from")
     for lot in taken:
         body = things.without(body, lot)
+    taken = [replace(lot, thing=play.ruleset.handling.as_loot(play, lot.thing)) for lot in taken]
     names, counts = tuple(lot.name for lot in taken), tuple(lot.count for lot in taken)
     play.announce(
         Looted(actor=actor.name, target=body.name, taken=names, counts=counts),

@@ -1,11 +1,13 @@
 """What differs between systems when things change hands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from rollkeeper.base.model import Json
 from rollkeeper.rules.commands import turns
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.perks.perk import PerkCatalogue
 
 # Where someone stands, in a system's own numbers. It is empty where there is no map.
 Place = tuple[int, ...]
@@ -19,3 +21,7 @@ class Handling:
     done: Callable[[Play[Any]], None] = lambda _: None
     place_of: Callable[[Any], Place] = lambda _: ()
     require_reach: Callable[[Any, Place, Place], None] = lambda *_: None
+    # What a thing becomes when it is taken from the beaten.
+    as_loot: Callable[[Play[Any], Any], Any] = lambda _, thing: thing
+    # An item that the system's catalogue knows by this name, as a sheet would list it.
+    item_called: Callable[[Mapping[str, PerkCatalogue], str], Json | None] = lambda *_: None

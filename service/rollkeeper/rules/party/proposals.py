@@ -147,7 +147,7 @@ def _merged(play: Play[Any], proposal: Proposal) -> Correction:
         fields = merge(proposal.before or {}, proposal.after or {}, now)
     except Conflict as conflict:
         raise _outdated(proposal, str(conflict)) from None
-    changed = _differing(now, fields)
+    changed = [*_differing(now, fields), *proposal.change.get("sheet", ())]
     patch = read(patch_of(play.ruleset.sheet, ("hp",)), _only(changed, fields), "sheet")
     return Correction(name=proposal.name, sheet=patch, clear=tuple(_only(changed, now)))
 

@@ -1,9 +1,10 @@
 """The GM adds things to the world, and takes them out of it."""
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from rollkeeper.base.model import Name, Note, PositivePoints, Text, ThingName
-from rollkeeper.base.names import unknown
+from rollkeeper.base.names import lookup, unknown
+from rollkeeper.base.reading import read
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
@@ -11,6 +12,9 @@ from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.party import things
 from rollkeeper.rules.party.things import Lot, Thing
 from rollkeeper.rules.state.game import Combatant, Game
+
+if TYPE_CHECKING:
+    from rollkeeper.rules.engine.ruleset import Encounter
 
 
 class Grant(Command):
@@ -27,6 +31,17 @@ class Grant(Command):
     """How many of `item`."""
     reason: Note | None = None
     """Where it comes from."""
+
+    def parts(self, encounter: "Encounter") -> tuple[Command, ...]:
+        """An item from the catalogue is written out, so that a replay needs no catalogue."""
+        ruleset, target = encounter.ruleset, lookup(encounter.game.combatants, self.target)
+        if not (self.item and target) or things.matching(list(things.carried(target)), self.item):
+            return (self,)
+        if not (item := ruleset.handling.item_called(ruleset.perk_catalogue(), self.item)):
+            return (self,)
+        sent = self.but(item=None, count=1).as_sent()[self.key]
+        sent["items"] = [*sent.get("items", ()), item | {"count": self.count}]
+        return (read(type(self), sent, self.key, ruleset.context | {"new": True}),)
 
 
 class Take(Command):

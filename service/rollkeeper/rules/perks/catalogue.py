@@ -11,13 +11,13 @@ from rollkeeper.rules.perks.perk import PerkCatalogue
 from rollkeeper.rules.perks.vocabulary import halves
 
 
-def catalogue_beside(module: str) -> Callable[[], Mapping[str, PerkCatalogue]]:
-    """The sections of the `perks.yaml` in this module's folder, read when they are first needed."""
+def catalogue_beside(module: str, *files: str) -> Callable[[], Mapping[str, PerkCatalogue]]:
+    """The sections of these files beside the module. A later entry replaces its namesake."""
 
     @cache
     def sections() -> Mapping[str, PerkCatalogue]:
-        file: Any = parse_document(decode(get_data(module, "perks.yaml") or b""))
-        return {section: _by_name(entries) for section, entries in file.items()}
+        read: list[Any] = [parse_document(decode(get_data(module, file) or b"")) for file in files]
+        return {name: _by_name([entry for file in read for entry in file.get(name, ())]) for name in read[0]}
 
     return sections
 

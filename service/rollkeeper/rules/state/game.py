@@ -148,6 +148,8 @@ class Effect(Model):
     """What else it does."""
     countdown: Countdown | None = None
     """When it ends. Without one it lasts the fight."""
+    of_an_item: Annotated[bool, needs("effects_of_items"), ADDED] = False
+    """Whether an item gave it. Versions 1 and 2 do not record that."""
 
 
 class PerkUses(Model):
@@ -173,10 +175,12 @@ class Combatant(Model):
     perk_uses: Annotated[tuple[PerkUses, ...], ADDED] = ()
     # Whether a fight has paid experience for its defeat, since it last got up.
     paid_for: Annotated[bool, ADDED] = False
+    # It is out, and was dead or down when it left.
+    left_beaten: Annotated[bool, ADDED] = False
 
     @property
     def beaten(self) -> bool:
-        return self.status is Status.DEAD or self.status is Status.DOWN
+        return self.left_beaten if self.status is Status.OUT else self.status in (Status.DEAD, Status.DOWN)
 
     @property
     def max_hp(self) -> int:
@@ -211,6 +215,10 @@ class Combatant(Model):
     def looking_like(self, real: Self) -> Self:
         """Itself, as a stand-in for a hidden sheet, with whatever anyone can see of the real one."""
         return self
+
+    def by_formula(self) -> dict[str, tuple[int, int, int]]:
+        """Each field that a sheet may give in a formula's place: the formula's value, and its bounds."""
+        return {}
 
     def readied(self) -> Self:
         """Itself with whatever a new or corrected sheet leaves to be derived. It may refuse the sheet."""

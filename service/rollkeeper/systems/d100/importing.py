@@ -1,7 +1,7 @@
 """The words of a d100 sheet that its models alone do not explain."""
 
 from rollkeeper.sheets.dialect import Dialect
-from rollkeeper.sheets.experience import read_xp
+from rollkeeper.sheets.experience import XP_READERS
 
 DIALECT = Dialect(
     synonyms=(
@@ -16,6 +16,6 @@ DIALECT = Dialect(
         "durability, dur",
         "repair, repairs",
     ),
-    readers={"xp": read_xp},
+    readers=XP_READERS,
     everyday=("position",),
 )

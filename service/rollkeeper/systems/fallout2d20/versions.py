@@ -18,8 +18,23 @@ V2 = replace(
         power_armor=True,
         drop_when_a_chem_ends=True,
     ),
-    perk_catalogue=catalogue_beside(__name__),
+    perk_catalogue=catalogue_beside(__name__, "perks.yaml"),
 )
-V3 = replace(V2, version=3, shared_switches=SHARED_V3)
+V3 = replace(
+    V2,
+    version=3,
+    shared_switches=SHARED_V3,
+    switches=replace(
+        V2.switches,
+        loot_counts_ammo=True,
+        robots_rest=False,
+        devices=True,
+        armor_repairs=True,
+        a_second_dose_heals=False,
+        splash_spares_friends=True,
+    ),
+    vocabulary=replace(V2.vocabulary, words=(*V2.vocabulary.words, "bladed", "incendiary")),
+    perk_catalogue=catalogue_beside(__name__, "perks.yaml", "perks-3.yaml"),
+)
 
 VERSIONS = (FALLOUT_2D20, V2, V3)

@@ -1,8 +1,9 @@
 """Reading Fallout 2d20 sheets as people keep them."""
 
 from rollkeeper.sheets.dialect import Dialect
-from rollkeeper.sheets.experience import read_xp
+from rollkeeper.sheets.experience import XP_READERS
 from rollkeeper.systems.fallout2d20.importing import (
+    ammo,
     attacks,
     fields,
     nature,
@@ -27,7 +28,7 @@ DIALECT = Dialect(
         or resistance.split_dr_line(text, words)
     ),
     readers={
-        "xp": read_xp,
+        **XP_READERS,
         "rank": nature.read_rank,
         "modifiers": nature.read_abilities,
         "keywords": nature.read_keywords,
@@ -42,6 +43,7 @@ DIALECT = Dialect(
         "dr": resistance.read_dr,
         "drLost": resistance.read_dr,
         "weapons": attacks.read_attacks,
+        "ammo": ammo.read_ammo,
         "items": nature.read_loot,
     },
     read_perk=perks.read_perk,

@@ -89,6 +89,7 @@ def _plainer(text: str) -> str:
 
 def _read_attack(draft: Draft, pair: Pair, piece: Piece) -> None:
     draft.forgiving = True
+    draft.gear(pair.meaning.slot).last = None
     printed = _TN.search(piece.details)
     text = _plainer(_TN.sub(",", piece.details))
     dice = COMBAT_DICE.search(text)

@@ -3,14 +3,20 @@
 import re
 from dataclasses import replace
 
+from rollkeeper.base import limits
 from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
 from rollkeeper.sheets.draft import MAX_HP, OUT_OF, Draft
 from rollkeeper.sheets.pairs import Pair, split_pairs, unmarked
+from rollkeeper.systems.fallout2d20.importing.ammo import load_weapons
 from rollkeeper.systems.fallout2d20.importing.perks import settle_perks
-from rollkeeper.systems.fallout2d20.importing.terms import COMBAT_DICE, SPECIAL, limbs
+from rollkeeper.systems.fallout2d20.importing.terms import COMBAT_DICE, SPECIAL, limbs, medicine_called
 from rollkeeper.systems.fallout2d20.importing.totals import take_off_bonuses
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Anatomy
 from rollkeeper.systems.fallout2d20.rules.character.skills import Skill
+
+# Three, and one each for Educated and Tag!
+_MOST_TAGS = 5
 
 
 def read_melee_bonus(draft: Draft, pair: Pair, where: str) -> None:
@@ -39,7 +45,10 @@ def read_tags(draft: Draft, pair: Pair, where: str) -> None:
 
 def read_luck_points(draft: Draft, pair: Pair, where: str) -> None:
     """The 4 of `3/4` is LCK, which the sheet already has."""
-    draft.read(replace(pair, value=OUT_OF.split(pair.value)[0].strip() or pair.value), where)
+    left, *most = map(str.strip, OUT_OF.split(pair.value, maxsplit=1))
+    draft.read(replace(pair, value=left or pair.value), where)
+    if most and most[0] != str(draft.values.get(("sheet", "lck"))):
+        draft.remarks.warn(where, f"The most Luck points come from LCK, so {shown(most[0])} was left out.")
 
 
 def required(draft: Draft) -> list[str]:
@@ -65,5 +74,29 @@ def settle(sheet: Json, draft: Draft) -> None:
     tags = [Skill.MELEE_WEAPONS if tag == Skill.MELEE else tag for tag in sheet.get("tags", ())]
     sheet["tags"] = list(dict.fromkeys(tags))
     sheet["immunities"] = list(dict.fromkeys(sheet.get("immunities", ())))
+    if not draft.exact:
+        _settle_items(sheet, draft)
+        load_weapons(sheet, draft)
+        if "level" not in sheet:
+            draft.remarks.warn(draft.where, "The level is not given, and counts as 1.")
+        if len(sheet["tags"]) == len(sheet.get("skills", ())) > _MOST_TAGS:
+            draft.remarks.warn(draft.where, "Every skill is marked, so each is a tag skill. Check that.")
     settle_perks(sheet, draft)
     take_off_bonuses(sheet, draft)
+
+
+def _settle_items(sheet: Json, draft: Draft) -> None:
+    """In JSON, an item may have a name and no kind."""
+    for item in sheet.get("items", ()):
+        if "kind" not in item and (kind := medicine_called(str(item.get("name"))[: limits.NAME])):
+            item["kind"] = kind
+            del item["name"]
+    unknown = [
+        item
+        for item in sheet.get("items", ())
+        if "kind" not in item and not draft.words.entry("chems", str(item.get("name")))
+    ]
+    if unknown:
+        sheet["items"] = [item for item in sheet["items"] if item not in unknown]
+        names = (str(item.get("name")) for item in unknown)
+        draft.remarks.warn_of(draft.where, "These items have no kind, and were left out", names)

@@ -36,7 +36,8 @@ _KEYWORD = re.compile(
     r"\b(?:mutated|mutant|human|robot|robotic|ghoul|mammal|insect|reptile|alien)\b", re.IGNORECASE
 )
 _TYPE_LINE = re.compile(
-    r"(?:(?P<label>type: *+)|(?P<name>[^:]{0,80}?)\b(?:level|lvl):? ?(?P<level>\d{1,3})\b)?"
+    r"(?:(?P<label>type: *+)|(?P<name>[^:]{0,80}?)\b(?:level|lvl):? ?"
+    r"(?:(?P<level>\d{1,3})\b|[-–—?_]*+(?= ?,)))?"
     r"(?P<kind>[a-z ,•·()/–—-]{3,80}?)(?P<xp>[ (]*+(?:\d[\d,]*+ ?xp|xp:? ?\d[\d,]*+)\)?)?[ ,.]*+",
     re.IGNORECASE,
 )

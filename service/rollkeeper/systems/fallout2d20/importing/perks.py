@@ -13,6 +13,17 @@ from rollkeeper.sheets.vocabulary import Vocabulary
 from rollkeeper.systems.fallout2d20.importing.terms import ATTACK_ATTRIBUTE
 from rollkeeper.systems.fallout2d20.rules.character.skills import Skill
 
+_RANKS = {
+    2: (
+        *("Animal Friend", "Blitz", "Commando", "Dodger", "Gunslinger", "Iron Fist", "Laser Commander"),
+        *("Pain Train", "Rad Resistance", "Refractor", "Rifleman", "Terrifying Presence", "Toughness"),
+    ),
+    3: (
+        *("Adamantium Skeleton", "Fast Metabolism", "Gun Fu", "Healer", "Nerd Rage!", "Pyromaniac"),
+        *("Robotics Expert", "Size Matters"),
+    ),
+    5: ("Life Giver",),
+}
 _NUMERALS = ("i", "ii", "iii", "iv", "v")
 _TYPED = re.compile(
     r"(?P<name>[^(\[:,]{1,80}?)"
@@ -39,12 +50,24 @@ def catalogued(words: Vocabulary, section: str, name: str) -> str | None:
     return next((half for half in spellings if plain(half) in halves(name)), spellings[0])
 
 
+def _highest_rank(words: Vocabulary, name: str, unknown: int) -> int:
+    """A perk of the catalogue that is not listed has one rank, unless its rules go by a rating."""
+    entry = words.entry("perks", name)
+    rated = entry is None or any("rank" in rule.get("per", ()) for rule in entry.get("rules", ()))
+    return next((most for most, names in _RANKS.items() if name in names), unknown if rated else 1)
+
+
 def add_perk(draft: Draft, name: str, rank: int, where: str, **changes: int) -> None:
     if len({known["name"] for half in name.split("/") if (known := draft.words.entry("perks", half))}) > 1:
         draft.extend("notes", [name])
         draft.remarks.warn(where, f"{shown(name)} is only a note, because it names two perks. Keep one.")
     else:
         name = catalogued(draft.words, "perks", name) or name
+        if rank > (highest := _highest_rank(draft.words, name, rank)):
+            draft.remarks.warn(
+                where, f"{shown(name)} has no rank {rank}, and was given its highest, {highest}."
+            )
+            rank = highest
         draft.extend("perks", [{"name": name, "rank": rank, **changes}])
 
 

@@ -76,6 +76,12 @@ _NEXT_PIECE = re.compile(
     rf"|[,;] *+(?!(?:{_KNOWN}|(?i:covers|locations?)) ?:|[^(]*\))(?=[^\W\d][^(),;:]{{0,80}}+:)"
     rf"|, (?!(?!Helm){_KNOWN}|[^(]*\))(?=[A-Z][a-z ]{{1,80}}+, {_KNOWN})"
 )
+_UNWORN = re.compile(
+    r"\b(?:(?:not |un)(?:worn|equipped)|(?:worn|equipped)[:? ]++(?:no|n|false)|spare|stashed|stowed|carried"
+    r"|in (?:\w++ )?(?:backpack|pack|bag|inventory))\b",
+    re.IGNORECASE,
+)
+_WORN = re.compile(r"\b(?:worn|equipped)\b(?:[:? ]++(?:yes\b|y\b|true\b|x\b|[✓✔]))?", re.IGNORECASE)
 _NAMED = re.compile(
     r"([^\W\d].{0,80}?)(?: *+[(\[:,]| [-–—] | (?=\d|(?:phys|energy|rad|poison)))", re.IGNORECASE
 )
@@ -118,6 +124,10 @@ def read_dr(draft: Draft, pair: Pair, where: str) -> None:
     # A spreadsheet may save 3 as 3.0.
     written = re.sub(r"(?<=\d)\.00?\b", "", pair.value)
     for name, text in [("", written)] if implied else _pieces(written):
+        if _UNWORN.search(f"{name} {text}"):
+            draft.remarks.warn(where, f"{shown(name or text)} is not worn, and was left out.")
+            continue
+        text = _WORN.sub("", text)
         for aside in (token[0] for token in _TOKEN.finditer(text) if token["aside"]):
             draft.remarks.unread(where, aside)
         clauses = [clause for clause in _clauses(text, implied) if clause.amounts or clause.placed]

@@ -31,13 +31,14 @@ SYNONYMS = (
     "fire rate, fr, rof, rate, rate of fire",
     "ammo, ammunition, shots, rounds",
     "two handed, 2handed",
+    "repair kit, robot repair kit",
     "physical, phys",
     "locations, location, covers",
 )
 # Athletics attacks with a bow.
 ATTACK_ATTRIBUTE = USUAL_ATTRIBUTE | {Skill.ATHLETICS: Attribute.AGI}
 WEAPON_KEYWORDS = ("suppressed", "silenced", "bladed")
-TAG_MARK = r"[*■◼◾▪⬛★✓✔☑†]\ufe0f?|\((?:tag|tagged|t)\)|\[(?:tag|tagged|t)\]|\btag(?:ged)?$"
+TAG_MARK = r"[*■◼◾▪⬛★✓✔☑☒✅†]\ufe0f?|\((?:tag|tagged|t)\)|\[(?:tag|tagged|t|x)\]|\btag(?:ged)?$"
 # The book prints a picture of a combat die, which people type in many ways.
 COMBAT_DICE = re.compile(
     r"(?<![\w.])(\d{1,3}) {0,2}(?:(?:cd|dc|d6)\b|(?:@fos)?\[(?:cd|dc|d6)\])", re.IGNORECASE

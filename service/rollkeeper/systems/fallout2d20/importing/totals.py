@@ -1,4 +1,4 @@
-"""Nothing counts twice: where a source's number holds a perk or power armor, the sheet gets the rest of it.
+"""Nothing counts twice: where a number holds a perk, power armor or radiation, the sheet gets the rest of it.
 
 `Draft.totals` says how much of each number may be such a bonus. A maximum HP or a melee bonus that it does
 not mention is a total, unless the source is in the form that `join` takes.
@@ -31,7 +31,7 @@ def count_as_totals(rows: Iterable[Json], draft: Draft) -> None:
 
 
 def take_off_bonuses(sheet: Json, draft: Draft) -> None:
-    if not (sheet.get("perks") or sheet.get("powerArmor")):
+    if not (sheet.get("perks") or sheet.get("powerArmor") or sheet.get("radiation")):
         return
     try:
         rules = catalogue(draft.words.ruleset).read(Sheet, sheet)
@@ -77,7 +77,23 @@ class _Bonuses:
             # The rules work it out, perks and all. Foundry leaves them out.
             self._within(terms if ("maxHp",) in self._draft.totals else (), 0)
         else:
+            given += self._radiation_within(given)
             self._sheet["maxHp"] = given - self._within(terms, self._room("maxHp", given - 1))
+
+    def _radiation_within(self, given: int) -> int:
+        """A written maximum may be what radiation has left of it, and the rules will take that off again."""
+        sheet, draft = self._fighter.sheet, self._draft
+        if not sheet.radiation or draft.exact or ("maxHp",) in draft.totals:
+            return 0
+        usual = self._fighter.but(sheet=sheet.but(max_hp=None)).full_hp
+        if given + sheet.radiation == usual or (given != usual and (sheet.hp or 0) > given - sheet.radiation):
+            message = f"The maximum HP, {given}, was taken to be lowered already by the radiation."
+            draft.remarks.warn(draft.where, message)
+            return sheet.radiation
+        if given != usual:
+            message = f"Radiation lowers the maximum HP from {given}. If it was lowered already, raise it."
+            draft.remarks.warn(draft.where, message)
+        return 0
 
     def from_dr(self) -> None:
         sheet, totals = self._fighter.sheet, self._draft.totals

@@ -5,7 +5,7 @@ from rollkeeper.rules.engine.ruleset import Ruleset, lazy
 from rollkeeper.rules.engine.switches import SHARED_V1
 from rollkeeper.rules.state.game import Status
 from rollkeeper.systems.fallout2d20.rules import overrides
-from rollkeeper.systems.fallout2d20.rules.care import first_aid, items, rest
+from rollkeeper.systems.fallout2d20.rules.care import first_aid, items, repairs, rest
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.sheet import BLANK_SHEETS, Options, Sheet
 from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType
@@ -94,7 +94,7 @@ FALLOUT_2D20 = Ruleset(
         *(tactics.WeaponDrawn, tactics.Interacted, tactics.Defended, tactics.Readied, tactics.OrdersGiven),
         *(attack.Attacked, attack.ReconChanged, attack.AttackPaused, pauses.PauseEnded),
         *(damage.DamageRolled, damage.Struck, damage.RadiationChanged),
-        *(pauses.LocationRerolled, damage.PieceStruck),
+        *(pauses.LocationRerolled, damage.PieceStruck, repairs.PieceMended),
         *(hits.AmmoChanged, hits.CoverBroken, hits.ArmorBroken),
         *(persistent.PersistentBegan, persistent.PersistentWaned, persistent.PersistentStopped),
         *(injuries.Injured, injuries.InjuryTreated, injuries.InjuryStrained, injuries.InjuryCleared),

@@ -13,3 +13,14 @@ class Switches:
     power_armor: bool = False
     # Whoever is left with 0 HP when a chem wears off drops.
     drop_when_a_chem_ends: bool = False
+    # A looted gun that counted no ammo has none, and a looted grenade is one.
+    loot_counts_ammo: bool = False
+    robots_rest: bool = True
+    # An item may be a device, which a robot can use.
+    devices: bool = False
+    # A repair kit mends power armor.
+    armor_repairs: bool = False
+    # A chem that raises the maximum HP heals as much again, though it raises nothing the second time.
+    a_second_dose_heals: bool = True
+    # A perk's splash reaches the holder's enemies first, and the holder last.
+    splash_spares_friends: bool = False

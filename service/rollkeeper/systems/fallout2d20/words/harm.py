@@ -2,7 +2,7 @@
 
 import re
 
-from rollkeeper.systems.fallout2d20.rules.care import items
+from rollkeeper.systems.fallout2d20.rules.care import items, repairs
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.sheet import ItemKind
 from rollkeeper.systems.fallout2d20.rules.combat import damage, hits, injuries, persistent
@@ -70,7 +70,7 @@ def _(e: damage.Struck) -> Sentence:
 
 
 @describe.register
-def _(e: damage.PieceStruck) -> Sentence:
+def _(e: damage.PieceStruck | repairs.PieceMended) -> Sentence:
     state = f"has {e.hp} HP" if e.hp else "is damaged, and protects no more"
     return Sentence(f"The power armor on {_part(e.name, e.piece_at)} {state}.")
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from rollkeeper.rules.dice import combat
 from rollkeeper.rules.perks.triggers import Triggered
 from rollkeeper.systems.fallout2d20.rules import numbers
-from rollkeeper.systems.fallout2d20.rules.care import items
+from rollkeeper.systems.fallout2d20.rules.care import items, repairs
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Part, part_of
 from rollkeeper.systems.fallout2d20.rules.character.fighter import StunCause
 from rollkeeper.systems.fallout2d20.rules.character.sheet import ItemKind
@@ -210,6 +210,11 @@ def _(e: damage.Struck) -> str | None:
         _IMMUNITY if e.immune else "",
     )
     return _joined(*rules) or None
+
+
+@rule_of.register
+def _(e: repairs.PieceMended) -> str:
+    return "A repair kit gives one piece of power armor 4 HP, up to what it had when it was whole."
 
 
 @rule_of.register

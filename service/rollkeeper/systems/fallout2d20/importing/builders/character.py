@@ -1,11 +1,16 @@
 """A builder's character, put in the words of a plain sheet."""
 
+from collections.abc import Iterator
+
 from rollkeeper.base import limits
 from rollkeeper.base.model import Json
+from rollkeeper.base.reading import shown
 from rollkeeper.base.slots import slots
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.gear import Piece
 from rollkeeper.sheets.remarks import doubt
+from rollkeeper.sheets.vocabulary import Role
+from rollkeeper.sheets.wrappers import one_value, only
 from rollkeeper.systems.fallout2d20.importing.builders.gear import items, weapons
 from rollkeeper.systems.fallout2d20.importing.builders.resistance import read_dr
 from rollkeeper.systems.fallout2d20.importing.builders.values import by_name, key_of, listed, name_of
@@ -44,7 +49,7 @@ _RENAMED_IF_DERIVED = {"hp": "maxhp", "melee": "meleebonus"}
 _TAGS = ("tags", "tagskills", "selectedskills", "extrataggedskills", "forcedselectedskills")
 _ABILITIES = ("perks", "selectedperks", "traits", "trait", "survivortraits")
 _CREATURE_ABILITIES = ("abilities", "specialabilities", "creatureabilities")
-_BOOKKEEPING = ("id", "schemaversion", "statblocktype", "maxluckpoints")
+_BOOKKEEPING = ("id", "version", "schemaversion", "statblocktype", "maxluckpoints")
 
 
 def plain_sheet(document: Json, draft: Draft) -> Json:
@@ -55,51 +60,60 @@ def plain_sheet(document: Json, draft: Draft) -> Json:
         )
         raise doubt(draft.where, message)
     wrapped, skills = isinstance(document.get("character"), dict), document.get("skills")
-    ranks = skills.values() if isinstance(skills, dict) else skills if isinstance(skills, list) else ()
+    ranks = by_name(skills, draft).values()
     ranked = any(isinstance(rank, dict) and rank.keys() & {"rank", "value"} for rank in ranks)
     if not (wrapped or ranked or document.keys() & {"statBlockType", "skillRanks"}):
         return document
     fields = _flattened(document["character"] if wrapped else document, draft)
-    if "body" in fields:
-        # A creature may be saved with a character's attributes too.
-        fields = {key: value for key, value in fields.items() if not _is_special(key, draft)}
+    beside = (key for key, value in document.items() if wrapped and value and key != "character")
+    left_out = [key for key in beside if key_of(key) not in _BOOKKEEPING]
     plain = _identity(fields, draft) | _skills(fields, draft)
     anatomy = (origin_in(plain.get("origin", "")) or {}).get("anatomy", Anatomy.HUMANOID)
     inventory = [entry for key in ("inventory", "items") for entry in listed(fields.pop(key, None), draft)]
     read_dr(fields, inventory, anatomy, draft)
     _abilities(fields, draft)
+    plain["ammo"] = fields.pop("ammo", None) if "ammo" in draft.words.sheet else None
     plain["items"] = list(items(inventory, draft))
     plain["weapons"] = list(weapons(listed(fields.pop("weapons", None), draft), "body" in fields, draft))
     for weapon in plain["weapons"]:
         if isinstance(weapon, dict) and (plain.get("npc") or "body" in fields):
             draft.totals["attack", weapon["name"]] = 1
-    left_out = [key for key, value in fields.items() if not _is_plain(key, value, draft)]
-    draft.remarks.warn_of(draft.where, "These fields were left out", [key for key in left_out if fields[key]])
-    return {key: value for key, value in fields.items() if key not in left_out} | plain
+    kept = {key: value for key, value in fields.items() if _is_plain(key, value, "body" in fields, draft)}
+    left_out += [key for key, value in fields.items() if value and key not in kept]
+    draft.remarks.warn_of(draft.where, "These fields were left out", left_out)
+    return kept | plain
 
 
-def _flattened(fields: Json, draft: Draft, group: str = "", depth: int = 0) -> Json:
+def _flattened(fields: Json, draft: Draft) -> Json:
     flat: Json = {}
+    for key, value in _ungrouped(fields, draft):
+        if (meaning := draft.words.meaning(key)) and meaning.is_stat and meaning.role is Role.FIELD:
+            value = one_value(value, meaning.slot, f"at {key}", draft.remarks)
+        if flat.get(key) and flat[key] != value:
+            draft.remarks.warn(draft.where, f"{shown(key)} is given twice, and the first was left out.")
+        flat[key] = value
+    return flat
+
+
+def _ungrouped(fields: Json, draft: Draft, group: str = "", depth: int = 0) -> Iterator[tuple[str, object]]:
     draft.remarks.count(len(fields))
     for name, value in fields.items():
         key = key_of(name)
         if key in _GROUPS and isinstance(value, dict | list) and depth < 3:
-            flat |= _flattened(by_name(value, draft), draft, key, depth + 1)
+            yield from _ungrouped(by_name(value, draft), draft, key, depth + 1)
         elif value is not None and key not in _BOOKKEEPING:
-            key = (_RENAMED | _RENAMED_IF_DERIVED if group == "derived" else _RENAMED).get(key, key)
-            scored = group in ("special", "attributes") and isinstance(value, dict)
-            flat[key] = value.get("value", value) if scored else value
-    return flat
+            yield (_RENAMED | _RENAMED_IF_DERIVED if group == "derived" else _RENAMED).get(key, key), value
 
 
-def _is_special(key: str, draft: Draft) -> bool:
-    return (meaning := draft.words.meaning(key)) is not None and meaning.slot.key in SPECIAL
-
-
-def _is_plain(key: str, value: object, draft: Draft) -> bool:
+def _is_plain(key: str, value: object, creature: bool, draft: Draft) -> bool:
+    meaning = draft.words.meaning(key)
+    # A creature may be saved with a character's attributes too.
+    if not meaning or (creature and meaning.slot.key in SPECIAL):
+        return False
+    if meaning.slot.key in ("hp", "maxHp") and isinstance(value := only(value), dict):
+        value = list(value.values())
     parts = value if isinstance(value, list) else [value]
-    simple = all(isinstance(part, int | float | str) and "\n" not in str(part) for part in parts)
-    return simple and draft.words.meaning(key) is not None
+    return all(isinstance(part, int | float | str) and "\n" not in str(part) for part in parts)
 
 
 def _identity(fields: Json, draft: Draft) -> Json:
@@ -107,7 +121,8 @@ def _identity(fields: Json, draft: Draft) -> Json:
     if (kind := key_of(fields.get("type"))) in ("pc", "npc"):
         del fields["type"]
         plain["npc"] = kind == "npc"
-    if origin := name_of(fields.pop("origin", None)):
+    given = one_value(fields.pop("origin", None), draft.words.sheet["origin"], "at origin", draft.remarks)
+    if origin := name_of(given):
         plain["origin"] = origin
     elif "body" not in fields:
         draft.remarks.warn(draft.where, "The file gives no origin, so it counts as human.")

@@ -11,6 +11,7 @@ from rollkeeper.base.refusal import Refusal
 from rollkeeper.base.slots import Takes, slots, squash
 from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.sheets.draft import Draft
+from rollkeeper.sheets.wrappers import one_value
 from rollkeeper.systems.fallout2d20.importing.builders.resistance import apparel_in
 from rollkeeper.systems.fallout2d20.importing.builders.values import key_of, listed, name_of
 from rollkeeper.systems.fallout2d20.importing.foundry.export import dig, whole
@@ -23,16 +24,21 @@ _RANGES = {reach[0]: reach for reach in Range}
 
 
 def items(inventory: list[Any], draft: Draft) -> Iterator[object]:
-    left_out = []
+    left_out, unworn = [], []
     for entry in inventory:
         if isinstance(entry, str):
             yield entry
+        elif not isinstance(entry, dict):
+            draft.remarks.unread(draft.where, entry)
         elif kind := medicine_called(name_of(entry)):
             yield {"kind": kind, "count": entry.get("quantity", entry.get("count", 1))}
         elif chem := catalogued(draft.words, "chems", name_of(entry)):
             yield {"kind": "chem", "name": chem, "count": entry.get("quantity", entry.get("count", 1))}
         elif not apparel_in(entry):
             left_out.append(name_of(entry))
+        elif not entry.get("equipped"):
+            unworn.append(name_of(entry))
+    draft.remarks.warn_of(draft.where, "These are not worn, and were left out", unworn)
     draft.remarks.warn_of(draft.where, "The file has no numbers for these, so they were left out", left_out)
 
 
@@ -69,11 +75,14 @@ def _weapon(entry: Json, creature: bool, draft: Draft) -> Json:
     weapon: Json = {
         "name": name_of(entry),
         "skill": model["skill"].choose(skill) or skill or None,
-        "damage": take("damage", "dmg"),
+        "damage": one_value(take("damage", "dmg"), model["damage"], draft.where, draft.remarks),
         "types": [key_of(kind) for kind in _words(take("types", "damagetype", "type"), draft)] or None,
         "range": _RANGES.get(reach, reach) or None,
-        "fireRate": take("firerate", "rate"),
+        "fireRate": one_value(take("firerate", "rate"), model["firerate"], draft.where, draft.remarks),
         "ammo": sum(filter(None, counted)) if counted else None,
+        "ammoKind": name_of(take("ammo", "ammotype", "ammokind")) or None
+        if "ammo" in draft.words.sheet
+        else None,
         "effects": {},
         "qualities": {},
         "notes": [],

@@ -32,6 +32,9 @@ def read_dr(fields: Json, inventory: list[Any], anatomy: Anatomy, draft: Draft) 
     dr = {place: Counter[DamageType]() for place in LOCATIONS[anatomy]}
     immune: dict[DamageType, set[Location]] = {}
     plated = _read_power_armor(inventory, anatomy, draft)
+    worn = (entry for entry in inventory if apparel_in(entry) and entry.get("equipped"))
+    idle = (entry for entry in worn if not _is_plate(entry, draft) and (given or not _protects(entry, draft)))
+    draft.remarks.warn_of(draft.where, "These are worn, but add no DR, and were left out", map(name_of, idle))
     for row in given or _worn(inventory, draft):
         if not isinstance(row, dict):
             draft.remarks.unread(draft.where, row)
@@ -52,6 +55,12 @@ def read_dr(fields: Json, inventory: list[Any], anatomy: Anatomy, draft: Draft) 
     draft.extend("immunities", everywhere)
     draft.extend("dr", dr_rows(dr))
     count_as_totals(dr_rows(dr) if given else (), draft)
+
+
+def _protects(entry: Json, draft: Draft) -> bool:
+    details = apparel_in(entry) or {}
+    places = details.get("location") or details.get("locations")
+    return bool(places and any(_amounts(details, draft)))
 
 
 def _is_plate(entry: object, draft: Draft) -> bool:

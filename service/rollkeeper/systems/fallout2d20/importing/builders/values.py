@@ -5,6 +5,7 @@ from typing import Any
 from rollkeeper.base.model import Json
 from rollkeeper.base.slots import squash
 from rollkeeper.sheets.draft import Draft
+from rollkeeper.sheets.wrappers import are_objects, as_fields, only
 from rollkeeper.systems.fallout2d20.importing.foundry.export import dig, one_line
 
 
@@ -17,14 +18,17 @@ def listed(value: object, draft: Draft) -> list[Any]:
 def by_name(value: object, draft: Draft) -> Json:
     if isinstance(value, dict):
         draft.remarks.count(len(value))
-        return value
+        return {name: only(each) for name, each in value.items()}
+    if are_objects(value) and not all(map(name_of, value)):
+        return by_name(as_fields(value, draft.where, draft.remarks), draft)
     return {name_of(each): each for each in listed(value, draft)}
 
 
 def name_of(thing: object) -> str:
-    paths = ("name", "item.name", "perkId", "quality", "skill", "id", "ref.id")
+    paths = ("name", "item.name", "perkId", "quality", "skill", "label", "id", "key", "ref.id")
+    thing = only(thing)
     return one_line(thing) or next(filter(None, (one_line(dig(thing, path)) for path in paths)), "")
 
 
 def key_of(word: object) -> str:
-    return squash(one_line(word))
+    return squash(name_of(word))

@@ -1,6 +1,5 @@
 """An actor as a Fallout 2d20 sheet."""
 
-from rollkeeper.base import limits
 from rollkeeper.base.model import Json
 from rollkeeper.base.reading import read, shown
 from rollkeeper.base.refusal import Refusal
@@ -8,7 +7,7 @@ from rollkeeper.base.slots import slots, squash
 from rollkeeper.rules.state.modifiers import working
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.sheets.remarks import doubt
-from rollkeeper.systems.fallout2d20.importing.foundry import body, items, traits, weapons
+from rollkeeper.systems.fallout2d20.importing.foundry import body, earnings, items, traits, weapons
 from rollkeeper.systems.fallout2d20.importing.foundry.effects import Actor
 from rollkeeper.systems.fallout2d20.importing.foundry.export import dig
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
@@ -44,31 +43,32 @@ def read_actor(document: Json, draft: Draft) -> None:
     sheet |= _stored(actor) if actor.is_npc else _derived(actor, plain)
     sheet |= {
         **body.protection(actor, sheet["anatomy"]),
-        "hp": _health(actor, (sheet.get("maxHp") or plain.full_hp) - sheet["radiation"]),
+        "hp": _health(actor, sheet, plain),
         "injuries": body.injuries(actor, sheet["anatomy"]),
-        "weapons": weapons.weapons(actor, sheet.get("meleeBonus", plain.melee_bonus) or 0),
+        **weapons.arms(actor, sheet.get("meleeBonus", plain.melee_bonus) or 0),
         "items": items.consumables(actor),
-        "notes": traits.notes(actor)[: limits.LIST_ITEMS],
+        "notes": traits.notes(actor),
+        **earnings.earnings(actor, sheet.get("level", 0)),
     }
-    if draft.words.ruleset.has("party"):
-        sheet |= _earnings(actor)
     if dig(sheet, "powerArmor.powered") and sheet.get("str", POWER_ARMOR_STR) != POWER_ARMOR_STR:
         actor.warn(f"In power armor, STR counts as {POWER_ARMOR_STR}, though Foundry shows {sheet['str']}.")
-    items.warn_of_the_rest(actor)
-    actor.warn_of_unapplied()
     draft.values |= {("sheet", key): value for key, value in sheet.items() if value is not None}
     traits.add_perks(actor)
+    items.warn_of_the_rest(actor)
+    actor.warn_of_unapplied()
     draft.values |= {("npc",): actor.is_npc} | ({("name",): actor.name} if actor.name else {})
 
 
-def _earnings(actor: Actor) -> Json:
-    xp = {"xp": "level.rewardXP"} if actor.is_npc else {"xpEarned": "level.currentXP"}
-    found = {key: actor.maybe(path) for key, path in (xp | {"caps": "currency.caps"}).items()}
-    return {key: value for key, value in found.items() if value and value > 0}
+def _level(actor: Actor) -> Json:
+    """An NPC's numbers are stored, so it can fight without one."""
+    if actor.is_npc and actor.maybe("level.value") is None:
+        actor.warn("level.value is empty, so no XP was worked out for it.")
+        return {}
+    return {"level": actor.required("level.value")}
 
 
 def _scores(actor: Actor) -> Json:
-    level = {"level": actor.required("level.value")}
+    level = _level(actor)
     if actor.type == "creature":
         under = "attributes." if actor.get("attributes.body") else ""
         scores = {key: actor.required(f"{under}{key}.value") for key in ("body", "mind")}
@@ -80,8 +80,9 @@ def _scores(actor: Actor) -> Json:
         if (skill := known.get(squash(item.english_name))) and skill.key not in skills:
             skills[skill.key] = item.number("value")
             tags += [skill.key] * item.is_on("tag")
+            actor.keep(item)
         else:
-            actor.warn(f"The skill {shown(item.name)} was left out: it is unknown or repeated.")
+            actor.leave_out("This skill is unknown or repeated, and was left out", [item])
     scores = {key: actor.required(f"attributes.{theirs}.value") for key, theirs in _ATTRIBUTES.items()}
     return level | scores | {"skills": skills, "tags": tags}
 
@@ -140,10 +141,15 @@ def _derived(actor: Actor, plain: Fighter) -> Json:
     return derived
 
 
-def _health(actor: Actor, most: int) -> int | None:
-    hp = actor.maybe("health.value")
+def _health(actor: Actor, sheet: Json, plain: Fighter) -> int | None:
+    hp, most = actor.maybe("health.value"), sheet.get("maxHp") or plain.full_hp
+    # Foundry takes radiation off a maximum that it works out, but not off one that was typed.
+    typed = sheet.get("maxHp") and ("maxHp",) not in actor.draft.totals
+    most -= 0 if typed and most != plain.full_hp else sheet["radiation"]
     if hp is not None and hp <= 0:
         actor.warn(f"health.value is {hp}, so this combatant joins unable to fight.")
     if hp is not None and hp > most:
         actor.warn(f"health.value is {hp}, over the maximum, and was lowered to {most}.")
-    return None if hp is None or hp >= most else max(hp, 0)
+    if hp is None or (hp >= most and not (typed and sheet["radiation"])):
+        return None
+    return max(min(hp, most), 0)

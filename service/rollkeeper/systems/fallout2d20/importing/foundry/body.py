@@ -38,8 +38,8 @@ def protection(actor: Actor, anatomy: Anatomy) -> Json:
     if actor.is_npc:
         dr = {kind: _stored(actor, kind, anatomy) for kind in DamageType}
         better = (p for p in pieces if any(p.dr[k] > dr[k][part] for k in p.dr for part in p.parts))
-        actor.warn_of(
-            "An NPC has the DR on its sheet, which is less than that of", (p.item.name for p in better)
+        actor.leave_out(
+            "An NPC has the DR on its sheet, which is less than that of", (p.item for p in better)
         )
     else:
         worn = _worn(actor, pieces)
@@ -65,6 +65,9 @@ def protection(actor: Actor, anatomy: Anatomy) -> Json:
                 dr[kind][part] -= amount
                 actor.draft.totals["dr", place, kind] -= amount
         fitted += [{"location": place, "hp": hp} | {str(kind): n for kind, n in own.items()}] if plate else []
+    actor.keep(*(piece.item for piece in plates.values()))
+    actor.keep(*(piece.item for piece in frame if piece.item.is_on("powerArmor.isFrame")))
+    actor.leave_out("These are worn, but add no DR, and were left out", (piece.item for piece in pieces))
     rows = dr_rows({place: {kind: dr[kind][part] for kind in DamageType} for part, place in places.items()})
     return {"dr": rows, "powerArmor": {"powered": powered, "pieces": fitted} if frame else None}
 
@@ -153,8 +156,9 @@ def _worn(actor: Actor, pieces: list[Piece]) -> dict[str, list[Piece]]:
             outer |= on_top(layer("outfit")[:1])
         outer, inner = on_top(layer("headgear")[:1]) | outer, on_top(layer("clothing")[:1])
     counted = {piece.item for piece in (*outer.values(), *inner.values())}
-    idle = (piece.item.name for piece in pieces if piece.item not in counted and any(piece.dr.values()))
-    actor.warn_of("As in Foundry, these give no DR, being unpowered, unsuitable or displaced", idle)
+    protective = [piece.item for piece in pieces if any(piece.dr.values())]
+    actor.keep(*counted.intersection(protective))
+    actor.leave_out("As in Foundry, these give no DR, being unpowered, unsuitable or displaced", protective)
     return {part: [side[part] for side in (outer, inner) if part in side] for part in _PARTS}
 
 

@@ -1,7 +1,7 @@
 """An actor as its Active Effects leave it."""
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,6 +51,18 @@ class Actor(Export):
 
     def carrying(self, *types: str) -> list[Export]:
         return [item for item in self.carried if item.type in types]
+
+    def keep(self, *items: Export) -> None:
+        """Say that these are on the sheet. An item that nothing keeps is listed as left out."""
+        for item in items:
+            item.accounted_for = True
+
+    def leave_out(self, heading: str, items: Iterable[Export]) -> None:
+        """Warn of those that are not yet accounted for."""
+        left = [item for item in items if not item.accounted_for]
+        self.warn_of(heading, (item.name for item in left))
+        for item in left:
+            item.accounted_for = True
 
     def get(self, path: str) -> Any:
         value = self.stored(path)

@@ -33,6 +33,8 @@ class Export:
         self.english_name = one_line(dig(document, "flags.babele.originalName")) or self.name
         self.type = one_line(document.get("type")).lower()
         self.where = f"in {shown(self.name)}" + (f" of {shown(owner.name)}" if owner else "")
+        # Whether it is on the sheet, or a warning has said why not.
+        self.accounted_for = False
 
     def stored(self, path: str) -> Any:
         """What lies at a dotted path under `system`."""
@@ -91,6 +93,7 @@ class Export:
         except Refusal as fault:
             # If the fault was the whole import's size, this raises it again.
             self.remarks.count()
+            self.accounted_for = True
             self.warn(f"It was left out: {fault.message.removeprefix(doubt(self.where, '').message)}")
 
 

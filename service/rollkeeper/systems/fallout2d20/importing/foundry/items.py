@@ -6,14 +6,19 @@ from rollkeeper.base.reading import read
 from rollkeeper.sheets.vocabulary import Vocabulary
 from rollkeeper.systems.fallout2d20.importing.foundry.effects import Actor
 from rollkeeper.systems.fallout2d20.importing.foundry.export import Export
-from rollkeeper.systems.fallout2d20.importing.foundry.traits import ABILITIES
 from rollkeeper.systems.fallout2d20.importing.perks import catalogued
 from rollkeeper.systems.fallout2d20.importing.terms import medicine_called
 from rollkeeper.systems.fallout2d20.rules.care.items import STIMPAK_HP
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Item, ItemKind
 
 _CONSUMABLE_TYPES = {"food": ItemKind.FOOD, "beverage": ItemKind.DRINK, "chem": ItemKind.CHEM}
-_GEAR = ("weapon", "ammo", "apparel", "robot_armor", "robot_mod", "consumable")
+# What an actor has besides its items, and a sheet has no field for.
+_WITHOUT_A_FIELD = (
+    *("materials.junk", "materials.common", "materials.uncommon", "materials.rare"),
+    *("butchery.common", "butchery.uncommon", "butchery.rare"),
+    *("currency.other", "wealth", "trait", "biography", "description", "chemDoses", "readMagazines"),
+    *("conditions.hunger", "conditions.thirst", "conditions.sleep", "conditions.alcoholic"),
+)
 # In pounds. A world may change them, and an export does not say so.
 _CARRIED, _CARRIED_FOR_STR = 150, 10
 _MATERIAL_WEIGHTS = {"junk": 2, "common": 1, "uncommon": 1, "rare": 1}
@@ -21,23 +26,22 @@ _MATERIAL_WEIGHTS = {"junk": 2, "common": 1, "uncommon": 1, "rare": 1}
 
 def consumables(actor: Actor) -> list[Json]:
     found: list[Json] = []
-    partly, useless = [], []
-    for item in actor.carrying("consumable"):
-        # That is what its carcass yields.
-        if actor.type == "creature" and item.is_on("butchery"):
-            continue
+    partly, carried = [], actor.carrying("consumable")
+    meat = [item for item in carried if actor.type == "creature" and item.is_on("butchery")]
+    actor.leave_out("These come from butchering it, and were left out", meat)
+    for item in (item for item in carried if not item.accounted_for):
         with item.left_out_if_faulty():
             if (fields := _consumable(item, actor.draft.words)) is None or len(found) == limits.LIST_ITEMS:
-                useless.append(item.name)
                 continue
             read(Item, fields)
             found.append(fields)
+            actor.keep(item)
             known = actor.draft.words.entry("chems", item.english_name)
             does_more = item.text("effect") or item.is_on("irradiated") or item.is_on("radiation")
             if "name" in fields and not known and (does_more or fields["kind"] is ItemKind.CHEM):
                 partly.append(item.name)
     actor.warn_of("All that these do besides healing is left to the GM", partly)
-    actor.warn_of("These consumables were left out", useless)
+    actor.leave_out("These consumables were left out", carried)
     return found
 
 
@@ -63,10 +67,15 @@ def warn_of_mods(item: Export) -> None:
 
 
 def warn_of_the_rest(actor: Actor) -> None:
-    stashed = (item.name for item in actor.items if item.type in _GEAR and item.is_on("stashed"))
-    actor.warn_of("These are stashed, and were left out", stashed)
-    others = (item.name for item in actor.carried if item.type not in (*_GEAR, *ABILITIES, "skill"))
-    actor.warn_of("A sheet has no place for these, which were left out", others)
+    """Call it when the sheet has taken all that it can."""
+    actor.leave_out("These are stashed, and were left out", (i for i in actor.items if i.is_on("stashed")))
+    spare = (
+        item for item in actor.carrying("apparel", "robot_armor", "robot_mod") if not item.is_on("equipped")
+    )
+    actor.leave_out("These are not worn, and were left out", spare)
+    actor.leave_out("A sheet has no place for these, which were left out", actor.items)
+    filled = (path for path in _WITHOUT_A_FIELD if actor.stored(path) and actor.stored(path) != "0")
+    actor.warn_of("These fields were left out", filled)
     if not actor.is_npc and (load := _load(actor)) > (limit := _limit(actor)):
         actor.warn(f"It carries {load:g} lb, over the usual limit of {limit:g}. That is left to the GM.")
 

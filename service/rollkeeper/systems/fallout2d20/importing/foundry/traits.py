@@ -2,6 +2,7 @@
 
 import re
 
+from rollkeeper.base import limits
 from rollkeeper.base.model import Json
 from rollkeeper.base.reading import shown
 from rollkeeper.base.slots import squash
@@ -14,7 +15,7 @@ from rollkeeper.systems.fallout2d20.rules.character.sheet import Origin, Rank
 from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType
 
 _PERKS = ("perk", "trait", "special_ability")
-ABILITIES = (*_PERKS, "addiction", "disease")
+_ABILITIES = (*_PERKS, "addiction", "disease")
 
 _ANATOMIES = {
     "humanoid": Anatomy.HUMANOID,
@@ -30,7 +31,7 @@ _HIGHEST_RANK = 30
 
 
 def nature(actor: Actor) -> Json:
-    abilities = {squash(item.english_name) for item in actor.carrying(*ABILITIES)}
+    abilities = {squash(item.english_name) for item in actor.carrying(*_ABILITIES)}
     body_type, origin = actor.text("bodyType"), actor.text("origin")
     if body_type and body_type not in _ANATOMIES:
         actor.warn(f"The body type {shown(body_type)} was not understood, and counts as humanoid.")
@@ -93,8 +94,9 @@ def condition(actor: Actor) -> Json:
 def notes(actor: Actor) -> list[str]:
     modules = [item for item in actor.carrying("robot_mod") if item.is_on("equipped")]
     abilities = [
-        item for item in actor.carrying(*ABILITIES) + modules if item.name and not _is_perk(actor, item)
-    ]
+        item for item in actor.carrying(*_ABILITIES) + modules if item.name and not _is_perk(actor, item)
+    ][: limits.LIST_ITEMS]
+    actor.keep(*abilities)
     unruled = [item for item in abilities if squash(item.english_name) not in ABILITY_FIELDS | _IMMUNITIES]
     actor.warn_of("These are notes for the GM, and only their Active Effects count", map(_with_rank, unruled))
     return [_with_rank(item) for item in abilities]
@@ -113,6 +115,7 @@ def add_perks(actor: Actor) -> None:
         bare = re.sub(r" ?\([^()]*+\)$", "", item.english_name)
         entry, rank = draft.words.entry("perks", bare), whole(item.get("rank.value"))
         add_perk(draft, bare if entry else item.name, min(max(rank or 1, 1), _HIGHEST_RANK), item.where)
+        actor.keep(item)
         entries.append(entry or {})
         if entry and "rules" in entry and item.type == "perk" and (rank == 0 or bare != item.english_name):
             item.warn(

@@ -16,6 +16,7 @@ from rollkeeper.systems.fallout2d20.importing.foundry.export import Export, whol
 from rollkeeper.systems.fallout2d20.importing.foundry.items import warn_of_mods
 from rollkeeper.systems.fallout2d20.importing.perks import quality_called
 from rollkeeper.systems.fallout2d20.importing.terms import ATTACK_ATTRIBUTE, WEAPON_KEYWORDS, keywords_in
+from rollkeeper.systems.fallout2d20.rules.character.ammo import Ammo
 from rollkeeper.systems.fallout2d20.rules.character.skills import (
     CREATURE_ATTRIBUTES,
     CREATURE_SKILLS,
@@ -31,15 +32,26 @@ _GATLING_SHOTS = 10
 _SHOTS_A_CHARGE = 50
 
 
-def weapons(actor: Actor, melee_bonus: int) -> list[Json]:
+def arms(actor: Actor, melee_bonus: int) -> Json:
+    """A sheet's `weapons`, and as its `ammo` whatever none of them fires."""
     shots = Counter[str]()
     for item in actor.carrying("ammo"):
         with item.left_out_if_faulty():
-            shots[fold(item.name)] += _shots(item)
-    arms = actor.carrying("weapon")
-    arms, surplus = arms[: limits.LIST_ITEMS], arms[limits.LIST_ITEMS :]
-    actor.warn_of(
-        f"A sheet holds {limits.LIST_ITEMS} weapons, so these were left out", (w.name for w in surplus)
+            shots[fold(item.name)] += read(Ammo, {"name": item.name, "count": _shots(item)}).count
+    weapons = _weapons(actor, melee_bonus, shots)
+    if not actor.draft.words.ruleset.has("party"):
+        return {"weapons": weapons}
+    spare = [item for item in actor.carrying("ammo") if not item.accounted_for]
+    spare = spare[: limits.LIST_ITEMS - sum("ammoKind" in weapon for weapon in weapons)]
+    actor.keep(*spare)
+    stocks = {fold(item.name): {"name": item.name, "count": shots[fold(item.name)]} for item in spare}
+    return {"weapons": weapons, "ammo": list(stocks.values())}
+
+
+def _weapons(actor: Actor, melee_bonus: int, shots: Counter[str]) -> list[Json]:
+    carried = actor.carrying("weapon")
+    actor.leave_out(
+        f"A sheet holds {limits.LIST_ITEMS} weapons, so these were left out", carried[limits.LIST_ITEMS :]
     )
     # A skill's item names the attribute that goes with it.
     attributes = {
@@ -48,8 +60,8 @@ def weapons(actor: Actor, melee_bonus: int) -> list[Json]:
     bows = actor.draft.words.ruleset.has("bows")
     shared = actor.draft.words.ruleset.has("party")
     found: dict[str, Json] = {}
-    users = Counter[str]()
-    for item in arms:
+    users, fired = Counter[str](), set[str | None]()
+    for item in carried[: limits.LIST_ITEMS]:
         with item.left_out_if_faulty():
             weapon = _creatures_skill(item) if actor.type == "creature" else _skill(item, attributes, bows)
             weapon |= {"damage": _damage(item)} | _handling(item, weapon["skill"], actor.draft.words)
@@ -60,6 +72,10 @@ def weapons(actor: Actor, melee_bonus: int) -> list[Json]:
                 weapon["ammoKind"] = kind
             read(Weapon, weapon)
             found[fold(weapon["name"])] = weapon
+            actor.keep(item)
+            fired.add(fold(kind) if weapon["ammo"] is not None else None)
+            if (quantity := whole(item.get("quantity"))) not in (None, 1) and not _is_used_up(item, shots):
+                item.warn(f"Its quantity is {quantity}, but the sheet has one of it.")
             # An NPC rolls what is typed, and nothing adds to it in Foundry.
             actor.draft.totals["attack", weapon["name"]] = int(actor.is_npc)
             users[kind] += "ammoKind" not in weapon
@@ -70,6 +86,7 @@ def weapons(actor: Actor, melee_bonus: int) -> list[Json]:
     for ammo, sharing in users.items():
         if sharing > 1 and shots[fold(ammo)]:
             actor.warn(f"{sharing} weapons share {shown(ammo)}, and each was given all of it.")
+    actor.keep(*(ammo for ammo in actor.carrying("ammo") if fold(ammo.name) in fired))
     return list(found.values())
 
 
@@ -169,10 +186,15 @@ def _shots(ammo: Export) -> int:
     return (quantity - 1) * full + open_one if full else quantity
 
 
+def _is_used_up(item: Export, shots: Counter[str]) -> bool:
+    """Before `consumedOnUse`, a grenade named itself as its ammunition."""
+    name = fold(item.text("ammo"))
+    return name not in shots and (name == fold(item.name) if name else item.is_on("consumedOnUse"))
+
+
 def _ammo(actor: Actor, item: Export, weapon: Json, shots: Counter[str]) -> int | None:
     name = item.text("ammo")
-    # Before `consumedOnUse`, a grenade named itself as its ammunition.
-    if fold(name) not in shots and (fold(name) == fold(item.name) if name else item.is_on("consumedOnUse")):
+    if _is_used_up(item, shots):
         return max(0, 1 if (quantity := item.maybe("quantity")) is None else quantity)
     if not name:
         if not actor.is_npc and weapon["skill"] not in MELEE_SKILLS:

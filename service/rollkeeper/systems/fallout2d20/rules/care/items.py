@@ -1,11 +1,12 @@
 """Stimpaks, repair kits, RadAway, chems, food and drink."""
 
+from dataclasses import replace
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from rollkeeper.base.model import Name, Text, ThingName
-from rollkeeper.base.names import fold, unknown
+from rollkeeper.base.names import fold, lookup, unknown
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands import effects, health
 from rollkeeper.rules.engine.command import ActorCommand
@@ -15,6 +16,7 @@ from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.party import things
 from rollkeeper.rules.perks.situation import situation
 from rollkeeper.rules.state.game import Effect, Status, allied
+from rollkeeper.systems.fallout2d20.rules.care import repairs
 from rollkeeper.systems.fallout2d20.rules.care.healing import regain
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
@@ -45,7 +47,7 @@ class UseItem(ActorCommand):
     target: Name | None = None
     """Who gets it, if not the actor."""
     treat: Annotated[tuple[Location, ...], Field(max_length=2)] = ()
-    """The injury that a stimpak treats in place of healing, or the two that a super stimpak does."""
+    """The injury that a stimpak treats in place of healing, or two for a super one. Or a piece of armor."""
 
 
 class ItemUsed(Event):
@@ -83,12 +85,12 @@ def called(item: Item) -> str:
     return item.name or item.kind.value
 
 
-def use_up(play: Play[Fight], actor: Fighter, typed: str, target: Fighter) -> Dose:
+def use_up(play: Play[Fight], actor: Fighter, typed: str, target: Fighter, on_armor: bool = False) -> Dose:
     """Take the item from the actor, provided that the target can have it."""
     owner = target if _is_theirs(play, actor, typed, target) else actor
     place, item = _find(owner, typed)
     robot = target.sheet.origin is Origin.ROBOT
-    if robot != (item.kind is ItemKind.REPAIR_KIT):
+    if robot != (item.kind is ItemKind.REPAIR_KIT) and not (item.device or (on_armor and not robot)):
         rule = (
             "is a robot, and takes only repair kits"
             if robot
@@ -127,14 +129,24 @@ def take_effect(play: Play[Fight], dose: Dose, name: str, heals: bool = True) ->
     if lifted := RADIATION_LIFTED.get(item.kind):
         damage.change_radiation(play, name, -lifted)
     if effect:
+        again = lookup(play.game[name].effects, effect.name) and not play.ruleset.has("a_second_dose_heals")
         play.record(effects.EffectAdded(target=name, effect=effect))
-        triggers.set_off(play, situation(play.game, play.game[name]).only(effect.name), "taken")
+        perks = situation(play.game, play.game[name]).only(effect.name)
+        if again and "maxHp" in (rule.stat for rule in effect.rules):
+            perks = replace(
+                perks, rules={None: [r for r in perks.waiting_for("taken") if r.rule.stat != "hp"]}
+            )
+        triggers.set_off(play, perks, "taken")
 
 
 def use_item(play: Play[Fight], command: UseItem) -> None:
     actor = actions.take_minor_if_fighting(play, command.actor, ActionKind.USE_ITEM).actor
     target = actions.within_zone(play.game, actor, command.target)
-    dose = use_up(play, actor, command.item, target)
+    in_armor = target.sheet.power_armor is not None and play.ruleset.has("armor_repairs")
+    dose = use_up(play, actor, command.item, target, in_armor)
+    if dose.item.kind is ItemKind.REPAIR_KIT and target.sheet.origin is not Origin.ROBOT:
+        repairs.mend_a_piece(play, target, dose.item.heal or STIMPAK_HP[dose.item.kind], command.treat)
+        return
     if len(command.treat) > (dose.item.kind in STIMPAK_HP) + (dose.item.kind is ItemKind.SUPER_STIMPAK):
         message = "A stimpak or a repair kit treats one injury, a super stimpak two, and nothing else any."
         raise Refusal(Code.AGAINST_THE_RULES, message, "treat")

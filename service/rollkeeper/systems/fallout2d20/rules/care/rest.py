@@ -7,6 +7,7 @@ from pydantic import Field
 from rollkeeper.base.model import NOT_BOOL, SHORT_LIST, Count, Name, PositivePoints
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands import health
+from rollkeeper.rules.commands.effects import EffectEnded
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.state.game import Status
@@ -46,20 +47,25 @@ class Night(Command):
 
 
 class Sleep(Effort, Night):
-    """Six hours' sleep: all HP back and, for the injured, an END + Survival test to clear an injury."""
+    """Six hours' sleep: chems end, all HP return, and the injured test END + Survival to clear an injury."""
 
     key = "sleep"
 
 
 def rest(play: Play[Fight], command: Rest) -> None:
-    health.mend(play, _resting(play.game, command.actor).name, command.amount)
+    resting = _resting(play.game, command.actor)
+    if not play.ruleset.has("robots_rest"):
+        _require_flesh(resting, "gains nothing by resting")
+    health.mend(play, resting.name, command.amount)
 
 
 def sleep(play: Play[Fight], command: Sleep) -> None:
     sleeper = _resting(play.game, command.actor)
-    if sleeper.sheet.origin is Origin.ROBOT and not play.ruleset.has("robots_sleep"):
-        message = f"{sleeper.name} is a robot, and cannot sleep. Repair it, by `firstAid` or a repair kit."
-        raise Refusal(Code.AGAINST_THE_RULES, message, "actor")
+    if not play.ruleset.has("robots_sleep"):
+        _require_flesh(sleeper, "cannot sleep")
+    for chem in (effect for effect in sleeper.effects if effect.of_an_item):
+        play.record(EffectEnded(target=sleeper.name, effect_name=chem.name))
+    sleeper = play.game[sleeper.name]
     queue = sorted(sleeper.sheet.injuries, key=lambda injury: injury.treated)
     for injury in reversed(injuries.chosen(sleeper, queue, command.clear_first, "injury", "clearFirst")):
         queue.remove(injury)
@@ -86,6 +92,12 @@ def sleep(play: Play[Fight], command: Sleep) -> None:
         for injury in queue[: 1 + more]:
             play.record(injuries.InjuryCleared(name=sleeper.name, injury=injury))
     surplus.save()
+
+
+def _require_flesh(fighter: Fighter, lack: str) -> None:
+    if fighter.sheet.origin is Origin.ROBOT:
+        message = f"{fighter.name} is a robot, and {lack}. Repair it, by `firstAid` or a repair kit."
+        raise Refusal(Code.AGAINST_THE_RULES, message, "actor")
 
 
 def _resting(game: Fight, typed: str) -> Fighter:

@@ -20,8 +20,13 @@ from rollkeeper.systems.fallout2d20.rules.character.anatomy import (
 )
 from rollkeeper.systems.fallout2d20.rules.character.power_armor import ArmorPiece
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Origin, Rank, Resistance, Sheet
-from rollkeeper.systems.fallout2d20.rules.character.skills import Attribute, Skill, creature_attribute
-from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType, Weapon
+from rollkeeper.systems.fallout2d20.rules.character.skills import (
+    HIGHEST_SCORE,
+    Attribute,
+    Skill,
+    creature_attribute,
+)
+from rollkeeper.systems.fallout2d20.rules.character.weapons import HIGHEST_RATING, DamageType, Weapon
 
 _INITIATIVE_BONUS = {Rank.NOTABLE: 2, Rank.MAJOR: 4}
 _ATTRIBUTES = frozenset(Attribute)
@@ -102,14 +107,22 @@ class Fighter(Combatant):
     @property
     def full_hp(self) -> int:
         """Its maximum before radiation."""
+        return max(1, sheet_total(self, "maxHp", self.sheet.max_hp or self._hp_by_formula))
+
+    @property
+    def _hp_by_formula(self) -> int:
         sheet = self.sheet
-        if sheet.max_hp is not None:
-            plain = sheet.max_hp
-        elif sheet.body is not None:
-            plain = sheet.body + sheet.level
-        else:
-            plain = (sheet.end or 0) + (sheet.lck or 0) + sheet.level - 1
-        return max(1, sheet_total(self, "maxHp", plain))
+        return sheet.level + ((sheet.end or 0) + (sheet.lck or 0) - 1 if sheet.body is None else sheet.body)
+
+    def by_formula(self) -> dict[str, tuple[int, int, int]]:
+        unwritten = self.sheet.but(initiative=None, defense=None, melee_bonus=None, modifiers=())
+        plain = self.but(sheet=unwritten, effects=(), turn=Turn())
+        return {
+            "max_hp": (self._hp_by_formula, 1, limits.POINTS),
+            "initiative": (plain.initiative.total, 0, limits.COUNT),
+            "defense": (plain.defense()[0].value, 0, HIGHEST_SCORE),
+            "melee_bonus": (plain.melee_bonus, 0, HIGHEST_RATING),
+        }
 
     @property
     def present(self) -> bool:

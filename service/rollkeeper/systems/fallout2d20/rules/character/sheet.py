@@ -109,6 +109,8 @@ class Item(Model):
     """For how many of its taker's coming turns. Without this, the effect lasts the fight."""
     rules: OwnRules = ()
     """What else its effect does, written as a perk's rules are. A chem with none takes the catalogue's."""
+    device: Annotated[bool, needs("devices"), ADDED] = False
+    """Whether it is switched on rather than taken, so that a robot can use it."""
 
     @model_validator(mode="before")
     @classmethod

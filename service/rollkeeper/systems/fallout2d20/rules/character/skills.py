@@ -7,7 +7,8 @@ from pydantic import Field
 
 from rollkeeper.base.model import NOT_BOOL, Model
 
-Score = Annotated[int, Field(ge=0, le=30), NOT_BOOL]
+HIGHEST_SCORE = 30
+Score = Annotated[int, Field(ge=0, le=HIGHEST_SCORE), NOT_BOOL]
 
 
 class Attribute(StrEnum):

@@ -21,7 +21,8 @@ from rollkeeper.systems.fallout2d20.rules.character.skills import (
 
 Notes = Annotated[tuple[Label, ...], SHORT_LIST]
 CombatDice = Annotated[int, Field(ge=0, le=50), NOT_BOOL]
-Rating = Annotated[int, Field(ge=0, le=20), NOT_BOOL]
+HIGHEST_RATING = 20
+Rating = Annotated[int, Field(ge=0, le=HIGHEST_RATING), NOT_BOOL]
 
 _ATTACK_SKILLS = (*MELEE_SKILLS, *RANGED_SKILLS, Skill.OTHER)
 

@@ -8,6 +8,7 @@ from rollkeeper.rules.commands import health
 from rollkeeper.rules.dice import combat
 from rollkeeper.rules.engine.event import Event, Glimpsed
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.ruleset import Ruleset
 from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.perks.situation import Situation, situation
 from rollkeeper.rules.state.game import Status
@@ -134,6 +135,9 @@ class Struck(Event):
         )
 
 
+_WholeAt = Annotated[int | None, needs("armor_repairs"), ADDED]
+
+
 class PieceStruck(Event):
     """A piece of power armor took a hit in its wearer's place."""
 
@@ -146,12 +150,14 @@ class PieceStruck(Event):
     """Where."""
     hp: int
     """What the piece has now. At 0 it is damaged."""
+    whole_at: _WholeAt = None
+    """How far it can be repaired."""
 
     def apply(self, game: Fight) -> Fight:
         armor = game[self.name].sheet.power_armor
         assert armor is not None
-        pieces = tuple(p.but(hp=self.hp) if p.location is self.piece_at else p for p in armor.pieces)
-        return game.changing_sheet(self.name, power_armor=armor.but(pieces=pieces))
+        armor = armor.changing(self.piece_at, hp=self.hp, max_hp=self.whole_at)
+        return game.changing_sheet(self.name, power_armor=armor)
 
     def veiled(self) -> Event:
         return Glimpsed(stands_for=self.type, subject=self.name)
@@ -221,7 +227,7 @@ def strike(play: Play[Fight], blow: Blow) -> Struck:
     if wound.dealt and blow.location and blow.guard:
         payer = Payer(target.name, against=blow.attacker)
         paying.count(play, payer, blow.guard.terms("injuredAt", plain_critical_at(target)))
-    if dent := dented(target, blow, wound):
+    if dent := dented(play.ruleset, target, blow, wound):
         play.record(dent)
     suffer(play, blow, wound)
     return struck
@@ -281,11 +287,12 @@ def critical_at(target: Fighter, guard: Situation | None) -> int:
     return guard.total("injuredAt", plain_critical_at(target)) if guard else plain_critical_at(target)
 
 
-def dented(target: Fighter, blow: Blow, wound: Wound) -> PieceStruck | None:
+def dented(ruleset: Ruleset, target: Fighter, blow: Blow, wound: Wound) -> PieceStruck | None:
     if not wound.to_piece or not (piece := target.piece_at(blow.location)):
         return None
     hp = 0 if wound.to_piece >= numbers.CRITICAL_AT else max(0, piece.hp - wound.to_piece)
-    return PieceStruck(name=target.name, piece_at=piece.location, hp=hp)
+    whole_at = (piece.max_hp or piece.hp) if ruleset.has("armor_repairs") else None
+    return PieceStruck(name=target.name, piece_at=piece.location, hp=hp, whole_at=whole_at)
 
 
 def suffer(play: Play[Fight], blow: Blow, wound: Wound) -> None:

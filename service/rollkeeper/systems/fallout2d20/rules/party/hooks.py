@@ -1,7 +1,15 @@
-"""Handling a thing is a minor action, within one's zone."""
+"""Things that change hands. Handling one is a minor action, within one's zone."""
 
+from collections.abc import Mapping
+
+from rollkeeper.base.model import Json, Model
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.party.hooks import Handling, Place
+from rollkeeper.rules.perks.perk import PerkCatalogue, entry_for
+from rollkeeper.systems.fallout2d20.rules.character.sheet import ItemKind
+from rollkeeper.systems.fallout2d20.rules.character.skills import MELEE_SKILLS, Skill
+from rollkeeper.systems.fallout2d20.rules.character.weapons import Weapon
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.turn import actions
 
@@ -12,8 +20,25 @@ def _require_same_zone(_: Fight, here: Place, there: Place) -> None:
         raise Refusal(Code.OUT_OF_RANGE, message)
 
 
+def _as_loot(play: Play[Fight], thing: Model) -> Model:
+    """An enemy's sheet seldom counts ammo, and its gun must not become one that never runs out."""
+    if not (isinstance(thing, Weapon) and thing.ammo is None and thing.ammo_kind is None):
+        return thing
+    if thing.skill in MELEE_SKILLS or not play.ruleset.has("loot_counts_ammo"):
+        return thing
+    return thing.but(ammo=int(thing.skill in (Skill.EXPLOSIVES, Skill.THROWING) or thing.qualities.thrown))
+
+
+def _chem_called(catalogue: Mapping[str, PerkCatalogue], name: str) -> Json | None:
+    if (entry := entry_for(name, catalogue.get("chems", {}))) is None:
+        return None
+    return {"kind": ItemKind.CHEM, "name": entry["name"].partition(" / ")[0]}
+
+
 HANDLING = Handling(
     pay=lambda play, name: actions.take_minor(play, name, actions.ActionKind.INTERACT),
     place_of=lambda fighter: (fighter.sheet.zone,),
     require_reach=_require_same_zone,
+    as_loot=_as_loot,
+    item_called=_chem_called,
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pydantic.alias_generators import to_camel
 
 from rollkeeper.rules.perks.situation import Situation, situation, weapon_words
+from rollkeeper.rules.perks.vocabulary import plain
 from rollkeeper.rules.state.modifiers import Term, working
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location, part_of
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
@@ -22,6 +23,15 @@ from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import HIT_STATS, LAT
 
 BANDS = tuple(Range)
 
+_BLADES = {
+    *("axe", "bayonet", "blade", "bladed", "buzzsaw", "chainsaw", "cleaver", "cutlass", "dagger", "hatchet"),
+    *("katana", "knife", "knives", "machete", "ripper", "saber", "sabre", "saw", "scythe", "shishkebab"),
+    *("sickle", "switchblade", "sword", "tomahawk"),
+}
+_FIRES = {
+    *("blowtorch", "firebomb", "firebreath", "flame", "flamer", "flamethrower", "flaming", "incendiary"),
+    *("incinerator", "molotov", "napalm", "shishkebab"),
+}
 _CAMEL = {name: to_camel(name) for part in (Qualities, DamageEffects) for name in part.model_fields}
 _DAMAGE_TYPES = frozenset(DamageType)
 
@@ -34,7 +44,12 @@ def words_of(weapon: Weapon, melee: bool, sneak: bool, called: Location | None, 
     yield from ("attack", "sight", "melee" if melee else "ranged", *weapon.types)
     yield from weapon_words(weapon.name, (*weapon.keywords, *weapon.notes))
     yield from (_CAMEL[name] for name, has in (vars(weapon.qualities) | vars(weapon.effects)).items() if has)
+    name = {plain(word) for word in (weapon.name, *weapon.name.split())}
+    marked = {plain(word) for keyword in (*weapon.keywords, *weapon.notes) for word in keyword.split()}
     facts = {
+        "bladed": not _BLADES.isdisjoint(name | marked),
+        # A fire axe is named for what it fights.
+        "incendiary": "fire" in marked or not _FIRES.isdisjoint(name | marked),
         "heavy": weapon.skill is Skill.BIG_GUNS,
         "oneHanded": not weapon.qualities.two_handed,
         "sneakAttack": sneak,
@@ -71,13 +86,13 @@ def boons(game: Fight, attempt: Attempt) -> tuple[Term, ...]:
     attacker, target = game[attempt.actor], game[attempt.target]
     dice = perks.terms("meleeBonus", attacker.melee_bonus) if attempt.melee else []
     dice += perks.terms("damageDice", working(*attempt.dice, *dice).total)
-    plain = dict(vars(attempt.weapon.effects))
+    own = dict(vars(attempt.weapon.effects))
     if "criticalAt" in perks.rules:
-        plain["criticalAt"] = damage.critical_at(target, of_victim(game, attempt.words, attacker, target))
+        own["criticalAt"] = damage.critical_at(target, of_victim(game, attempt.words, attacker, target))
     changed = filter(perks.rules.__contains__, (*HIT_STATS, *LATE_STATS))
-    others = [term for stat in changed for term in perks.terms(stat, plain.get(stat, 0))]
+    others = [term for stat in changed for term in perks.terms(stat, own.get(stat, 0))]
     # A weapon that is Vicious already gains nothing by a perk that makes it so.
     return (
         *dice,
-        *(t for t in others if not (t.value > 0 and plain.get(t.code) is True and t.code != "radioactive")),
+        *(t for t in others if not (t.value > 0 and own.get(t.code) is True and t.code != "radioactive")),
     )

@@ -4,6 +4,7 @@ from rollkeeper.rules.dice import combat
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.perks.situation import Situation, Trigger
 from rollkeeper.rules.perks.triggers import Triggered, add_effect
+from rollkeeper.rules.state.game import allied
 from rollkeeper.rules.state.modifiers import Term, working
 from rollkeeper.systems.fallout2d20.rules.care.healing import regain
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import location_at
@@ -83,6 +84,8 @@ def _deal_damage(play: Play[Fight], trigger: Trigger, holder: Fighter, foe: Figh
     rolled = damage.roll_dice(play, holder.name, Harm.PERK, dice)
     centre = foe if stat in ("damage", "splashDamage") else holder
     around = [other for other in play.game.beside(centre) if other.active]
+    if stat == "splashDamage" and play.ruleset.has("splash_spares_friends"):
+        around.sort(key=lambda other: (allied(other, holder), other.id == holder.id))
     for victim in {"zoneDamage": around, "splashDamage": around[: rolled.effects]}.get(stat, [centre]):
         if victim.present:
             types = (DamageType(kind),) if kind else ()
