@@ -76,7 +76,7 @@ def test_what_an_encounter_file_holds_besides_combatants_is_listed():
         (CSV.replace("Zoë", "Zoë, the Bold"), "Line 3: There are 9 cells under 8 headings."),
         (f"{HEADER},Strength\nJoe,players,5,7,5,4,14,150,6", "STR (strength) is 6 here, but 5"),
         (json.dumps([FLAT[0] | {"str": True}]), "At [0].str: STR (strength) is 'true'"),
-        (json.dumps([FLAT[0] | {"str": [5]}]), "At [0].str: This should be one value"),
+        (json.dumps([FLAT[0] | {"str": [5, 6]}]), "At [0].str: This should be one value"),
         (json.dumps([JOE, 7]), "At [1]: A sheet should be an object"),
         (json.dumps({"ruleset": "d100", "combatants": PARTY}), "is for the ruleset 'd100', not nukaloha"),
         (json.dumps(PARTY)[:-9], "not valid JSON"),

@@ -92,7 +92,7 @@ def outcomes(table):
     paused = getattr(table.encounter.game, "paused", None)
     return (
         # The dice that one may still roll are as plain as those that one has rolled.
-        paused and (state.paused_attack, len(paused.boons_to("locationRerolls"))),
+        paused and (state.paused_attack, len(paused.perk_terms_for("locationRerolls"))),
         [entry.get("deal", {}).get("draws") for entry in entries],
         [(e["type"], *map(e.get, seen[e["type"]])) for e in events if e["type"] in seen],
         [event["skillTest"]["passed"] for event in events if event["type"] == "skillTested"],

@@ -77,7 +77,7 @@ def split_pairs(text: str, words: Vocabulary, heading: bool = False) -> Split:
 
 def _beginnings(text: str, starts: list[tuple[re.Match[str], Meaning]], words: Vocabulary) -> Iterator[int]:
     """Where each pair begins: at its label, or at a mark before it that does not end the pair before."""
-    after, marks_lead = 0, False
+    after, marks_lead, follows_text = 0, False, False
     for found, meaning in starts:
         marks = words.mark.finditer(text, after, found.start()) if meaning.is_grouped else ()
         mark = next((mark for mark in marks if not text[mark.end() : found.start()].strip()), None)
@@ -85,9 +85,9 @@ def _beginnings(text: str, starts: list[tuple[re.Match[str], Meaning]], words: V
         apart = before.rstrip().endswith(tuple(",;•·/")) or (
             before.endswith(" ") and text[found.start() - 1] != " "
         )
-        marks_lead = marks_lead or bool(mark and not after)
+        marks_lead = marks_lead or bool(mark and not any(map(str.isdigit, before)) and not follows_text)
         yield mark.start() if mark and (marks_lead or apart) else found.start()
-        after = found.end()
+        after, follows_text = found.end(), meaning.slot.takes is Takes.NAME
 
 
 def unmarked(value: str, words: Vocabulary) -> str:

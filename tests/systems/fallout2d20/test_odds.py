@@ -166,10 +166,20 @@ def test_the_odds_with_free_re_rolls_equal_an_enumeration_of_the_rules(perks, fi
     assert 0 < odds["hit"] < 1
 
 
-def test_the_answer_names_the_perks_that_it_leaves_out():
-    fight = started(but(armed(), perks=["Bloody Mess", "Gunslinger"]), raider)
-    (omission,) = odds_of(fight, "Nora", "Raider").left_out
-    assert (omission.code, omission.text.endswith(": Bloody Mess.")) == ("perks", True)
+def test_a_trigger_counts_towards_the_drop():
+    smite = {"name": "Smite", "rules": [{"at": "hit", "stat": "damage", "add": 50}]}
+    odds = odds_of(
+        started(but(armed(), perks=[smite]), but(raider, hp=1, dr=[{"physical": 99}])), "Nora", "Raider"
+    )
+    assert odds.drop.percent == pytest.approx(odds.hit.percent)
+
+
+def test_a_figure_that_cannot_be_exact_is_not_given():
+    rules = [{"at": "complication", "stat": "selfDamage", "add": 1}]
+    rules.append({"at": "hit", "stat": "damage", "add": 1, "per": "hp"})
+    fight = started(but(armed(), perks=[{"name": "Blood price", "rules": rules}]), raider)
+    with refused("LIMIT_EXCEEDED", "for Blood price. The hit chance is"):
+        odds_of(fight, "Nora", "Raider")
 
 
 def by_face(place, sides):

@@ -14,7 +14,8 @@ from rollkeeper.systems.d100.rules.attack import Attack, Declared, size_up
 from rollkeeper.systems.d100.rules.fight import Fight, Fighter
 from rollkeeper.views.odds.analysis import Analysis, quarry
 from rollkeeper.views.odds.notation import die_of
-from rollkeeper.views.odds.prospect import Omission, Prospect, chance_to_drop, triggers_left_out
+from rollkeeper.views.odds.prospect import Omission, Prospect, chance_to_drop
+from rollkeeper.views.odds.triggers import at_their_turn, rehearsal, trigger_damage, until_fallen
 
 _WORTH_TRYING = 25
 
@@ -24,27 +25,34 @@ _SPLIT = Omission(
 
 
 def prospect(sight: Sight, command: Attack) -> Prospect:
-    game = sight.encounter.game
-    assert isinstance(game, Fight)
+    game: Fight = at_their_turn(rehearsal(sight.known), command.actor)
     declared = size_up(game, command)
     target = game[declared.target]
     chooses = splits.chooses(game, target)
+    spared = chooses and splits.spares_armor(target)
     dice, hits = die_of(declared.dice), _faces_that_hit(declared)
     criticals = max(0, min(hits, 101 - declared.critical_at.total))
 
-    def dealt_by(critical: bool) -> icepool.Die[int]:
-        return dice.map(lambda total: declared.dealt(declared.damage_roll(total, critical), critical)[0])
+    def damage_of(critical: bool) -> icepool.Die[int]:
+        dealt: icepool.Die[int] = dice.map(
+            lambda total: declared.dealt(declared.damage_roll(total, critical), critical)[0]
+        )
+        # Armor stops the same of every hit that gets through it, so the hardest tells how much.
+        hardest = dealt.max_outcome()
+        stopped = hardest - armor.soak(target.sheet.armor, hardest, wears=not spared)[1]
+        more = trigger_damage(declared.attackers, critical) if target.active else []
+        # Triggers go off while a split is awaited, before the hit has taken any HP.
+        return (
+            (dealt - stopped)
+            .clip(0, None)
+            .map(lambda through: through + until_fallen(more, target.hp - (0 if chooses else through)))
+        )
 
     kinds = {False: hits - criticals, True: criticals}
-    dealt: icepool.Die[int] = icepool.Die(
-        [0, *(dealt_by(critical) if faces else 0 for critical, faces in kinds.items())],
+    damage: icepool.Die[int] = icepool.Die(
+        [0, *(damage_of(critical) if faces else 0 for critical, faces in kinds.items())],
         times=[100 - hits, *kinds.values()],
     )
-    # Armor stops the same of every hit that gets through it, so the hardest tells how much.
-    hardest, spared = dealt.max_outcome(), chooses and splits.spares_armor(target)
-    stopped = hardest - armor.soak(target.sheet.armor, hardest, wears=not spared)[1]
-    damage = (dealt - stopped).clip(0, None)
-    yet_to_start = () if game.turn == declared.actor else ("turnStart",)
     return Prospect(
         actor=declared.actor,
         target=declared.target,
@@ -53,10 +61,7 @@ def prospect(sight: Sight, command: Attack) -> Prospect:
         critical=Fraction(criticals, 100),
         drop=chance_to_drop(target, damage),
         damage=damage,
-        left_out=(
-            *((_SPLIT,) if chooses and not spared else ()),
-            *triggers_left_out(declared.attackers, "hit", "critical", *yet_to_start),
-        ),
+        left_out=(_SPLIT,) if chooses and not spared else (),
     )
 
 

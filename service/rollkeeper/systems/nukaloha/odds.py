@@ -10,35 +10,38 @@ from rollkeeper.rules.state.modifiers import working
 from rollkeeper.systems.nukaloha.rules.attack import Attack, Result, size_up
 from rollkeeper.systems.nukaloha.rules.fight import Fight, Fighter
 from rollkeeper.views.odds.analysis import Analysis, quarry
-from rollkeeper.views.odds.prospect import Prospect, chance_to_drop, triggers_left_out
+from rollkeeper.views.odds.prospect import Prospect, chance_to_drop
+from rollkeeper.views.odds.triggers import at_their_turn, rehearsal, trigger_damage, until_fallen
 
 _OPPOSED = icepool.d(100) - icepool.d(100)
 
 
 def prospect(sight: Sight, command: Attack) -> Prospect:
-    game = sight.encounter.game
-    assert isinstance(game, Fight)
+    game: Fight = at_their_turn(rehearsal(sight.known), command.actor)
     declared = size_up(game, command)
+    target = game[declared.target]
     margin = _OPPOSED + working(*declared.to_hit).total - working(*declared.to_dodge).total
 
     def damage(result: Result) -> icepool.Die[int]:
+        if not result.hit:
+            return icepool.Die([0])
         rolls = (declared.damage_roll(d20, result.critical) for d20 in range(1, 21))
-        return icepool.Die([declared.dealt(roll, result)[0] if result.hit else 0 for roll in rolls])
+        more = trigger_damage(declared.attackers, result.critical) if target.active else []
+        amounts = (declared.dealt(roll, result)[0] for roll in rolls)
+        return icepool.Die([amount + until_fallen(more, target.hp - amount) for amount in amounts])
 
     results: icepool.Die[tuple[bool, ...]] = icepool.Die(
         [tuple(declared.result(m)) for m in margin], times=margin.quantities()
     )
     dealt: icepool.Die[int] = results.map(lambda *result: damage(Result(*result)), star=True)
-    yet_to_start = () if game.turn == declared.actor else ("turnStart",)
     return Prospect(
         actor=declared.actor,
         target=declared.target,
         weapon=declared.weapon,
         hit=results.marginals[0].probability(True),
         critical=results.marginals[2].probability(True),
-        drop=chance_to_drop(game[declared.target], dealt),
+        drop=chance_to_drop(target, dealt),
         damage=dealt,
-        left_out=triggers_left_out(declared.attackers, "hit", "critical", *yet_to_start),
     )
 
 

@@ -6,8 +6,9 @@ from fractions import Fraction
 import icepool
 
 from rollkeeper.base.model import Model
-from rollkeeper.rules.perks.situation import Situation
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.state.game import Combatant
+from rollkeeper.views.odds.distribution import Chance, chance_of
 
 
 class Omission(Model):
@@ -17,6 +18,32 @@ class Omission(Model):
     """What it is, such as `burst`."""
     text: str
     """The same in a sentence."""
+
+
+class PartialOdds(Model):
+    """What can be told of an attack whose full odds cannot."""
+
+    hit: Chance | None = None
+    """The exact chance that it hits, if that can be told."""
+    critical: Chance | None = None
+    """The exact chance of a critical hit, out of all attempts, if that can be told."""
+    reason: str
+    """Why there are no other figures, in a sentence or two."""
+
+
+class Inexact(Refusal):
+    """Some of an attack's figures cannot be worked out exactly, and none is ever estimated."""
+
+    odds: PartialOdds
+
+    @classmethod
+    def because(cls, reason: str, hit: Fraction | None = None, critical: Fraction | None = None) -> "Inexact":
+        known = {"hit": hit, "critical": critical}
+        chances = {name: chance_of(chance) for name, chance in known.items() if chance is not None}
+        told = "".join(f" The {name} chance is {c.percent:.2f}%." for name, c in chances.items())
+        refusal = cls(Code.LIMIT_EXCEEDED, reason + told)
+        refusal.odds = PartialOdds(reason=reason, **chances)
+        return refusal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,12 +60,3 @@ class Prospect:
 
 def chance_to_drop(target: Combatant, damage: icepool.Die[int]) -> Fraction:
     return damage.probability(">=", target.hp) if target.active else Fraction(0)
-
-
-def triggers_left_out(perks: Situation, *moments: str) -> tuple[Omission, ...]:
-    """The perks that these moments could set off, whatever their conditions."""
-    sources = (ranked.source for ranked in perks.waiting_for(*moments))
-    return tuple(
-        Omission(code="perk", text=f"What {source} sets off is not counted.")
-        for source in dict.fromkeys(sources)
-    )

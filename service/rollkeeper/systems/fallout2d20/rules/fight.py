@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import Annotated, Self
 
+from pydantic import Field
+
 from rollkeeper.base.model import Model
 from rollkeeper.base.names import fold
 from rollkeeper.rules.engine.switches import ADDED
@@ -63,23 +65,23 @@ class Attempt(Model):
     paid: Annotated[tuple[str, ...], ADDED] = ()
     location_rerolled: Annotated[bool, ADDED] = False
     # What perks add to its damage, with the stat as each term's code.
-    boons: Annotated[tuple[Term, ...], ADDED] = ()
+    perk_terms: Annotated[tuple[Term, ...], ADDED] = Field((), alias="boons")
 
-    def boons_to(self, *stats: str) -> list[Term]:
-        return [term for term in self.boons if term.code in stats]
+    def perk_terms_for(self, *stats: str) -> list[Term]:
+        return [term for term in self.perk_terms if term.code in stats]
 
     @property
     def damage_rerolls(self) -> list[str]:
         """The perk behind each combat die that may still be re-rolled free."""
         rolled = self.damage
         return unspent(
-            self.boons_to("damageRerolls"), rolled.rerolls if rolled else (), numbers.MOST_COMBAT_DICE
+            self.perk_terms_for("damageRerolls"), rolled.rerolls if rolled else (), numbers.MOST_COMBAT_DICE
         )
 
     def effect(self, name: str) -> int:
         """The rating of one of its damage effects, which for most is 1 if it has it."""
         own: int = getattr(self.weapon.effects, name, 0)
-        return max(0, own + sum(term.value for term in self.boons if term.code == name))
+        return max(0, own + sum(term.value for term in self.perk_terms if term.code == name))
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -94,7 +96,7 @@ class Attempt(Model):
         # A weapon that can be thrown counts how many are left to throw.
         if self.melee and self.weapon.qualities.thrown:
             return 0
-        return max(0, plain_ammo_a_shot(self.weapon) + self.test.boon("ammo"))
+        return max(0, plain_ammo_a_shot(self.weapon) + self.test.perk_total("ammo"))
 
     @property
     def dice_a_shot(self) -> int:

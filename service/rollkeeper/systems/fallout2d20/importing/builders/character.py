@@ -87,7 +87,8 @@ def plain_sheet(document: Json, draft: Draft) -> Json:
 def _flattened(fields: Json, draft: Draft) -> Json:
     flat: Json = {}
     for key, value in _ungrouped(fields, draft):
-        if (meaning := draft.words.meaning(key)) and meaning.is_stat and meaning.role is Role.FIELD:
+        meaning = draft.words.meaning(key)
+        if meaning and meaning.is_stat and meaning.role is Role.FIELD and not meaning.slot.model:
             value = one_value(value, meaning.slot, f"at {key}", draft.remarks)
         if flat.get(key) and flat[key] != value:
             draft.remarks.warn(draft.where, f"{shown(key)} is given twice, and the first was left out.")

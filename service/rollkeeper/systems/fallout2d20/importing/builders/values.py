@@ -18,6 +18,9 @@ def listed(value: object, draft: Draft) -> list[Any]:
 def by_name(value: object, draft: Draft) -> Json:
     if isinstance(value, dict):
         draft.remarks.count(len(value))
+        # It was a list of one, such as a single skill.
+        if name_of(value) and any(type(value.get(key)) is int for key in ("value", "rank")):
+            return {name_of(value): value}
         return {name: only(each) for name, each in value.items()}
     if are_objects(value) and not all(map(name_of, value)):
         return by_name(as_fields(value, draft.where, draft.remarks), draft)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated, Self
 
+from pydantic import Field
+
 from rollkeeper.base.model import Model, Text
 from rollkeeper.rules.dice import combat
 from rollkeeper.rules.engine.switches import ADDED, needs
@@ -85,21 +87,21 @@ class SkillTest(Model):
     """The complications rolled."""
     passed: bool = False
     """Whether it succeeded."""
-    boons: Annotated[tuple[Term, ...], needs("perks"), ADDED] = ()
+    perk_terms: Annotated[tuple[Term, ...], needs("perks"), ADDED] = Field((), alias="boons")
     """What else perks offered it, such as re-rolls. Each term's code is the stat."""
 
-    def boons_to(self, *stats: str) -> list[Term]:
-        return [term for term in self.boons if term.code in stats]
+    def perk_terms_for(self, *stats: str) -> list[Term]:
+        return [term for term in self.perk_terms if term.code in stats]
 
-    def boon(self, stat: str) -> int:
-        return sum(term.value for term in self.boons if term.code == stat)
+    def perk_total(self, stat: str) -> int:
+        return sum(term.value for term in self.perk_terms if term.code == stat)
 
     def d20s(self, bought: int) -> int:
-        return max(1, min(numbers.MOST_D20S, numbers.D20S + bought + self.boon("d20s")))
+        return max(1, min(numbers.MOST_D20S, numbers.D20S + bought + self.perk_total("d20s")))
 
     @property
     def perk_rerolls(self) -> list[str]:
-        return unspent(self.boons_to("d20Rerolls"), self.rerolls, numbers.MOST_D20S)
+        return unspent(self.perk_terms_for("d20Rerolls"), self.rerolls, numbers.MOST_D20S)
 
     @property
     def surplus(self) -> int:

@@ -203,7 +203,7 @@ def set_up(
 ) -> SkillTest:
     """A test that is yet to be rolled."""
     width = complication_range + sum(term.value for term in bonuses(modifiers, "complicationRange", *kinds))
-    terms, boons = [*difficulty, *bonuses(modifiers, "difficulty", *kinds)], []
+    terms, perk_terms = [*difficulty, *bonuses(modifiers, "difficulty", *kinds)], []
     if perks.rules:
         terms += _darkness(perks)
         terms += perks.terms("difficulty", working(*terms).total)
@@ -213,15 +213,15 @@ def set_up(
             "d20Cost": numbers.D20_COSTS[effort.buy_dice],
             "complicationRange": width,
         }
-        boons = [term for stat in TEST_STATS for term in perks.terms(stat, plain.get(stat, 0))]
-        boons = [term for term in boons if effort.buy_dice or term.code != "d20Cost"]
+        perk_terms = [term for stat in TEST_STATS for term in perks.terms(stat, plain.get(stat, 0))]
+        perk_terms = [term for term in perk_terms if effort.buy_dice or term.code != "d20Cost"]
         width = perks.total("complicationRange", width)
     return SkillTest(
         leader=leader,
         helpers=helped_by,
         difficulty=at_least_zero(*terms),
         complication_from=21 - max(1, min(numbers.WIDEST_COMPLICATION_RANGE, width)),
-        boons=tuple(boons),
+        perk_terms=tuple(perk_terms),
     )
 
 
@@ -277,7 +277,7 @@ def pay(play: Play[Fight], test: SkillTest, effort: Effort, payer: Payer, armed:
     )
     if effort.pay_gm and fighter.npc:
         raise Refusal(Code.AGAINST_THE_RULES, "Only player characters can pay the GM for d20s.", "payGm")
-    cost = max(0, numbers.D20_COSTS[effort.buy_dice] + test.boon("d20Cost"))
+    cost = max(0, numbers.D20_COSTS[effort.buy_dice] + test.perk_total("d20Cost"))
     owed = max(0, cost - play.game.ap.party) if effort.pay_gm else 0
     if cost > owed:
         what = f"Buying {effort.buy_dice} d20{'' if fighter.npc else ' without `payGm`'}"
@@ -299,7 +299,7 @@ def pay(play: Play[Fight], test: SkillTest, effort: Effort, payer: Payer, armed:
 def count_perks(play: Play[Fight], test: SkillTest, payer: Payer) -> None:
     """Those that have made the test what it is."""
     pay_for_sums(play, test, payer)
-    paying.count(play, payer, (t for t in test.boons if t.code not in ("d20Rerolls", "complications")))
+    paying.count(play, payer, (t for t in test.perk_terms if t.code not in ("d20Rerolls", "complications")))
 
 
 def pay_for_sums(play: Play[Fight], test: SkillTest, payer: Payer) -> None:
@@ -351,7 +351,7 @@ def conclude(
     name, standing = test.leader.roller, test.complications
     if standing:
         standing -= bool(reliable)
-        for term in test.boons_to("complications"):
+        for term in test.perk_terms_for("complications"):
             if standing:
                 standing = max(0, standing + paying.count(play, payer, [term]))
         if standing or reliable:

@@ -169,7 +169,7 @@ def roll_damage(play: Play[Fight], attempt: Attempt) -> Attempt | None:
     perks = attacks.of_attacker(play.game, attempt) if attempt.words else None
     payer = paying.attacker(play.game, attempt)
     surplus = skill_tests.conclude(play, attempt.test, perks, payer, weapon.name if reliable else None)
-    attempt = count_boons(play, attempt) if hit else without_boons(attempt)
+    attempt = pay_for_perks(play, attempt) if hit else without_perk_terms(attempt)
     if hit:
         shots = hits.fire(play, attempt, attempt.extra_ammo)
         dice = dice_on_a_hit(attempt, shots, surplus.buy(attempt.extra_damage, ApUse.DAMAGE))
@@ -181,26 +181,26 @@ def roll_damage(play: Play[Fight], attempt: Attempt) -> Attempt | None:
     return attempt.but(location_die=location_die, damage=rolled)
 
 
-def count_boons(play: Play[Fight], attempt: Attempt) -> Attempt:
+def pay_for_perks(play: Play[Fight], attempt: Attempt) -> Attempt:
     """Pay for what perks add to a hit's dice and effects. One that can no longer be paid for is dropped."""
-    if not attempt.boons:
+    if not attempt.perk_terms:
         return attempt
     payer = paying.attacker(play.game, attempt)
-    kept = [t for t in attempt.boons if t.code in LATE_STATS or paying.pay_for(play, payer, t.source)]
+    kept = [t for t in attempt.perk_terms if t.code in LATE_STATS or paying.pay_for(play, payer, t.source)]
     paying.count(play, payer, (term for term in kept if term.code in HIT_STATS))
-    return attempt.but(boons=tuple(kept))
+    return attempt.but(perk_terms=tuple(kept))
 
 
-def without_boons(attempt: Attempt) -> Attempt:
+def without_perk_terms(attempt: Attempt) -> Attempt:
     """Perks add nothing to a Blast that misses."""
-    return attempt.but(boons=()) if attempt.boons else attempt
+    return attempt.but(perk_terms=()) if attempt.perk_terms else attempt
 
 
 def dice_on_a_hit(attempt: Attempt, extra_shots: int, ap: int) -> Working:
     extras = {"extraAmmo": extra_shots * attempt.dice_a_shot, "ap": ap}
     return at_least_zero(
         *attempt.dice,
-        *attempt.boons_to("meleeBonus", "damageDice"),
+        *attempt.perk_terms_for("meleeBonus", "damageDice"),
         *(Term(code=c, value=v) for c, v in extras.items() if v),
     )
 

@@ -129,7 +129,7 @@ def land(play: Play[Fight], attempt: Attempt) -> None:
         play, attempt, payer, attempt.damage.total, attempt.damage.effects * attempt.test.passed
     )
     effects = landing.effects
-    goes_on = attempt.effect("burst") or attempt.boons_to("arc", "extraTargets")
+    goes_on = attempt.effect("burst") or attempt.perk_terms_for("arc", "extraTargets")
     line = next_in_line(play.game, attempt) if goes_on else []
     for victim in victims(play.game, attempt):
         landing.hit(victim, Harm.BLAST if attempt.weapon.qualities.blast else Harm.HIT)
@@ -142,7 +142,7 @@ def land(play: Play[Fight], attempt: Attempt) -> None:
     others = iter(line[len(burst) :])
     for victim in islice(others, effects * bool(attempt.effect("arc"))):
         landing.hit(victim, Harm.ARC)
-    for term in attempt.boons_to("extraTargets"):
+    for term in attempt.perk_terms_for("extraTargets"):
         for victim in islice(others, max(0, term.value)):
             if _has_a_shot(play.game, attempt) and paying.pay_for(play, payer, term.source, again=True):
                 fire(play, attempt, 1)
@@ -227,7 +227,7 @@ def blow_of(
     return Blow(
         target=name,
         guard=guard,
-        critical_at=tuple(attempt.boons_to("criticalAt")) if first else (),
+        critical_at=tuple(attempt.perk_terms_for("criticalAt")) if first else (),
         harm=harm,
         amount=halves.get(harm, total),
         types=attempt.weapon.types,

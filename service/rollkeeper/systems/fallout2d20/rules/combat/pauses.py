@@ -154,7 +154,7 @@ def _paid_rerolls(
 
 def reroll_location(play: Play[Fight], command: RerollLocation) -> None:
     attempt, named = _choosing(play, command)
-    terms = attempt.boons_to("locationRerolls") if attempt.location_die else []
+    terms = attempt.perk_terms_for("locationRerolls") if attempt.location_die else []
     perks = _paid_rerolls(play, attempt, unspent(terms, (), 1), named, 1)
     if not perks or attempt.location_rerolled:
         message = f"{attempt.actor} needs a perk for that, and a location that was rolled and not re-rolled."
@@ -184,9 +184,9 @@ def _choosing(
     if attempt.damage is None:
         perks = attacks.of_attacker(game, attempt)
         more = (t for stat in ("d20Rerolls", "complications") for t in perks.terms(stat) if t.source in new)
-        attempt = attempt.but(test=attempt.test.but(boons=(*attempt.test.boons, *more)))
+        attempt = attempt.but(test=attempt.test.but(perk_terms=(*attempt.test.perk_terms, *more)))
     if attempt.damage is None or attempt.test.passed:
-        attempt = targeting.with_boons(game, attempt)
+        attempt = targeting.with_perk_terms(game, attempt)
     attack.pay_blind(play, attempt)
     return attempt, named
 

@@ -130,7 +130,7 @@ def size_up(
         burst_targets=burst_targets,
         modifiers=command.modifiers,
         free_rerolls=(RerollSource.AIM,) * aimed + (RerollSource.RECON,) * spotted,
-        test=test.but(boons=(*handling, *test.boons)) if handling else test,
+        test=test.but(perk_terms=(*handling, *test.perk_terms)) if handling else test,
         words=holding,
         use=use,
         dice=(*dice, *bonuses(modifiers, "damageDice", *kinds, *weapon.types)),
@@ -186,7 +186,7 @@ def with_extras(game: Fight, attempt: Attempt, extra_ammo: int, extra_damage: in
             raise Refusal(Code.AGAINST_THE_RULES, message, "extraDamage")
     require_ammo(game, attempt, shots + extra_ammo, "extraAmmo" if extra_ammo else "weapon")
     attempt = attempt.but(extra_ammo=extra_ammo, extra_damage=extra_damage)
-    return with_boons(game, attempt) if attempt.words else attempt
+    return with_perk_terms(game, attempt) if attempt.words else attempt
 
 
 def require_ammo(game: Fight, attempt: Attempt, shots: int, field: str) -> None:
@@ -199,13 +199,13 @@ def require_ammo(game: Fight, attempt: Attempt, shots: int, field: str) -> None:
         raise Refusal(Code.NOT_ENOUGH, message, field)
 
 
-def with_boons(game: Fight, attempt: Attempt) -> Attempt:
+def with_perk_terms(game: Fight, attempt: Attempt) -> Attempt:
     """Once the damage is rolled, a perk can change only what is still to come."""
-    boons = attacks.boons(game, attempt)
+    perk_terms = attacks.perk_terms(game, attempt)
     if attempt.damage:
-        settled = (term for term in attempt.boons if term.code not in LATE_STATS)
-        boons = (*settled, *(term for term in boons if term.code in LATE_STATS))
-    attempt = attempt.but(boons=boons)
+        settled = (term for term in attempt.perk_terms if term.code not in LATE_STATS)
+        perk_terms = (*settled, *(term for term in perk_terms if term.code in LATE_STATS))
+    attempt = attempt.but(perk_terms=perk_terms)
     _require_within_limits(game, attempt)
     return attempt
 
@@ -311,13 +311,13 @@ def _require_within_limits(game: Fight, attempt: Attempt) -> None:
     """The worst case is refused up front, since nothing can be once the dice show it."""
     weapon = attempt.weapon
     dice = working(*attempt.dice).total + sum(
-        max(0, t.value) for t in attempt.boons_to("damageDice", "meleeBonus")
+        max(0, t.value) for t in attempt.perk_terms_for("damageDice", "meleeBonus")
     )
     dice += weapon.fire_rate * attempt.dice_a_shot + numbers.MOST_AP_ON_DAMAGE
     each = 1 + max(0, dice) * bool(attempt.effect("spread"))
     victims = [(victim, each) for victim in hits.victims(game, attempt)]
     victims += [(victim, 1) for victim in hits.next_in_burst(game, attempt)]
-    if attempt.boons_to("arc", "extraTargets"):
+    if attempt.perk_terms_for("arc", "extraTargets"):
         victims += [(victim, 2) for victim in hits.next_in_line(game, attempt)]
     triggered = (
         triggers.most_dice(attacks.of_attacker(game, attempt), "hit", "critical") if attempt.words else 0

@@ -79,7 +79,7 @@ def of_victim(game: Fight, words: tuple[str, ...], attacker: Fighter, victim: Fi
     return situation(game, victim, attacker, words=(word for word in words if word not in _DAMAGE_TYPES))
 
 
-def boons(game: Fight, attempt: Attempt) -> tuple[Term, ...]:
+def perk_terms(game: Fight, attempt: Attempt) -> tuple[Term, ...]:
     perks = of_attacker(game, attempt)
     if not perks.rules:
         return ()
