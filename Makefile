@@ -2,7 +2,7 @@ PYTHON ?= python3
 DATA ?= .data
 BIN := .venv/bin
 
-.PHONY: bench check-install check-floors check-released check-client check-deploy install redis run test test-browser faults faults-short lint lint-js schema release-schema audit-http
+.PHONY: bench mutants check-install check-floors check-released check-client check-deploy install redis run test test-browser faults faults-short lint lint-js schema release-schema audit-http
 
 install: .venv/installed
 
@@ -57,6 +57,11 @@ check-client: redis
 
 bench: redis
 	$(BIN)/python -m tests.bench
+
+SEED ?= 1
+mutants: redis
+	@$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[mutants]'
+	$(BIN)/python -m tests.mutants --seed $(SEED)
 
 lint: install
 	$(BIN)/ruff check

@@ -1,6 +1,6 @@
 """An authoritative referee for tabletop combat.
 
-The public Python surface is the names in `__all__`, `sheets.importing.import_sheets` and
+The public Python surface is the names in `__all__`, `kit`, `sheets.importing.import_sheets` and
 `rules.registry.find_ruleset`. All else is internal.
 """
 

@@ -10,7 +10,7 @@ from rollkeeper.rules.registry import newest_rulesets
 from tests.support.cli import rollkeeper
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def text_of(page):

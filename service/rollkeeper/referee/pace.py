@@ -48,7 +48,8 @@ class Pace:
             self._left -= _SLICE_SECONDS + over
             if self._left < 0:
                 raise OutOfTime
-            # Others need several turns to finish a request, and must not meet such a long step at each.
+            # Another request needs several passes of the event loop. After a slice that ran long, rest, so
+            # that it can finish without waiting for such a slice at every pass.
             rest = _REST_SECONDS if over > _REST_SECONDS else 0
             # Its own branches go one at a time, and then all long work does, however much of it there is.
             async with self._waiting:

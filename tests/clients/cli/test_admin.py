@@ -5,6 +5,7 @@ import redis
 
 from rollkeeper.clients.cli.launch import launched
 from rollkeeper.ledger.verifier import verify
+from rollkeeper.store.keys import archived
 from tests.support.api import Api, bearer
 from tests.support.operator import KEYS, Operator
 
@@ -38,7 +39,7 @@ def test_deleting_asks_first(api, operator):
     assert table.get().status_code == 404
 
 
-def test_a_deleted_encounter_leaves_nothing_behind_and_takes_no_more_writes(api, operator, redis_url):
+def test_a_deleted_encounter_leaves_only_a_note_and_takes_no_more_writes(api, operator, redis_url):
     key = operator.run("clients", "add", "tidy")["key"]
     made = api.http.post("/v1/encounters", json={"ruleset": "d100"}, headers=bearer(key)).json()
     operator.run("admin", "delete", made["id"], "--yes")
@@ -46,7 +47,10 @@ def test_a_deleted_encounter_leaves_nothing_behind_and_takes_no_more_writes(api,
     sent = api.http.post(f"/v1/encounters/{made['id']}/commands", json=roll, headers=bearer(made["token"]))
     assert sent.status_code == 404
     with redis.Redis.from_url(redis_url) as store:
-        assert (store.keys(f"*{made['id']}*"), store.exists("rk:owned:tidy")) == ([], 0)
+        assert (store.keys(f"*{made['id']}*"), store.exists("rk:owned:tidy")) == (
+            [archived(made["id"]).encode()],
+            0,
+        )
     assert "No encounter" in operator.refusal("admin", "delete", made["id"], "--yes", status=1)
 
 

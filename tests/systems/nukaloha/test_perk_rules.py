@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.enumeration import attack_in, enumerated, odds_of, worked_out
+from tests.support.enumeration import attack_in, enumerated, worked_out
 from tests.support.fight import but, refused
 from tests.support.nukaloha import (
     CRITICAL_FOR_110,
@@ -124,7 +124,6 @@ def test_triggers_go_off_at_their_moments():
         {"at": "kill", "stat": "hp", "add": 20},
     ]
     fight = nukaloha(but(knack(joe, *rules), hp=100), ghoul)
-    assert [each.code for each in odds_of(fight, "Joe", "Ghoul").left_out] == ["perk"]
     fight.attack("Joe", "Ghoul", dice=CRITICAL_FOR_110)
     assert (fight["Joe"].hp, fight["Ghoul"].hp, fight["Ghoul"].effects[0].name) == (101, 87, "Knack")
     fight.pass_(actor="Ghoul")

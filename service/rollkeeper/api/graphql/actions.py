@@ -20,7 +20,7 @@ def action_of(reader: Reader, offered: Offered) -> SimpleNamespace:
 
 def _odds(root: Any, info: Info) -> Any:
     # Whatever is awaited here is charged as a slow question.
-    if type(root.offered.command) is not root.reader.record.encounter.ruleset.odds_of:
+    if not root.offered.has_odds:
         return None
     return info.context.referee.action_odds(root.reader, root.offered, info.context.address)
 

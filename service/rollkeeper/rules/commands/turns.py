@@ -164,7 +164,7 @@ def begin_turn(play: Play[Any], name: str) -> None:
 
 
 def finish_turn(play: Play[Any]) -> None:
-    """End the current turn. The table begins the next once the command is done."""
+    """End the current turn. The engine begins the next once the command is done."""
     name = play.game.turn
     play.ruleset.turn_ending(play, name)
     play.record(TurnEnded(name=name))

@@ -81,7 +81,7 @@ def begin(
 
 
 def carry_out(play: Play[Any], command: Command) -> None:
-    """All that can be refused. What follows only settles the table."""
+    """All that can be refused. What follows only moves the fight on."""
     register, game = play.register, play.game
     _authorise(play, command)
     if isinstance(command, Override):

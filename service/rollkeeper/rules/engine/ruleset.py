@@ -1,4 +1,4 @@
-"""What a system hands to the table: a record of models and pure functions."""
+"""What a system hands to the engine: a record of models and pure functions."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -73,7 +73,7 @@ class Ruleset:
 
     # Sets the order for a fight that has just started, given the initiator's name if there is one.
     start: Callable[[Play[Any], str | None], None]
-    # Whom the fight waits for. When it is nobody, the table begins the next turn.
+    # Whom the fight waits for. When it is nobody, the engine begins the next turn.
     awaited: Callable[[Any], tuple[str, ...]] = turns.whose_turn
     # Goes on without those who are awaited.
     lapse: Callable[[Play[Any], turns.SkipCause], None] = turns.skip_turn
@@ -117,7 +117,7 @@ class Ruleset:
         return {"stat": self.stats, "only": self.attack_kinds, "ruleset": self}
 
     def has(self, switch: str | None) -> bool:
-        """Whether what needs this switch, which is its own or else the table's, is part of this version."""
+        """Whether what needs this switch, which is its own or else the engine's, is part of this version."""
         if switch is None:
             return True
         return bool(

@@ -1,1 +1,1 @@
-"""What the rules know of an encounter: the game, and the table around it."""
+"""What the rules know of an encounter: the game, and the register beside it."""

@@ -1,4 +1,4 @@
-"""The table around the game: seats, secrets and disputes. Undo never rolls any of it back."""
+"""What lies around the game: seats, secrets and disputes. Undo never rolls any of it back."""
 
 from collections.abc import Iterable
 from enum import StrEnum

@@ -32,6 +32,7 @@ class Offered(NamedTuple):
     action: Action
     # With its parameters at their defaults.
     command: Command
+    has_odds: bool
 
 
 @dataclass(frozen=True)
@@ -217,7 +218,7 @@ class Menu:
             line=" ".join((key, *pairs)),
             parameters=tuple(await form.parameters(complete, scene.values)),
         )
-        return Offered(action, form.read(complete))
+        return Offered(action, form.read(complete), variant.command is ruleset.odds_of)
 
     def _label(self, variant: Variant, scene: Scene) -> str:
         label = variant.offer.label or label_of(variant.command.key)

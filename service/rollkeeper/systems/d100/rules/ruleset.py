@@ -1,4 +1,4 @@
-"""What the d100 system hands to the table."""
+"""What the d100 system hands to the engine."""
 
 from rollkeeper.rules.commands import health
 from rollkeeper.rules.commands.items import ItemUsed

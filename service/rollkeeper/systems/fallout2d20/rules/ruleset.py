@@ -1,4 +1,4 @@
-"""What Fallout 2d20 hands to the table."""
+"""What Fallout 2d20 hands to the engine."""
 
 from rollkeeper.rules.commands.turns import EndTurn
 from rollkeeper.rules.engine.ruleset import Ruleset, lazy

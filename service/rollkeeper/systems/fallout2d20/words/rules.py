@@ -214,7 +214,8 @@ def _(e: damage.Struck) -> str | None:
 
 @rule_of.register
 def _(e: repairs.PieceMended) -> str:
-    return "A repair kit gives one piece of power armor 4 HP, up to what it had when it was whole."
+    amount = items.STIMPAK_HP[ItemKind.REPAIR_KIT]
+    return f"A repair kit gives one piece of power armor {amount} HP, up to what it had when it was whole."
 
 
 @rule_of.register

@@ -1,4 +1,4 @@
-"""What Nukaloha hands to the table."""
+"""What Nukaloha hands to the engine."""
 
 from rollkeeper.rules.commands import turns
 from rollkeeper.rules.commands.items import ItemUsed

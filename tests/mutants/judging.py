@@ -1,0 +1,107 @@
+"""Which tests each mutant faces, and whether they noticed it."""
+
+from collections import defaultdict
+from subprocess import SubprocessError
+
+from tests.mutants.drawing import SOURCES
+
+# The other folders test what is not mutated, or reach it only through a server, which is not traced.
+FOLDERS = ["rules", "systems", "golden", "views", "promises", "referee/webhooks", "ledger", "api/contract"]
+# These check what is declared, such as a field's bounds, without running the lines that declare it.
+DECLARATIONS = ("tests/golden/test_pins.py", "tests/golden/test_models.py", "tests/api/contract/")
+NOTIFY, WEBHOOK_TESTS = "service/rollkeeper/referee/notify/", "tests/referee/webhooks/"
+
+# Of processor time, as measured while tracing.
+QUICK_SECONDS, SECONDS_A_MUTANT, RUNAWAY_SECONDS = 0.2, 30, 40
+# No test gives up waiting sooner than this, so an earlier failure was not caused by load.
+SHORTEST_WAIT_SECONDS = 2
+PATIENCE_SECONDS = 900
+
+
+def file_of(test):
+    return test.partition("::")[0]
+
+
+def measured(snapshot):
+    """Each test that passes without a mutant, with its cost and the lines that it runs."""
+    known, files = snapshot.recall("tests"), snapshot.test_files
+    for folder in FOLDERS:
+        new = [f for f in files if f.startswith(f"tests/{folder}/") and files[f] not in known]
+        if new:
+            print(f"Finding the lines that each test in tests/{folder} runs.", flush=True)
+            found = snapshot.run("measure", files=new, sources=SOURCES)
+            known |= {files[f]: {test: found[test] for test in found if file_of(test) == f} for f in new}
+            snapshot.note("tests", known)
+    tests = {test: facts for digest in files.values() for test, facts in known.get(digest, {}).items()}
+    for test in tests:
+        if not tests[test]["passed"]:
+            print(f"Left out, since it does not pass without a mutant: {test}")
+    return {test: facts for test, facts in tests.items() if facts["passed"]}
+
+
+def batches_for(mutant, tests):
+    """The tests that it faces, in batches of one file each, with the quickest first."""
+    running = [
+        test
+        for test, facts in tests.items()
+        if mutant.file in facts["lines"] and (mutant.on_import or mutant.line in facts["lines"][mutant.file])
+    ]
+    chosen, spent = [], 0
+    for test in sorted(running, key=lambda test: tests[test]["seconds"]):
+        if spent < SECONDS_A_MUTANT:
+            chosen.append(test)
+            spent += tests[test]["seconds"]
+    declared = [test for test in tests if mutant.on_import and test.startswith(DECLARATIONS)]
+    served = [test for test in tests if mutant.file.startswith(NOTIFY) and test.startswith(WEBHOOK_TESTS)]
+    quick = [test for test in chosen if tests[test]["seconds"] < QUICK_SECONDS]
+    batches, taken = [], set()
+    for stage in (quick, declared, chosen, served):
+        by_file = defaultdict(list)
+        for test in stage:
+            if test not in taken:
+                by_file[file_of(test)].append(test)
+        batches += sorted(by_file.values(), key=lambda batch: sum(tests[test]["seconds"] for test in batch))
+        taken.update(stage)
+    return batches
+
+
+def _first_failure(snapshot, batches):
+    return snapshot.run("trial", PATIENCE_SECONDS, batches=batches, processor_seconds=RUNAWAY_SECONDS)
+
+
+def _killer(snapshot, mutant, batches):
+    """A slow failure may be a timeout. It counts only if the test then passes alone, and fails once more."""
+    while batches:
+        with snapshot.mutated(mutant):
+            failure = _first_failure(snapshot, batches)
+        if not failure:
+            break
+        test = failure["test"]
+        if failure["seconds"] < SHORTEST_WAIT_SECONDS and not test.startswith(WEBHOOK_TESTS):
+            return test
+        if not _first_failure(snapshot, [[test]]):
+            with snapshot.mutated(mutant):
+                if _first_failure(snapshot, [[test]]):
+                    return test
+        batch, *later = batches[next(at for at, batch in enumerate(batches) if test in batch) :]
+        batches = list(filter(None, [batch[batch.index(test) + 1 :], *later]))
+    return None
+
+
+def is_killed(snapshot, mutant, tests):
+    verdicts, digests = snapshot.recall("verdicts"), snapshot.test_files
+    verdict = verdicts.setdefault(mutant.name, {"killed by": None, "survived": []})
+    if verdict["killed by"] in tests and verdict["digest"] == digests[file_of(verdict["killed by"])]:
+        return True
+    batches = [b for b in batches_for(mutant, tests) if digests[file_of(b[0])] not in verdict["survived"]]
+    try:
+        killer = _killer(snapshot, mutant, batches)
+    except SubprocessError:
+        print(f"No verdict on {mutant.file}:{mutant.line}, which counts as a survivor.")
+        return False
+    if killer:
+        verdict |= {"killed by": killer, "digest": digests[file_of(killer)]}
+    else:
+        verdict["survived"] += {digests[file_of(batch[0])] for batch in batches}
+    snapshot.note("verdicts", verdicts)
+    return bool(killer)
