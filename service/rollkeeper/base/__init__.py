@@ -1,1 +1,1 @@
-"""What every other package builds on: the base model, names, limits, refusals, and reading input."""
+"""What every other package builds on: the base model, names, limits, refusals, input and files."""

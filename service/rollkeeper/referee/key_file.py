@@ -4,10 +4,9 @@ import json
 import os
 import re
 import secrets
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 
+from rollkeeper.base.disk import whole_file
 from rollkeeper.base.documents import decode
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
@@ -93,20 +92,8 @@ def read_key_file(file: Path) -> Json:
 
 def write_key_file(file: Path, keys: Json, overwrite: bool) -> None:
     """Whole or not at all, and readable by its owner only. Of two first starts, the first to finish wins."""
-    descriptor, name = tempfile.mkstemp(dir=file.parent)
-    with os.fdopen(descriptor, "w") as stream:
-        json.dump(keys, stream, indent=2)
-        stream.flush()
-        os.fsync(descriptor)
-    if overwrite:
-        Path(name).replace(file)
-    else:
-        with suppress(FileExistsError):
-            os.link(name, file)
-        Path(name).unlink()
-    folder = os.open(file.parent, os.O_RDONLY)
-    os.fsync(folder)
-    os.close(folder)
+    with whole_file(file, overwrite) as stream:
+        stream.write(json.dumps(keys, indent=2).encode())
 
 
 def _hex_key(text: object, what: str) -> bytes:

@@ -3,8 +3,6 @@
 import gzip
 import hmac
 import json
-import os
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -15,6 +13,7 @@ from typing import IO, NamedTuple
 
 import orjson
 
+from rollkeeper.base.disk import whole_file
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.entry import canonical
@@ -63,7 +62,7 @@ class ArchiveWriter:
 def written(file: Path, secret: bytes, now: int) -> Iterator[ArchiveWriter]:
     """The file appears whole or not at all, readable by its owner only. A name ending .gz is compressed."""
     try:
-        with _in_place_of(file) as plain:
+        with whole_file(file) as plain:
             zipped = file.suffix == ".gz"
             with gzip.GzipFile("", "wb", 3, plain) if zipped else nullcontext(plain) as stream:
                 archive = ArchiveWriter(stream, secret, now)
@@ -72,22 +71,6 @@ def written(file: Path, secret: bytes, now: int) -> Iterator[ArchiveWriter]:
                 archive.end_section()
     except OSError as error:
         raise Refusal(Code.UNREADABLE_FILE, f"Cannot write {file}: {error.strerror}.") from None
-
-
-@contextmanager
-def _in_place_of(file: Path) -> Iterator[IO[bytes]]:
-    descriptor, name = tempfile.mkstemp(".partial", f"{file.name}.", file.parent)
-    try:
-        with os.fdopen(descriptor, "wb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(descriptor)
-        Path(name).replace(file)
-    finally:
-        Path(name).unlink(missing_ok=True)
-    folder = os.open(file.parent, os.O_RDONLY)
-    os.fsync(folder)
-    os.close(folder)
 
 
 class ArchiveReader:

@@ -5,13 +5,13 @@ A GM's token cannot be asked for again, so nothing here drops one, or writes ove
 
 import fcntl
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from rollkeeper.base.disk import whole_file
 from rollkeeper.base.documents import decode
 from rollkeeper.base.model import Model
 from rollkeeper.base.names import fold
@@ -123,7 +123,6 @@ def _locked() -> Iterator[None]:
         try:
             fcntl.flock(folder, fcntl.LOCK_EX)
             yield
-            os.fsync(folder)
         finally:
             os.close(folder)
     except OSError as error:
@@ -132,14 +131,5 @@ def _locked() -> Iterator[None]:
 
 
 def _save(memory: Memory) -> None:
-    file = memory_file().resolve()
-    # It is made readable by its owner alone, before anything is in it.
-    handle, draft = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
-    try:
-        with os.fdopen(handle, "w", encoding="utf-8") as stream:
-            stream.write(memory.model_dump_json(indent=2) + "\n")
-            stream.flush()
-            os.fsync(handle)
-        Path(draft).replace(file)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    with whole_file(memory_file().resolve()) as stream:
+        stream.write(f"{memory.model_dump_json(indent=2)}\n".encode())
