@@ -1,16 +1,18 @@
 """`rollkeeper admin`: the operator's own commands, for encounters and for keys."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.clients.cli.hosting import DataDir, RedisUrl
-from rollkeeper.clients.cli.output import AsJson, console, errors, print_json, refusals
-
-if TYPE_CHECKING:
-    from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.clients.cli.operating import DataDir, RedisUrl, existing_keyring, report, with_dependencies
+from rollkeeper.clients.cli.output import AsJson, errors, print_result, refusals
+from rollkeeper.referee import admin as operations
+from rollkeeper.referee.backup.archiving import archive_idle
+from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.referee.key_file import add_signing_key, new_keys
+from rollkeeper.referee.settings import load_settings
 
 EncounterId = Annotated[str, typer.Argument(help="The encounter's id.")]
 
@@ -28,10 +30,6 @@ def delete(
     as_json: AsJson = False,
 ) -> None:
     """Delete an encounter, with its ledger, secrets and seats. Only a backup can bring it back."""
-    from rollkeeper.clients.cli.operating import with_dependencies
-    from rollkeeper.referee import admin as operations
-    from rollkeeper.referee.settings import load_settings
-
     encounter = encounter.strip()
     with refusals(as_json):
         settings = load_settings(data_dir=data_dir, redis_url=redis_url)
@@ -42,10 +40,7 @@ def delete(
             question = f'Delete "{record.encounter.register.title}" and its {record.head.seq:,} entries?'
             typer.confirm(question, abort=True, err=True)
         entries = with_dependencies(settings, lambda deps: operations.delete(deps, encounter))
-    if as_json:
-        print_json({"deleted": encounter, "entries": entries})
-    else:
-        console.print(f"Deleted {encounter}.")
+    print_result(as_json, {"deleted": encounter, "entries": entries}, f"Deleted {encounter}.")
 
 
 @admin.command()
@@ -58,10 +53,6 @@ def archive(
     as_json: AsJson = False,
 ) -> None:
     """Move idle encounters out of Redis, into verified files. `rollkeeper restore FILE` brings one back."""
-    from rollkeeper.clients.cli.operating import report, with_dependencies
-    from rollkeeper.referee.backup.archiving import archive_idle
-    from rollkeeper.referee.settings import load_settings
-
     with refusals(as_json):
         settings = load_settings(data_dir=data_dir, redis_url=redis_url)
         moved = with_dependencies(settings, lambda deps: archive_idle(deps, folder, idle_days, dry_run))
@@ -80,20 +71,13 @@ def reissue(
     as_json: AsJson = False,
 ) -> None:
     """Give a GM a new token. The old one stops working, and the ledger shows that the host did it."""
-    from rollkeeper.clients.cli.operating import with_dependencies
-    from rollkeeper.referee import admin as operations
-    from rollkeeper.referee.settings import load_settings
-
     with refusals(as_json):
         settings = load_settings(data_dir=data_dir, redis_url=redis_url)
         name, token = with_dependencies(
             settings, lambda deps: operations.reissue(deps, encounter.strip(), seat)
         )
-    if as_json:
-        print_json({"encounter": encounter.strip(), "seat": name, "token": token})
-    else:
-        errors.print(f'The new token of "{name}":')
-        console.print(token)
+    note = f'The new token of "{name}":'
+    print_result(as_json, {"encounter": encounter.strip(), "seat": name, "token": token}, token, note)
 
 
 @admin.command()
@@ -106,17 +90,10 @@ def keys(
     as_json: AsJson = False,
 ) -> None:
     """Show the public signing keys, the current one first."""
-    from rollkeeper.clients.cli.operating import existing_keyring
-    from rollkeeper.referee.key_file import new_keys
-    from rollkeeper.referee.settings import load_settings
-
     if new:
         fresh = new_keys()
         variables = {"ROLLKEEPER_SECRET": fresh["secret"], "ROLLKEEPER_SIGNING_KEYS": fresh["signingKeys"][0]}
-        if as_json:
-            print_json(variables)
-        else:
-            console.print("\n".join(f"{name}={value}" for name, value in variables.items()))
+        print_result(as_json, variables, "\n".join(f"{name}={value}" for name, value in variables.items()))
         return
     with refusals(as_json):
         keyring = existing_keyring(load_settings(data_dir=data_dir, redis_url=redis_url))
@@ -126,10 +103,6 @@ def keys(
 @admin.command()
 def rotate_key(data_dir: DataDir = None, redis_url: RedisUrl = None, as_json: AsJson = False) -> None:
     """Put a new signing key first in the key file. Each ledger is handed on to it at its next write."""
-    from rollkeeper.clients.cli.operating import existing_keyring
-    from rollkeeper.referee.key_file import add_signing_key
-    from rollkeeper.referee.settings import load_settings
-
     with refusals(as_json):
         settings = load_settings(data_dir=data_dir, redis_url=redis_url)
         existing_keyring(settings)
@@ -143,11 +116,8 @@ def rotate_key(data_dir: DataDir = None, redis_url: RedisUrl = None, as_json: As
 @admin.command()
 def hand_on(data_dir: DataDir = None, redis_url: RedisUrl = None, as_json: AsJson = False) -> None:
     """Hand every ledger on to the current signing key now, so that the older keys can be dropped."""
-    from rollkeeper.clients.cli.operating import report, with_dependencies
-    from rollkeeper.referee import admin as operations
-    from rollkeeper.referee.settings import load_settings
 
-    async def every_ledger(deps: "Dependencies") -> dict[str, Refusal | None]:
+    async def every_ledger(deps: Dependencies) -> dict[str, Refusal | None]:
         return {encounter: refusal async for encounter, refusal in operations.hand_on(deps)}
 
     with refusals(as_json):
@@ -159,8 +129,6 @@ def hand_on(data_dir: DataDir = None, redis_url: RedisUrl = None, as_json: AsJso
 
 
 def _print_keys(public_keys: tuple[str, ...], as_json: bool) -> None:
-    if as_json:
-        print_json({"keys": public_keys})
-    else:
-        current, *older = public_keys
-        console.print("\n".join((f"{current} current", *(f"{key} older" for key in older))))
+    current, *older = public_keys
+    text = "\n".join((f"{current} current", *(f"{key} older" for key in older)))
+    print_result(as_json, {"keys": public_keys}, text)

@@ -6,8 +6,10 @@ from typing import Annotated
 import typer
 
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.clients.cli.hosting import DataDir, RedisUrl
+from rollkeeper.clients.cli.operating import DataDir, RedisUrl, report, with_dependencies
 from rollkeeper.clients.cli.output import AsJson, refusals
+from rollkeeper.referee.backup.saving import save
+from rollkeeper.referee.settings import load_settings
 
 
 def backup(
@@ -18,19 +20,14 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Save every encounter and client key to one file. The service may go on running."""
-    from rollkeeper.clients.cli.operating import report, with_dependencies
-    from rollkeeper.referee.backup.saving import save
-    from rollkeeper.referee.settings import load_settings
-
     with refusals(as_json):
         if str(file) == "-" or (file.exists() and not file.is_file()):
             message = f"{file} is not a plain file. Name one to write, such as backup.jsonl.gz."
             raise Refusal(Code.UNREADABLE_FILE, message)
         if file.exists() and not overwrite:
             raise Refusal(Code.UNREADABLE_FILE, f"{file} exists. Choose another name, or give --overwrite.")
-        saved = with_dependencies(
-            load_settings(data_dir=data_dir, redis_url=redis_url), lambda d: save(d, file)
-        )
+        settings = load_settings(data_dir=data_dir, redis_url=redis_url)
+        saved = with_dependencies(settings, lambda deps: save(deps, file))
     counts = {"encounters": saved.encounters, "entries": saved.entries, "clientKeys": saved.client_keys}
     summary = (
         f"Saved to {file}. Encounters: {saved.encounters:,}. Entries: {saved.entries:,}. "

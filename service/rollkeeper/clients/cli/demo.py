@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -17,9 +17,10 @@ from rollkeeper.clients.cli.launch import launched
 from rollkeeper.clients.cli.output import REFUSED, AsJson, console, print_json, refusals
 from rollkeeper.clients.cli.scoreboard import scoreboard
 from rollkeeper.clients.cli.verify import print_report
-
-if TYPE_CHECKING:
-    from rollkeeper.clients.client.seat import Seat
+from rollkeeper.clients.client.seat import Seat
+from rollkeeper.clients.client.server import connected
+from rollkeeper.ledger.verifier import verify
+from rollkeeper.rules.registry import demo_of, find_ruleset
 
 _MOST_COMMANDS = 400
 # The groups of actions that may move a fight on.
@@ -34,11 +35,6 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Play a fight through the real API on a server of its own, then verify its ledger."""
-    from rollkeeper.clients.client.seat import Seat
-    from rollkeeper.clients.client.server import connected
-    from rollkeeper.ledger.verifier import verify
-    from rollkeeper.rules.registry import demo_of, find_ruleset
-
     with refusals(as_json):
         system = find_ruleset(ruleset)
         if (file := demo_of(system)) is None:
@@ -75,7 +71,7 @@ def _print_reply(reply: Json) -> None:
             console.print(f"{reply['seq']:>3}  {event['text']}")
 
 
-def _play(gm: "Seat") -> Iterator[Json]:
+def _play(gm: Seat) -> Iterator[Json]:
     """The GM, and a player for each player character, know no rules: they take what `actions` offers."""
     players = {}
     for name in (c["name"] for c in gm.state()["combatants"] if not c["npc"]):

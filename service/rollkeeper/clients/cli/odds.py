@@ -1,13 +1,10 @@
 """`rollkeeper odds`: the exact chance of every total that some dice notation can roll."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from rollkeeper.clients.cli.output import AsJson, console, print_json, refusals
 from rollkeeper.clients.cli.roll import CONTEXT_SETTINGS, NotationWords, notation_text
-
-if TYPE_CHECKING:
-    from rollkeeper.views.odds.notation import NotationOdds
+from rollkeeper.views.odds.notation import NotationOdds, notation_odds
 
 __all__ = ["CONTEXT_SETTINGS", "odds"]
 
@@ -19,8 +16,6 @@ _BAR = 30
 
 def odds(words: NotationWords, as_json: AsJson = False) -> None:
     """Show the exact chance of every total of some dice notation."""
-    from rollkeeper.views.odds.notation import notation_odds
-
     with refusals(as_json):
         answer = notation_odds(notation_text(words))
     if as_json:
@@ -32,7 +27,7 @@ def odds(words: NotationWords, as_json: AsJson = False) -> None:
         console.out("\n".join(_table(answer)))
 
 
-def _table(answer: "NotationOdds") -> Iterator[str]:
+def _table(answer: NotationOdds) -> Iterator[str]:
     rows = [
         row for row in answer.values if _FAINT <= row.percent_at_least <= 100 - _FAINT + row.chance.percent
     ]

@@ -4,23 +4,36 @@ import asyncio
 import os
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from typing import TypeVar
+from pathlib import Path
+from typing import Annotated, TypeVar
 
 import typer
 
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.clients.cli.hosting import store_url
 from rollkeeper.clients.cli.output import REFUSED, console, errors, print_json
 from rollkeeper.ledger.signing import Keyring
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.referee.key_file import FILE_NAME, key_file_lost, lacks_key_file, load_keyring
+from rollkeeper.referee.key_file import FILE_NAME, data_folder, key_file_lost, lacks_key_file, load_keyring
 from rollkeeper.referee.settings import Settings
 from rollkeeper.store.checks import check_store, checked_connection, is_claimed
 from rollkeeper.store.connection import Connection
-from rollkeeper.store.private import FolderInUse, url_of
+from rollkeeper.store.private import FolderInUse, private_redis, url_of
 
 T = TypeVar("T")
+
+DataDir = Annotated[Path | None, typer.Option(help="Where the keys are kept, and the private Redis's data.")]
+RedisUrl = Annotated[str | None, typer.Option(help="A Redis to use in place of a private one.")]
+
+
+@contextmanager
+def store_url(settings: Settings) -> Iterator[str]:
+    """The Redis that the settings name, or else a private one for as long as the block lasts."""
+    if settings.redis_url:
+        yield settings.redis_url.get_secret_value()
+        return
+    with private_redis(data_folder(settings)) as url:
+        yield url
 
 
 def server_dependencies(settings: Settings, url: str) -> Dependencies:

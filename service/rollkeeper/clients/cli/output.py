@@ -33,6 +33,16 @@ def print_json(result: Mapping[str, object]) -> None:
     print(json.dumps(result), flush=True)
 
 
+def print_result(as_json: bool, result: Mapping[str, object], text: str, note: str | None = None) -> None:
+    """`result` with --json, and otherwise `text`. A `note` goes before that, to standard error."""
+    if as_json:
+        print_json(result)
+        return
+    if note:
+        errors.print(note)
+    console.print(text)
+
+
 def print_refusal(refusal: Refusal, as_json: bool) -> None:
     if as_json:
         print_json({"refused": refusal.as_json()})

@@ -6,8 +6,11 @@ from typing import Annotated
 
 import typer
 
-from rollkeeper.clients.cli.hosting import DataDir, RedisUrl
+from rollkeeper.clients.cli.operating import DataDir, RedisUrl, existing_keyring, report, with_dependencies
 from rollkeeper.clients.cli.output import AsJson, refusals
+from rollkeeper.referee.backup import restoring
+from rollkeeper.referee.backup.archive import check_backup
+from rollkeeper.referee.settings import load_settings
 
 
 def restore(
@@ -26,12 +29,6 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Verify a backup, and put back what the store lacks of it. It is safe to run again."""
-    from rollkeeper.clients.cli.operating import existing_keyring, report, with_dependencies
-    from rollkeeper.referee.backup import restoring
-    from rollkeeper.referee.backup.archive import check_backup
-    from rollkeeper.referee.backup.restoring import Disposition
-    from rollkeeper.referee.settings import load_settings
-
     only = {given.strip() for given in encounter or ()}
     with refusals(as_json):
         settings = load_settings(data_dir=data_dir, redis_url=redis_url)
@@ -48,7 +45,7 @@ def restore(
     counts = (
         {"verified": done.dispositions.total()}
         if check
-        else {str(d): done.dispositions[d] for d in Disposition}
+        else {str(d): done.dispositions[d] for d in restoring.Disposition}
     )
     summary = (
         f"The backup is of {made:%Y-%m-%d %H:%M:%S} UTC. Encounters: "

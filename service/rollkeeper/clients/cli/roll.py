@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.clients.cli.output import AsJson, console, print_json, refusals
+from rollkeeper.clients.cli.output import AsJson, print_result, refusals
 from rollkeeper.rules.dice.notation import Notation, Roll, parse
 from rollkeeper.rules.dice.source import DealtDice, ScriptedDice
 from rollkeeper.views.words.notation import working
@@ -36,10 +36,8 @@ def roll(
         rolled = (
             notation.roll(DealtDice(secrets.token_bytes(32))) if dice is None else _replay(notation, dice)
         )
-    if as_json:
-        print_json(rolled.as_json() | {"label": rolled.label, "text": working(rolled)})
-    else:
-        console.print(f"{rolled.label}: {working(rolled)}" if rolled.label else working(rolled))
+    text = f"{rolled.label}: {working(rolled)}" if rolled.label else working(rolled)
+    print_result(as_json, rolled.as_json() | {"label": rolled.label, "text": working(rolled)}, text)
 
 
 def notation_text(words: list[str]) -> str:

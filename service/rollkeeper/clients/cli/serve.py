@@ -4,8 +4,15 @@ from typing import Annotated
 
 import typer
 
-from rollkeeper.clients.cli.hosting import DataDir, RedisUrl, store_url
+from rollkeeper.api.health import metrics_apart
+from rollkeeper.api.logs import Log
+from rollkeeper.api.observing import Observed
+from rollkeeper.api.server import Server, listen, url_of
+from rollkeeper.api.vetting import set_aside_unfit_systems
+from rollkeeper.clients.cli.operating import DataDir, RedisUrl, server_dependencies, store_url
 from rollkeeper.clients.cli.output import AsJson, console, print_json, refusals
+from rollkeeper.referee import Referee
+from rollkeeper.referee.settings import load_settings
 
 _FIRST_REQUEST = """curl {url}/graphql -H 'Content-Type: application/json' -d \
 '{{"query": "mutation {{ createNukalohaEncounter(input: {{}}) {{ token encounter {{ id }} }} }}"}}'"""
@@ -19,15 +26,6 @@ def serve(
     as_json: AsJson = False,
 ) -> None:
     """Run the service until Ctrl-C. Other settings come from ROLLKEEPER_* variables."""
-    from rollkeeper.api.health import metrics_apart
-    from rollkeeper.api.logs import Log
-    from rollkeeper.api.observing import Observed
-    from rollkeeper.api.server import Server, listen, url_of
-    from rollkeeper.api.vetting import set_aside_unfit_systems
-    from rollkeeper.clients.cli.operating import server_dependencies
-    from rollkeeper.referee import Referee
-    from rollkeeper.referee.settings import load_settings
-
     with refusals(as_json):
         settings = load_settings(port=port, host=host, data_dir=data_dir, redis_url=redis_url)
         log = Log(settings.log_level)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from rich.progress import MofNCompleteColumn, Progress
@@ -14,10 +14,11 @@ from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.clients.cli.files import read_document, write_bytes
 from rollkeeper.clients.cli.output import UNUSABLE, AsJson, console, errors, print_json, refusals
-
-if TYPE_CHECKING:
-    from rollkeeper.views.odds.simulation import Simulation, Trial
-    from rollkeeper.views.odds.tally import Rate
+from rollkeeper.views.odds import simulation
+from rollkeeper.views.odds.chart import chart_format, win_chart
+from rollkeeper.views.odds.simulation import Simulation, Trial
+from rollkeeper.views.odds.tally import Rate
+from rollkeeper.views.odds.vary import variants
 
 
 def simulate(
@@ -42,10 +43,6 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Play thousands of seeded fights through the real rules, and report who wins."""
-    from rollkeeper.views.odds import simulation
-    from rollkeeper.views.odds.chart import chart_format, win_chart
-    from rollkeeper.views.odds.vary import variants
-
     with refusals(as_json, UNUSABLE):
         kind = chart_format(chart) if chart else None
         if chart and not chart.parent.is_dir():
@@ -88,7 +85,7 @@ def _progress_bar() -> Progress:
     )
 
 
-def _report(result: "Simulation") -> None:
+def _report(result: Simulation) -> None:
     trials = result.variants
     each = " each" if len(trials) > 1 else ""
     console.print(f"{result.title} ({result.ruleset}): {result.fights:,} fights{each}, seed {result.seed}")
@@ -106,7 +103,7 @@ def _fits(table: Table) -> bool:
     return console.measure(table, options=unbounded).maximum <= console.width
 
 
-def _table(trials: tuple["Trial", ...], round_cap: int) -> Table:
+def _table(trials: tuple[Trial, ...], round_cap: int) -> Table:
     columns = [dict(_figures(trial, round_cap)) for trial in trials]
     table = Table(box=None, pad_edge=False, padding=(0, 1), show_header=bool(trials[0].varied))
     table.add_column(Text("\n".join(varied.path for varied in trials[0].varied)), overflow="fold")
@@ -119,7 +116,7 @@ def _table(trials: tuple["Trial", ...], round_cap: int) -> Table:
     return table
 
 
-def _figures(trial: "Trial", round_cap: int) -> Iterator[tuple[tuple[int, str], str]]:
+def _figures(trial: Trial, round_cap: int) -> Iterator[tuple[tuple[int, str], str]]:
     """Each under its section's number and its heading."""
     for side in trial.sides:
         yield (0, f"{side.side} wins"), _with_interval(side.wins)
@@ -133,5 +130,5 @@ def _figures(trial: "Trial", round_cap: int) -> Iterator[tuple[tuple[int, str], 
         yield (4, f"{one.name} drops/dies"), f"{one.dropped.percent:.1f}% / {one.died.percent:.1f}%"
 
 
-def _with_interval(rate: "Rate") -> str:
+def _with_interval(rate: Rate) -> str:
     return f"{rate.percent:.1f}% ({rate.low:.1f}-{rate.high:.1f})"

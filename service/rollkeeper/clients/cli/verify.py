@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from rich.progress import DownloadColumn, Progress
@@ -21,9 +21,9 @@ from rollkeeper.clients.cli.output import (
     print_json,
     print_refusal,
 )
-
-if TYPE_CHECKING:
-    from rollkeeper.ledger.report import Report
+from rollkeeper.ledger import verifier
+from rollkeeper.ledger.report import Flaw, Report
+from rollkeeper.views.words.audit import report_lines
 
 _CHUNK = 1 << 16
 _ENCOUNTER_LINK = re.compile(r"(https?://.*?)/(?:v1/encounters/|e/|r/rk1-)([a-z2-7]{24})\b.*")
@@ -42,9 +42,6 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check a ledger's chain, signatures, cards and dice, and replay its rules."""
-    from rollkeeper.ledger import verifier
-    from rollkeeper.ledger.report import Flaw
-
     receipts = [*(receipt or ()), *([ledger] if _is_link(ledger) and "/r/rk1-" in ledger else ())]
     try:
         if key is not None and not re.fullmatch(r"[0-9a-fA-F]{64}", key.strip()):
@@ -66,9 +63,7 @@ def verify(
         raise typer.Exit(UNUSABLE if report.problems[0].code is Flaw.NOT_A_LEDGER else REFUSED)
 
 
-def print_report(report: "Report", pinned: bool = False) -> None:
-    from rollkeeper.views.words.audit import report_lines
-
+def print_report(report: Report, pinned: bool = False) -> None:
     headline, *rest = report_lines(report, pinned)
     unsure = report.verdict == "pending" or report.lacks_only_rules
     console.print(headline, style="bold yellow" if unsure else "bold green" if report.ok else "bold red")

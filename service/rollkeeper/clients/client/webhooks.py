@@ -4,11 +4,10 @@ from rollkeeper.base.model import Json
 from rollkeeper.clients.client.seat import Seat
 
 _WEBHOOK = "id host format failing stopped lastFailure { time reason }"
-_LIST = f"query($id: ID!) {{ encounter(id: $id) {{ webhooks {{ {_WEBHOOK} }} }} }}"
 
 
 def webhooks_of(seat: Seat) -> list[Json]:
-    return list(seat.server.query(_LIST, seat.token, {"id": seat.encounter})["webhooks"])
+    return list(seat.ask(f"webhooks {{ {_WEBHOOK} }}")["webhooks"])
 
 
 def add_webhook(seat: Seat, url: str, written_in: str | None) -> Json:

@@ -9,7 +9,7 @@ import typer
 
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.clients.cli.files import write_bytes
-from rollkeeper.clients.cli.output import REFUSED, AsJson, console, print_json
+from rollkeeper.clients.cli.output import REFUSED, AsJson, console, print_json, print_result
 from rollkeeper.clients.cli.table.shared import LARGEST, OwnView, Which, seated
 from rollkeeper.clients.client.seat import Seat
 from rollkeeper.ledger.receipt import Receipt
@@ -61,10 +61,7 @@ def explain(
             here = receipt.encounter == seat.encounter
             asker = _view(seat, own_view) if here else Seat(seat.server, receipt.encounter)
             found = asker.explain_receipt(str(receipt))
-    if as_json:
-        print_json(found)
-    else:
-        console.out(found["text"])
+    print_result(as_json, found, found["text"])
     if found["problem"]:
         raise typer.Exit(REFUSED)
 
@@ -80,10 +77,7 @@ def fairness(
     """Say how the dice have fallen."""
     with seated(which, as_json) as (own, _):
         found = _view(own, own_view).fairness({"seat": seat, "side": side, "combatant": combatant})
-    if as_json:
-        print_json(found["counts"] | {"text": found["text"]})
-    else:
-        console.out(found["text"])
+    print_result(as_json, found["counts"] | {"text": found["text"]}, found["text"])
 
 
 def export(
@@ -106,10 +100,7 @@ def export(
         write_bytes(file, ledger)
     # The last line closes it, and is no entry.
     entries = ledger.count(b"\n") - 1
-    if as_json:
-        print_json({"file": str(file), "entries": entries})
-    else:
-        console.print(f"Wrote {file}, up to entry {entries:,}.")
+    print_result(as_json, {"file": str(file), "entries": entries}, f"Wrote {file}, up to entry {entries:,}.")
 
 
 def _view(seat: Seat, own_view: bool) -> Seat:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.clients.cli.output import AsJson, console, print_json
+from rollkeeper.clients.cli.output import AsJson, print_result
 from rollkeeper.clients.cli.table.memory import remember
 from rollkeeper.clients.cli.table.shared import Which, seated
 
@@ -27,7 +27,4 @@ def delete(
         seat.delete()
         # It stays in the list, so that the others keep their numbers.
         remember(table.but(title=f"{about['title']} (deleted)"), use=False)
-    if as_json:
-        print_json({"deleted": seat.encounter, "entries": about["seq"]})
-    else:
-        console.print(f"Deleted {seat.encounter}.")
+    print_result(as_json, {"deleted": seat.encounter, "entries": about["seq"]}, f"Deleted {seat.encounter}.")

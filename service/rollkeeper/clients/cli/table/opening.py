@@ -12,7 +12,7 @@ from rollkeeper.base.documents import decode, parse_document
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.clients.cli.files import read_bytes
-from rollkeeper.clients.cli.output import AsJson, console, print_json, refusals
+from rollkeeper.clients.cli.output import AsJson, console, print_json, print_result, refusals
 from rollkeeper.clients.cli.table.memory import Memory, Remembered, recall, remember, require_room
 from rollkeeper.clients.cli.table.shared import (
     Format,
@@ -200,10 +200,7 @@ def use(
             found = memory.find(table)
         found = restyled(found, written_in, max_length)
         number = remember(found, use=True)
-    if as_json:
-        print_json(_described(found, number))
-    else:
-        console.print(_now_at(found, number))
+    print_result(as_json, _described(found, number), _now_at(found, number))
 
 
 def _confirmed_table(memory: Memory, address: str, encounter: str | None, token: str | None) -> Remembered:

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.clients.cli.output import AsJson, console, print_json
+from rollkeeper.clients.cli.output import AsJson, console, print_json, print_result
 from rollkeeper.clients.cli.roll import notation_text
 from rollkeeper.clients.cli.scoreboard import scoreboard, sheet, standing
 from rollkeeper.clients.cli.table.shared import (
@@ -71,11 +71,8 @@ def help_(
     """List the commands that your seat may send, and how each is typed."""
     with seated(which, as_json) as (seat, _):
         found = [one for one in seat.help() if one["key"].lower().startswith((command or "").lower())]
-    if as_json:
-        print_json({"commands": found})
-    else:
-        told = (f"{one['usage']}\n    {one['summary']}" for one in found)
-        console.out("\n".join(told) or "Your seat has no such command.")
+    told = (f"{one['usage']}\n    {one['summary']}" for one in found)
+    print_result(as_json, {"commands": found}, "\n".join(told) or "Your seat has no such command.")
 
 
 def _line(words: list[str]) -> str:
@@ -151,10 +148,8 @@ def choices(
             except Refusal as refusal:
                 if actor or refusal.code is not Code.HIDDEN:
                     raise
-    if as_json:
-        print_json({"choices": found})
-    else:
-        console.out("\n".join(choice["line"] for choice in found) or "There is nothing to choose right now.")
+    text = "\n".join(choice["line"] for choice in found) or "There is nothing to choose right now."
+    print_result(as_json, {"choices": found}, text)
 
 
 def odds(
@@ -191,10 +186,7 @@ def post(
     """Print some entries as text to paste."""
     with seated(which, as_json) as (seat, table):
         text = seat.post(*_ends(entries), posting_of(restyled(table, written_in, max_length), own_view))
-    if as_json:
-        print_json({"post": text})
-    else:
-        print_post(text)
+    print_result(as_json, {"post": text}, text)
 
 
 def _ends(entries: str | None) -> tuple[int | None, int | None]:

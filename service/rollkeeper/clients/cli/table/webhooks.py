@@ -7,7 +7,7 @@ import typer
 
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.clients.cli.output import AsJson, console, errors, print_json
+from rollkeeper.clients.cli.output import AsJson, console, errors, print_json, print_result
 from rollkeeper.clients.cli.table.shared import Which, seated
 from rollkeeper.clients.client.seat import Seat
 from rollkeeper.clients.client.webhooks import (
@@ -54,10 +54,7 @@ def list_(which: Which = None, as_json: AsJson = False) -> None:
     """List the webhooks, with when each last failed and why."""
     with seated(which, as_json) as (seat, _):
         held = webhooks_of(seat)
-    if as_json:
-        print_json({"webhooks": held})
-    else:
-        console.print("\n".join(map(_described, held)) or _NONE)
+    print_result(as_json, {"webhooks": held}, "\n".join(map(_described, held)) or _NONE)
 
 
 @webhook.command("test")
@@ -65,10 +62,8 @@ def try_(webhook_id: WhichWebhook = None, which: Which = None, as_json: AsJson =
     """Send one message now. If it arrives, a webhook that had stopped goes on. If not, the status is 1."""
     with seated(which, as_json) as (seat, _):
         tested = try_webhook(seat, webhook_id or _the_only_one(seat))
-    if as_json:
-        print_json(tested)
-    else:
-        console.print(f"It failed. {tested['lastFailure']['reason']}" if tested["failing"] else "It arrived.")
+    text = f"It failed. {tested['lastFailure']['reason']}" if tested["failing"] else "It arrived."
+    print_result(as_json, tested, text)
     raise typer.Exit(int(tested["failing"]))
 
 
@@ -77,10 +72,7 @@ def remove(webhook_id: WhichWebhook = None, which: Which = None, as_json: AsJson
     """Send a webhook nothing more."""
     with seated(which, as_json) as (seat, _):
         remove_webhook(seat, removed := webhook_id or _the_only_one(seat))
-    if as_json:
-        print_json({"removed": removed})
-    else:
-        console.print(f"Removed {removed}.")
+    print_result(as_json, {"removed": removed}, f"Removed {removed}.")
 
 
 def mention(
@@ -92,10 +84,8 @@ def mention(
     given = None if discord_id.casefold() == "off" else discord_id
     with seated(which, as_json) as (seat, _):
         set_discord_id(seat, given)
-    if as_json:
-        print_json({"mentioned": bool(given)})
-    else:
-        console.print("You will be mentioned." if given else "You will not be mentioned.")
+    text = "You will be mentioned." if given else "You will not be mentioned."
+    print_result(as_json, {"mentioned": bool(given)}, text)
 
 
 def _the_only_one(seat: Seat) -> str:
