@@ -16,7 +16,7 @@ from rollkeeper.rules.commands.hosting import require_house_rules
 from rollkeeper.rules.commands.patches import Change, Settings, changes, merged, with_setting
 from rollkeeper.rules.commands.roster import require_clear_side, require_short, require_within_maximum
 from rollkeeper.rules.engine.command import Override
-from rollkeeper.rules.engine.event import Event, Exposure, Glimpsed, OpenEvent
+from rollkeeper.rules.engine.event import Event, Exposure, GlimpsedByName, OpenEvent
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.perks.perk import Perk, Perks, with_perk
 from rollkeeper.rules.state.game import Combatant, Game, Status
@@ -90,17 +90,12 @@ class Overridden(Event):
         return self.corrects
 
 
-class Corrected(Event):
+class Corrected(GlimpsedByName):
     """The GM changed a combatant."""
 
     type: Literal["corrected"] = "corrected"
-    name: str
-    """Who."""
     changes: tuple[Change, ...]
     """What changed."""
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 class OptionsChanged(OpenEvent):

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from rollkeeper.base.model import Name, PositivePoints
 from rollkeeper.base.refusal import Code
 from rollkeeper.rules.engine.command import Override
-from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent, OpenRefusal
+from rollkeeper.rules.engine.event import Event, Glimpsed, GlimpsedByName, OpenEvent, OpenRefusal
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.state.game import Combatant, Game, Status
@@ -71,12 +71,10 @@ class Hurt(Event):
         return Glimpsed(stands_for=self.type, subject=self.name, dealt=self.amount)
 
 
-class Healed(Event):
+class Healed(GlimpsedByName):
     """A combatant regained hit points."""
 
     type: Literal["healed"] = "healed"
-    name: str
-    """Who."""
     amount: int
     """The healing, which may be more than they had lost."""
     hp: int
@@ -89,9 +87,6 @@ class Healed(Event):
 
     def apply(self, game: Game[Any]) -> Game[Any]:
         return game.changing(self.name, hp=self.hp)
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 class StatusChanged(OpenEvent):

@@ -7,7 +7,7 @@ from rollkeeper.base.names import find
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands import effects, health
 from rollkeeper.rules.engine.command import ActorCommand
-from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.event import GlimpsedByActorAndTarget
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.perks.perk import OwnRules
 from rollkeeper.rules.perks.using import healing
@@ -46,7 +46,7 @@ class UseItem(ActorCommand):
     """Who gets its benefit, if not the actor."""
 
 
-class ItemUsed(Event):
+class ItemUsed(GlimpsedByActorAndTarget):
     """An item was used up."""
 
     type: Literal["itemUsed"] = "itemUsed"
@@ -64,9 +64,6 @@ class ItemUsed(Event):
             i.but(count=self.left) if i.name == self.item else i for i in game[self.actor].sheet.items
         )
         return game.changing_sheet(self.actor, items=items)
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target)
 
 
 def take_out(carried: tuple[Carried, ...], owner: str, typed: str) -> Carried:

@@ -68,3 +68,23 @@ class Glimpsed(OpenEvent):
     """Whether it hit or succeeded."""
     dealt: int | None = None
     """The damage taken."""
+
+
+class GlimpsedByName(Event):
+    """While it is kept from the players, they are told its type and whom it befell."""
+
+    name: str
+    """Who."""
+
+    def veiled(self) -> Event:
+        return Glimpsed(stands_for=self.type, subject=self.name)
+
+
+class GlimpsedByActorAndTarget(Event):
+    """While it is kept from the players, they are told its type, who acted and on whom."""
+
+    actor: str
+    target: str
+
+    def veiled(self) -> Event:
+        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target)

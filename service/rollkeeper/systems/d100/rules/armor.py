@@ -7,7 +7,7 @@ from rollkeeper.base.names import find
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands import health
 from rollkeeper.rules.engine.command import Override
-from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.event import GlimpsedByName
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.systems.d100.rules.fight import Fight
 from rollkeeper.systems.d100.rules.sheet import Armor
@@ -39,7 +39,7 @@ class Dent(Model):
     """What it has now."""
 
 
-class ArmorStruck(Event):
+class ArmorStruck(GlimpsedByName):
     """A combatant's armor took damage in their place."""
 
     type: Literal["armorStruck"] = "armorStruck"
@@ -51,11 +51,8 @@ class ArmorStruck(Event):
     def apply(self, game: Fight) -> Fight:
         return _with_durability(game, self.name, {dent.name: dent.durability for dent in self.dents})
 
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
-
-class ArmorRepaired(Event):
+class ArmorRepaired(GlimpsedByName):
     """A piece of armor regained durability."""
 
     type: Literal["armorRepaired"] = "armorRepaired"
@@ -70,9 +67,6 @@ class ArmorRepaired(Event):
 
     def apply(self, game: Fight) -> Fight:
         return _with_durability(game, self.name, {self.piece: self.durability})
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 def _with_durability(game: Fight, name: str, changed: dict[str, int]) -> Fight:

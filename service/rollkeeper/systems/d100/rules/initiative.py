@@ -3,7 +3,7 @@
 from typing import Literal
 
 from rollkeeper.rules.commands import turns
-from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.event import GlimpsedByName
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.perks.situation import situation
 from rollkeeper.rules.state.game import Status
@@ -11,20 +11,15 @@ from rollkeeper.rules.state.modifiers import Term, Working, bonuses, working
 from rollkeeper.systems.d100.rules.fight import Fight, Fighter
 
 
-class InitiativeRolled(Event):
+class InitiativeRolled(GlimpsedByName):
     """A combatant rolled for their place in the order."""
 
     type: Literal["initiativeRolled"] = "initiativeRolled"
-    name: str
-    """Who."""
     initiative_roll: Working
     """A d100, the higher of DEX and WIS, and bonuses."""
 
     def apply(self, game: Fight) -> Fight:
         return game.changing(self.name, initiative=self.initiative_roll.total, rolled_in=game.fight)
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 def start(play: Play[Fight], initiator: str | None) -> None:

@@ -9,7 +9,7 @@ from rollkeeper.base.model import Name, Note, PositivePoints, Text, ThingName
 from rollkeeper.base.names import find, fold
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.engine.command import ActorCommand, Command
-from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.event import GlimpsedByActorAndTarget, GlimpsedByName
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.party import handling, things
 from rollkeeper.rules.state.game import Status, allied
@@ -41,12 +41,10 @@ class Loot(ActorCommand):
     """The items and weapons to take. Without this, all of them."""
 
 
-class XpEarned(Event):
+class XpEarned(GlimpsedByName):
     """A combatant earned experience."""
 
     type: Literal["xpEarned"] = "xpEarned"
-    name: str
-    """Who."""
     xp: Working
     """Their share of what the beaten were worth, their critical hits, or the GM's award."""
     beaten: tuple[str, ...] = ()
@@ -59,11 +57,8 @@ class XpEarned(Event):
         paid_for = tuple(dict.fromkeys((*game.already_beaten, *self.beaten)))
         return game.changing_sheet(self.name, xp_earned=earned).but(already_beaten=paid_for)
 
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
-
-class Looted(Event):
+class Looted(GlimpsedByActorAndTarget):
     """Gear changed hands."""
 
     type: Literal["looted"] = "looted"
@@ -88,9 +83,6 @@ class Looted(Event):
             weapons=tuple(weapon for weapon in theirs.weapons if weapon.name not in self.taken),
             items=tuple(item for item in theirs.items if item.name not in self.taken),
         )
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target)
 
 
 def share_xp(play: Play[Fight]) -> None:

@@ -10,7 +10,7 @@ from rollkeeper.base.names import fold, lookup, unknown
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands import effects, health
 from rollkeeper.rules.engine.command import ActorCommand
-from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.event import GlimpsedByActorAndTarget
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.party import things
@@ -50,7 +50,7 @@ class UseItem(ActorCommand):
     """The injury that a stimpak treats in place of healing, or two for a super one. Or a piece of armor."""
 
 
-class ItemUsed(Event):
+class ItemUsed(GlimpsedByActorAndTarget):
     """An item was used up."""
 
     type: Literal["consumableUsed"] = "consumableUsed"
@@ -71,9 +71,6 @@ class ItemUsed(Event):
         items = enumerate(game[self.owner or self.actor].sheet.items, 1)
         counted = tuple(item.but(count=self.left) if n == self.item_place else item for n, item in items)
         return game.changing_sheet(self.owner or self.actor, items=counted)
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target)
 
 
 class Dose(NamedTuple):

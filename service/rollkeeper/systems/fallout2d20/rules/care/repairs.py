@@ -5,14 +5,14 @@ from typing import Literal
 
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.event import GlimpsedByName
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 
 
-class PieceMended(Event):
+class PieceMended(GlimpsedByName):
     """A repair kit mended a piece of power armor."""
 
     needs = "armor_repairs"
@@ -29,9 +29,6 @@ class PieceMended(Event):
         armor = game[self.name].sheet.power_armor
         assert armor is not None
         return game.changing_sheet(self.name, power_armor=armor.changing(self.piece_at, hp=self.hp))
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 def mend_a_piece(play: Play[Fight], wearer: Fighter, amount: int, chosen: Sequence[Location]) -> None:

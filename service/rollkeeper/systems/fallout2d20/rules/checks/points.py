@@ -8,7 +8,7 @@ from rollkeeper.base.model import Label, Text
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands import turns
 from rollkeeper.rules.engine.command import ActorCommand, Command
-from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
+from rollkeeper.rules.engine.event import Event, GlimpsedByName, OpenEvent
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.state.modifiers import Term
@@ -120,7 +120,7 @@ class ApGained(PoolEvent):
         return super().apply(game)
 
 
-class LuckSpent(Event):
+class LuckSpent(GlimpsedByName):
     """A Luck point was spent."""
 
     type: Literal["luckSpent"] = "luckSpent"
@@ -135,9 +135,6 @@ class LuckSpent(Event):
 
     def apply(self, game: Fight) -> Fight:
         return game.changing_sheet(self.name, luck_points=self.left)
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 def spend_ap(

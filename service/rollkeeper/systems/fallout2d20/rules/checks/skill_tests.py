@@ -9,7 +9,7 @@ from pydantic import Field
 
 from rollkeeper.base.model import NOT_BOOL, Model, Text
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.event import Event, Glimpsed, GlimpsedByName
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.perks.perk import PerkNames
 from rollkeeper.rules.perks.situation import Situation, situation
@@ -113,7 +113,7 @@ class Tested(TestEvent):
         return Glimpsed(stands_for=self.type, subject=self.actor, landed=landed)
 
 
-class Complicated(Event):
+class Complicated(GlimpsedByName):
     """A test brought complications, which are the GM's to narrate or to take AP for."""
 
     type: Literal["complicated"] = "complicated"
@@ -131,9 +131,6 @@ class Complicated(Event):
                 self.name, relied_on=(*fighter.conditions.relied_on, self.ignored_by)
             )
         return game if fighter.npc else game.but(complications=game.complications + self.complications)
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 def hand(fighter: Fighter, skill: Skill, attribute: Attribute | None = None, attack: bool = False) -> Hand:

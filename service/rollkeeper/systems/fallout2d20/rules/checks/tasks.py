@@ -9,7 +9,7 @@ from rollkeeper.base.names import lookup
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands import turns
 from rollkeeper.rules.engine.command import ActorCommand
-from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.event import GlimpsedByActorAndTarget
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.state.game import allied
 from rollkeeper.rules.state.modifiers import Term, at_least_zero
@@ -95,7 +95,7 @@ class CommandNpc(ActorCommand):
     """What it is told to do."""
 
 
-class AssistOffered(Event):
+class AssistOffered(GlimpsedByActorAndTarget):
     """A combatant will assist another's next test."""
 
     type: Literal["assistOffered"] = "assistOffered"
@@ -113,9 +113,6 @@ class AssistOffered(Event):
     def apply(self, game: Fight) -> Fight:
         pledge = Pledge(leader=self.target, skill=self.helping_skill, attribute=self.helping_attribute)
         return game.changing_turn(self.actor, pledge=pledge)
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target)
 
 
 def assist(play: Play[Fight], command: Assist) -> None:

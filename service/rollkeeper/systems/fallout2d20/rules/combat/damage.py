@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from rollkeeper.rules.commands import health
 from rollkeeper.rules.dice import combat
-from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.event import Event, Glimpsed, GlimpsedByName
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.ruleset import Ruleset
 from rollkeeper.rules.engine.switches import ADDED, needs
@@ -138,7 +138,7 @@ class Struck(Event):
 _WholeAt = Annotated[int | None, needs("armor_repairs"), ADDED]
 
 
-class PieceStruck(Event):
+class PieceStruck(GlimpsedByName):
     """A piece of power armor took a hit in its wearer's place."""
 
     needs = "power_armor"
@@ -159,16 +159,11 @@ class PieceStruck(Event):
         armor = armor.changing(self.piece_at, hp=self.hp, max_hp=self.whole_at)
         return game.changing_sheet(self.name, power_armor=armor)
 
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
-
-class RadiationChanged(Event):
+class RadiationChanged(GlimpsedByName):
     """A combatant's radiation, and so their maximum HP, changed."""
 
     type: Literal["radiationChanged"] = "radiationChanged"
-    name: str
-    """Who."""
     amount: int
     """The radiation taken or, below 0, lifted."""
     radiation: int
@@ -180,9 +175,6 @@ class RadiationChanged(Event):
 
     def apply(self, game: Fight) -> Fight:
         return game.changing_sheet(self.name, radiation=self.radiation).changing(self.name, hp=self.hp)
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 def roll_dice(play: Play[Fight], name: str, harm: Harm, dice: Working, vicious: bool = False) -> DamageRoll:

@@ -7,7 +7,7 @@ from typing import Literal
 from rollkeeper.base import limits
 from rollkeeper.base.model import Text
 from rollkeeper.base.names import lookup
-from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
+from rollkeeper.rules.engine.event import Event, GlimpsedByName, OpenEvent
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.perks.situation import Situation
 from rollkeeper.rules.perks.using import PerksCounted, used_in
@@ -54,7 +54,7 @@ class CoverBroken(OpenEvent):
         return game.changing_sheet(self.name, cover=self.cover)
 
 
-class ArmorBroken(Event):
+class ArmorBroken(GlimpsedByName):
     """Breaking destroyed DR at one location."""
 
     type: Literal["armorBroken"] = "armorBroken"
@@ -73,9 +73,6 @@ class ArmorBroken(Event):
         lost = min(10_000, getattr(old, self.broken_type) + self.amount)
         rows = (*(row for row in rows if row is not old), old.but(**{self.broken_type.value: lost}))
         return game.changing_sheet(self.name, dr_lost=rows[-limits.LIST_ITEMS :])
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 def victims(game: Fight, attempt: Attempt) -> list[Fighter]:

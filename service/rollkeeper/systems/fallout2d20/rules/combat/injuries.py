@@ -9,7 +9,7 @@ from rollkeeper.base.model import Text
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands.health import StatusChanged
 from rollkeeper.rules.dice import combat
-from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
+from rollkeeper.rules.engine.event import GlimpsedByName, OpenEvent
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.state.game import Status
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS, Location, Part, part_of
@@ -29,14 +29,11 @@ class InjuryCause(StrEnum):
     PERK = "perk"
 
 
-class InjuryEvent(Event):
+class InjuryEvent(GlimpsedByName):
     name: str
     """Whose injury it is."""
     injury: Injury
     """The injury, as it is now."""
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
     def _replacing(self, game: Fight, old: Injury, *new: Injury) -> Fight:
         injuries = game[self.name].sheet.injuries
@@ -94,12 +91,10 @@ class InjuryCleared(InjuryEvent):
         return self._replacing(game, self.injury)
 
 
-class WeaponDropped(Event):
+class WeaponDropped(GlimpsedByName):
     """An injured arm let go of its weapon, which now needs a `draw`."""
 
     type: Literal["weaponDropped"] = "weaponDropped"
-    name: str
-    """Who."""
     weapon: Text
     """The weapon."""
 
@@ -107,9 +102,6 @@ class WeaponDropped(Event):
         return game.changing_weapon(self.name, self.weapon, stowed=True).changing_sheet(
             self.name, in_hand=self.weapon
         )
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.name)
 
 
 class Stunned(OpenEvent):

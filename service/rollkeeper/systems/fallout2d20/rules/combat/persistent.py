@@ -5,7 +5,7 @@ from typing import Literal
 from rollkeeper.base.model import Name
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.engine.command import ActorCommand
-from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
+from rollkeeper.rules.engine.event import GlimpsedByActorAndTarget, OpenEvent
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.state.modifiers import Term, working
 from rollkeeper.systems.fallout2d20.rules import numbers
@@ -42,7 +42,7 @@ class StopPersistent(Effort, Stopping):
     key = "stopPersistent"
 
 
-class PersistentBegan(Event):
+class PersistentBegan(GlimpsedByActorAndTarget):
     """A weapon's damage will come again as the target's turns end."""
 
     type: Literal["persistentBegan"] = "persistentBegan"
@@ -71,9 +71,6 @@ class PersistentBegan(Event):
         )
         suffered = (*game[self.target].conditions.persistent, new)[-MOST_AT_ONCE:]
         return game.changing_conditions(self.target, persistent=suffered)
-
-    def veiled(self) -> Event:
-        return Glimpsed(stands_for=self.type, subject=self.actor, against=self.target)
 
 
 class PersistentWaned(OpenEvent):
