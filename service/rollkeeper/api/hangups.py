@@ -19,7 +19,7 @@ async def unless_hung_up(work: Awaitable[T]) -> T:
     """For use once the request's body has been read."""
     if (receive := receiving.get()) is None:
         return await work
-    answer, gone = asyncio.ensure_future(work), asyncio.create_task(_hung_up(receive))
+    answer, gone = asyncio.ensure_future(work), asyncio.create_task(hung_up(receive))
     try:
         await asyncio.wait((answer, gone), return_when=asyncio.FIRST_COMPLETED)
         if answer.done():
@@ -30,6 +30,6 @@ async def unless_hung_up(work: Awaitable[T]) -> T:
         gone.cancel()
 
 
-async def _hung_up(receive: Receive) -> None:
+async def hung_up(receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass

@@ -1,7 +1,6 @@
 """The pages: fixed files, which fetch all that they show from the public API."""
 
-from collections.abc import Awaitable, Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from string import Template
 
@@ -40,11 +39,11 @@ _HEADERS = {
 
 def routes() -> list[BaseRoute]:
     return [
-        Route("/", _serving("home", root="./")),
-        Route("/new", _serving("setup", root="./")),
-        Route("/t/{encounter}", _serving("table", root="../")),
-        Route("/e/{encounter}", _serving("encounter", root="../")),
-        Route("/r/{receipt}", _serving("receipt", root="../")),
+        Route("/", partial(_serve, "home", root="./")),
+        Route("/new", partial(_serve, "setup", root="./")),
+        Route("/t/{encounter}", partial(_serve, "table", root="../")),
+        Route("/e/{encounter}", partial(_serve, "encounter", root="../")),
+        Route("/r/{receipt}", partial(_serve, "receipt", root="../")),
         Mount("/static", _Assets(directory=_STATIC)),
     ]
 
@@ -60,11 +59,8 @@ def explorer() -> Response:
     return HTMLResponse(_page("explorer", root="./"), headers=_HEADERS | {"Vary": "Accept"})
 
 
-def _serving(name: str, root: str) -> Callable[[Request], Awaitable[Response]]:
-    async def serve(_: Request) -> Response:
-        return HTMLResponse(_page(name, root), headers=_HEADERS)
-
-    return serve
+async def _serve(name: str, _: Request, root: str) -> Response:
+    return HTMLResponse(_page(name, root), headers=_HEADERS)
 
 
 @cache

@@ -12,18 +12,17 @@ from rollkeeper.referee.write.queue import CommandQueue
 from rollkeeper.rules.commands.hosting import RotateKey
 from rollkeeper.rules.commands.seats import ReissueSeat
 from rollkeeper.store import keys
-from rollkeeper.store.maintenance import Maintenance, Snapshot
+from rollkeeper.store.maintenance import Snapshot
 from rollkeeper.store.record import Access
 
 
 async def delete(deps: Dependencies, encounter: str) -> int:
     """How many entries it had. Any deadline hint is left for the timekeeper to clear."""
-    maintenance = Maintenance(deps.connection)
-    if (last := await maintenance.snapshot(encounter)) is None:
-        if (note := await maintenance.archived(encounter)) is None:
+    if (last := await deps.maintenance.snapshot(encounter)) is None:
+        if (note := await deps.maintenance.archived(encounter)) is None:
             raise unknown_encounter(encounter)
         last = Snapshot(note.entries, note.hash, Access(owner=note.owner))
-    await maintenance.delete(encounter, last, deps.now())
+    await deps.maintenance.delete(encounter, last, deps.now())
     if last.access.owner:
         await deps.hints.remove_client_encounter(last.access.owner, encounter)
     return last.seq
@@ -35,7 +34,7 @@ async def delete_for(deps: Dependencies, encounter: str, bearer: str | None) -> 
     who = "Only its GM, or the client that opened it, may delete an encounter."
     if bearer is None:
         raise Refusal(Code.BAD_TOKEN, f"{who} Send `Authorization: Bearer TOKEN`.")
-    note = await Maintenance(deps.connection).archived(encounter)
+    note = await deps.maintenance.archived(encounter)
     if not (note and note.owner and note.owner == identity.client):
         record = await deps.load(encounter)
         seat = seat_of(deps.keyring.secret, record, identity)

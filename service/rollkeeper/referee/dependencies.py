@@ -33,6 +33,7 @@ class Dependencies:
         self.now = now or SteadyClock()
         self.writer = Writer(keyring, secrets.token_bytes)
         self.encounters = Encounters(connection)
+        self.maintenance = Maintenance(connection)
         self.hints = Hints(connection)
         self.deliveries = Deliveries(connection)
         self.clients = Clients(connection)
@@ -46,7 +47,7 @@ class Dependencies:
 
     async def require_not_archived(self, encounter: str) -> None:
         """Of one that is not in the store."""
-        if note := await Maintenance(self.connection).archived(encounter):
+        if note := await self.maintenance.archived(encounter):
             day = datetime.fromtimestamp(note.time // 1000, UTC)
             message = (
                 f"This encounter was idle, and the host archived it on {day:%Y-%m-%d}. "

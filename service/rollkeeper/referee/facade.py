@@ -28,7 +28,6 @@ from rollkeeper.referee.write import creating
 from rollkeeper.referee.write.queue import CommandQueue
 from rollkeeper.referee.write.reply import Reply
 from rollkeeper.referee.write.timekeeper import Timekeeper
-from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.files.setup import Setup
 from rollkeeper.sheets.importing import Imported
 from rollkeeper.store.checks import has_room
@@ -110,16 +109,9 @@ class Referee:
 
     # Slow questions, which pause often or run in a worker
 
-    async def choices(self, reader: Reader, actor: str, kind: str | None) -> list[Command]:
-        return await questions.choices(reader, actor, kind)
-
-    async def actions(
-        self, reader: Reader, actor: str | None, command: str | None, table: bool
-    ) -> list[Offered]:
-        return await questions.actions(reader, actor, command, table)
-
-    async def action(self, reader: Reader, line: str, action_id: str | None) -> Offered:
-        return await questions.action(reader, line, action_id)
+    choices = staticmethod(questions.choices)
+    actions = staticmethod(questions.actions)
+    action = staticmethod(questions.action)
 
     async def action_odds(self, reader: Reader, offered: Offered, address: str) -> AttackOdds | None:
         return await questions.action_odds(self._workers, address, reader, offered)
@@ -131,7 +123,7 @@ class Referee:
         return await self._workers.run(address, notation_odds, notation)
 
     async def read_sheets(self, sheets: bytes | str, params: questions.SheetParams, address: str) -> Imported:
-        return await questions.read_sheets(self._workers, address, sheets, params)
+        return await self._workers.run(address, questions.read_sheets, sheets, params)
 
     async def resolve(self, file: bytes | str, address: str) -> Json:
         return await self._workers.run(address, resolve_in_a_worker, file, self._deps.now() // 1000 * 1000)
@@ -160,11 +152,8 @@ class Referee:
     async def client_webhooks(self, caller: Caller) -> WebhookList:
         return await WebhookList.of_client(self._deps, self._sender, caller)
 
-    async def discord_id(self, reader: Reader) -> str | None:
-        return await discord.user_of(reader)
-
-    async def set_discord_id(self, reader: Reader, typed: str | None) -> None:
-        await discord.set_user(reader, typed)
+    discord_id = staticmethod(discord.user_of)
+    set_discord_id = staticmethod(discord.set_user)
 
     # Following
 

@@ -6,9 +6,8 @@ import os
 import signal
 import threading
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import asynccontextmanager
 from multiprocessing.connection import wait
 from typing import TypeVar
 
@@ -29,29 +28,23 @@ class Workers:
 
     async def run(self, address: str, work: Callable[..., T], *arguments: object) -> T:
         """In another process, for pure work that is bounded but cannot pause."""
-        async with self._queued(address):
-            pool = self._pool = self._pool or ProcessPoolExecutor(
-                _PROCESSES, multiprocessing.get_context("spawn"), initializer=_start_worker
-            )
-            try:
-                return await asyncio.get_running_loop().run_in_executor(pool, work, *arguments)
-            except BrokenExecutor:
-                self._pool = None
-                raise Refusal(Code.UNAVAILABLE, "The worker for that question stopped. Try again.") from None
+        if self._waiting.total() >= _MOST_WAITING or self._waiting[address] >= _MOST_FROM_ONE:
+            raise Refusal(Code.RATE_LIMITED, "Too many slow questions are waiting. Try again shortly.")
+        pool = self._pool = self._pool or ProcessPoolExecutor(
+            _PROCESSES, multiprocessing.get_context("spawn"), initializer=_start_worker
+        )
+        self._waiting[address] += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(pool, work, *arguments)
+        except BrokenExecutor:
+            self._pool = None
+            raise Refusal(Code.UNAVAILABLE, "The worker for that question stopped. Try again.") from None
+        finally:
+            self._waiting -= Counter([address])
 
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
-
-    @asynccontextmanager
-    async def _queued(self, address: str) -> AsyncIterator[None]:
-        if self._waiting.total() >= _MOST_WAITING or self._waiting[address] >= _MOST_FROM_ONE:
-            raise Refusal(Code.RATE_LIMITED, "Too many slow questions are waiting. Try again shortly.")
-        self._waiting[address] += 1
-        try:
-            yield
-        finally:
-            self._waiting -= Counter([address])
 
 
 def _start_worker() -> None:

@@ -29,15 +29,8 @@ class Attachments:
 
     async def all(self, prefix: str = "") -> dict[str, str]:
         """Those whose names begin so, by the rest of their names."""
-        found: dict[str, str] = {}
-        cursor = 0
-        while True:
-            cursor, some = await self._connection.call(
-                "HSCAN", self._key, cursor, "MATCH", f"{prefix}*", "COUNT", 1_000
-            )
-            found |= {name.decode().removeprefix(prefix): text.decode() for name, text in some.items()}
-            if not cursor:
-                return found
+        found = self._connection.scan_hash(self._key, f"{prefix}*")
+        return {name.decode().removeprefix(prefix): text.decode() async for name, text in found}
 
     async def put(self, name: str, text: str, expected: str | None = None) -> bool:
         """Whether it was put. Given `expected`, it must hold that, or be unset if that is empty."""

@@ -121,6 +121,14 @@ class Connection:
                     for key in found:
                         yield key
 
+    async def scan_hash(self, key: str, pattern: str = "*") -> AsyncIterator[tuple[bytes, bytes]]:
+        """Its fields with their values, possibly with repeats."""
+        cursor = None
+        while cursor != 0:
+            cursor, found = await self.call("HSCAN", key, cursor or 0, "MATCH", pattern, "COUNT", 1_000)
+            for field in found.items():
+                yield field
+
     async def call_each(self, *command: Argument) -> list[Any]:
         """Every primary's reply, or None from one that does not allow the command."""
         await self.ready()

@@ -51,13 +51,8 @@ class Maintenance:
 
     async def answers(self, encounter: str) -> AsyncIterator[tuple[str, Answer]]:
         """Every request id's answer, possibly with repeats."""
-        requests, cursor = keys.keys_of(encounter).requests, 0
-        while True:
-            cursor, found = await self._connection.call("HSCAN", requests, cursor, "COUNT", 1_000)
-            for request, answer in found.items():
-                yield request.decode(), Answer.read(answer)
-            if not cursor:
-                return
+        async for request, answer in self._connection.scan_hash(keys.keys_of(encounter).requests):
+            yield request.decode(), Answer.read(answer)
 
     async def beside(self, encounter: str) -> dict[str, dict[str, str]]:
         """What it has outside its ledger, by the part of its keys that holds it. Most have nothing."""

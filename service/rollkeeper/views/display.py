@@ -85,24 +85,20 @@ class DieView(Model):
     """Its sides."""
 
 
-def _nothing(_: object) -> tuple[()]:
-    return ()
-
-
 @dataclass(frozen=True, kw_only=True)
 class Display:
     """What a ruleset's `display` loads. Each function takes one of its views."""
 
-    meters: Callable[[Any], Iterable[Meter]] = _nothing
-    conditions: Callable[[Any], Iterable[Condition]] = _nothing
+    meters: Callable[[Any], Iterable[Meter]] = lambda _: ()
+    conditions: Callable[[Any], Iterable[Condition]] = lambda _: ()
     place: Callable[[Any], Place | None] = lambda _: None
     # The sections that it words for itself, and the sheet's fields that they, or the above, cover.
-    sections: Callable[[Any], Iterable[Section]] = _nothing
+    sections: Callable[[Any], Iterable[Section]] = lambda _: ()
     covered: tuple[str, ...] = ()
 
-    state_meters: Callable[[Any], Iterable[Meter]] = _nothing
-    state_conditions: Callable[[Any], Iterable[Condition]] = _nothing
-    dice: Callable[[Any], Iterable[DieView]] = _nothing
+    state_meters: Callable[[Any], Iterable[Meter]] = lambda _: ()
+    state_conditions: Callable[[Any], Iterable[Condition]] = lambda _: ()
+    dice: Callable[[Any], Iterable[DieView]] = lambda _: ()
 
 
 def _display(view: Model) -> Display:

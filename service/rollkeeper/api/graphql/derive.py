@@ -30,6 +30,11 @@ _MARKED = {WIDE: scalars.BigInt, MOMENT: scalars.DateTime, GLOBAL_ID: strawberry
 
 # Worked out only when they are asked for.
 _DISPLAYED: Mapping[type[BaseModel], tuple[tuple[str, Callable[[Any], object], Any, str], ...]] = {
+    Event: (
+        ("text", text_of, str, "The event in words, as one line of plain text."),
+        ("headline", lambda e: sentence_of(e).headline, str, "How `text` begins: all but the working."),
+        ("routine", lambda e: sentence_of(e).routine, bool, "Whether it is bookkeeping, to leave untold."),
+    ),
     CombatantView: (
         (
             "meters",
@@ -84,14 +89,6 @@ def output_type(model: type[BaseModel]) -> Any:
     for name, describe, kind, about in _DISPLAYED.get(model, ()):
         shape = _type_of(kind, (), output_type)
         fields[name] = strawberry.field(_of_root(describe), description=about, graphql_type=shape)
-    if model is Event:
-        fields["text"] = strawberry.field(_text, description="The event in words, as one line of plain text.")
-        fields["headline"] = strawberry.field(
-            _headline, description="How `text` begins: all but the working."
-        )
-        fields["routine"] = strawberry.field(
-            _routine, description="Whether it is bookkeeping, to leave untold."
-        )
     if model in _INTERFACES:
         fields["resolve_type"] = classmethod(lambda _, value, *__: _type_name(value.__class__))
         return strawberry.interface(type(name_of(model), (), fields), description=description_of(model))
@@ -104,18 +101,6 @@ def _of_root(describe: Callable[[Any], object]) -> Callable[[Any], Any]:
         return describe(root)
 
     return resolve
-
-
-def _text(root: Any) -> str:
-    return text_of(root)
-
-
-def _headline(root: Any) -> str:
-    return sentence_of(root).headline
-
-
-def _routine(root: Any) -> bool:
-    return sentence_of(root).routine
 
 
 def _output_name(name: str, field: FieldInfo) -> str:

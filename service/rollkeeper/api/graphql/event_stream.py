@@ -12,6 +12,8 @@ import orjson
 from starlette.types import Receive, Scope, Send
 from strawberry.http import process_result
 
+from rollkeeper.api.hangups import hung_up
+
 EVENT_STREAM = "text/event-stream"
 
 # Proxies close a connection that is silent for long.
@@ -30,7 +32,7 @@ class EventStream:
     async def __call__(self, _: Scope, receive: Receive, send: Send) -> None:
         await send({"type": "http.response.start", "status": 200, "headers": list(_HEADERS)})
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(job) for job in (self._relay(send), _beat(send), _hang_up(receive))]
+            tasks = [group.create_task(job) for job in (self._relay(send), _beat(send), hung_up(receive))]
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in tasks:
                 task.cancel()
@@ -46,11 +48,6 @@ async def _beat(send: Send) -> None:
     while True:
         await asyncio.sleep(_HEARTBEAT_SECONDS)
         await _write(send, b":\n\n")
-
-
-async def _hang_up(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
 
 
 async def _write(send: Send, text: bytes, more: bool = True) -> None:

@@ -1,7 +1,6 @@
 """Sheets as people have them, read into combatants."""
 
 import base64
-import binascii
 
 import strawberry
 
@@ -40,5 +39,5 @@ def text_or_bytes(text: str | None, encoded: str | None, field: str = "text") ->
         raise Refusal(Code.INVALID_INPUT, f"Give either `{field}` or `base64`.", field)
     try:
         return base64.b64decode("".join(encoded.split()), validate=True)
-    except (binascii.Error, ValueError):
+    except ValueError:
         raise Refusal(Code.INVALID_INPUT, "`base64` is not valid base 64.", "base64") from None

@@ -8,7 +8,7 @@ from rollkeeper.referee.backup.archive import check_backup, written
 from rollkeeper.referee.backup.restoring import dry_run
 from rollkeeper.referee.backup.saving import Saved, save_encounter
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.store.maintenance import Maintenance, Snapshot
+from rollkeeper.store.maintenance import Snapshot
 
 _DAY_MS = 86_400_000
 _CHANGED = "It was written to while it was being archived."
@@ -32,7 +32,7 @@ async def archive_idle(deps: Dependencies, folder: Path, days: int, only_list: b
     async for encounter in deps.encounters.all_ids():
         try:
             # First, so that any write after the test of idleness moves the head.
-            snapshot = await Maintenance(deps.connection).snapshot(encounter)
+            snapshot = await deps.maintenance.snapshot(encounter)
             idle = await deps.encounters.head_time(encounter) <= since
         except ValueError:
             moved.failed[encounter] = "Its stored state is damaged."
@@ -64,7 +64,7 @@ async def _archive(deps: Dependencies, encounter: str, snapshot: Snapshot, file:
         return saved.failed.get(encounter, _CHANGED)
     if failed := dry_run(deps.keyring, check_backup(file, secret), {encounter}).failed:
         return f"Its file, {file}, could not be restored. {failed[encounter]}"
-    if not await Maintenance(deps.connection).archive(encounter, snapshot, attachments, deps.now()):
+    if not await deps.maintenance.archive(encounter, snapshot, attachments, deps.now()):
         return _CHANGED
     if snapshot.access.owner:
         await deps.hints.remove_client_encounter(snapshot.access.owner, encounter)

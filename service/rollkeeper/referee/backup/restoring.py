@@ -26,7 +26,7 @@ from rollkeeper.store.changeset import Answer, Changeset
 from rollkeeper.store.deliveries import Delivery
 from rollkeeper.store.encounters import Appended
 from rollkeeper.store.hints import Deadline
-from rollkeeper.store.maintenance import Archived, Maintenance, Snapshot
+from rollkeeper.store.maintenance import Archived, Snapshot
 from rollkeeper.store.record import Access, Header, Record
 from rollkeeper.store.webhooks import Webhooks
 
@@ -87,7 +87,7 @@ async def restore(
         try:
             result.dispositions[await _EncounterRestore(deps, heading, replace).run(lines)] += 1
         except (Flawed, _NotRestored) as error:
-            await Maintenance(deps.connection).clear_stage(heading["encounter"])
+            await deps.maintenance.clear_stage(heading["encounter"])
             result.failed[heading["encounter"]] = str(error)
     return result
 
@@ -100,7 +100,7 @@ async def _restore_first_section(deps: Dependencies, clients: dict[str, str], li
     for line in lines:
         if "archived" in line:
             note = Archived.model_validate(line["note"])
-            await Maintenance(deps.connection).restore_note(line["archived"], note)
+            await deps.maintenance.restore_note(line["archived"], note)
         elif line["client"] not in known and line["client"] in standing.values():
             await Attachments.of_client(deps.connection, line["client"]).put_lacking(line["attachments"])
     for hashed, name in standing.items():
@@ -130,29 +130,29 @@ class _EncounterRestore:
     """Of one encounter."""
 
     def __init__(self, deps: Dependencies, heading: Json, replace: bool) -> None:
-        self._deps, self._maintenance = deps, Maintenance(deps.connection)
+        self._deps = deps
         self._heading, self._replace = heading, replace
         self._id: str = heading["encounter"]
 
     async def run(self, lines: Iterator[Json]) -> Disposition:
-        live = await self._maintenance.snapshot(self._id)
+        live = await self._deps.maintenance.snapshot(self._id)
         if live and await self._is_to_keep(live):
             await self._hint(live.access)
             return Disposition.KEPT
-        note = await self._maintenance.archived(self._id)
+        note = await self._deps.maintenance.archived(self._id)
         if note and not self._replace and note.entries > self._heading["entries"]:
             raise _NotRestored(
                 f"It was archived with {note.entries:,} entries, more than this file holds. "
                 "Restore its latest archive, or give the rest up with --replace."
             )
-        await self._maintenance.clear_stage(self._id)
+        await self._deps.maintenance.clear_stage(self._id)
         record, disposition = await self._stage_ledger(lines, live)
         for line in lines:
             changeset = Changeset(record, record.header.identity)
             changeset.requests = {request: Answer(*answer) for request, answer in line["requests"].items()}
             record = await self._stage(changeset)
-        await self._maintenance.stage_beside(self._id, self._heading)
-        if not await self._maintenance.swap_in(record, live):
+        await self._deps.maintenance.stage_beside(self._id, self._heading)
+        if not await self._deps.maintenance.swap_in(record, live):
             raise _NotRestored("It was written to while it was being restored. Run the restore again.")
         await self._deps.connection.confirm(self._id, record.head.seq, record.head.hash)
         await self._hint(record.access)

@@ -13,7 +13,7 @@ from rollkeeper.ledger.report import Flaw, Flawed
 from rollkeeper.referee.backup.archive import ArchiveWriter, written
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.store.attachments import Attachments
-from rollkeeper.store.maintenance import Maintenance, Snapshot
+from rollkeeper.store.maintenance import Snapshot
 
 _PAGE = 200
 _REQUESTS_A_LINE = 1_000
@@ -37,7 +37,7 @@ async def save(deps: Dependencies, file: Path) -> Saved:
         for client in sorted(set(clients.values())):
             if attached := await Attachments.of_client(deps.connection, client).all():
                 archive.add(canonical({"client": client, "attachments": attached}))
-        async for encounter, note in Maintenance(deps.connection).all_notes():
+        async for encounter, note in deps.maintenance.all_notes():
             archive.add(canonical({"archived": encounter, "note": note.as_json()}))
         archive.end_section()
         saved.client_keys = len(clients)
@@ -58,8 +58,8 @@ async def save_encounter(
         with SpooledTemporaryFile(_IN_MEMORY, dir=str(folder)) as aside:
             try:
                 # First, since a cursor that is ahead of its ledger could pass over what a restore writes.
-                beside = await Maintenance(deps.connection).beside(encounter)
-                if (snapshot := await Maintenance(deps.connection).snapshot(encounter)) is None:
+                beside = await deps.maintenance.beside(encounter)
+                if (snapshot := await deps.maintenance.snapshot(encounter)) is None:
                     return {}
                 await _copy(deps, encounter, snapshot, beside, aside)
             except (Flawed, ValueError) as error:
@@ -92,7 +92,7 @@ async def _copy(deps: Dependencies, encounter: str, snapshot: Snapshot, beside: 
                 raise Flawed(flawed.flaw, f"Entry {entry.get('seq')}: {flawed.message}") from None
             put(entry)
     # An answer is written with its entries and never changed, so those up to the head are the snapshot's.
-    answers = Maintenance(deps.connection).answers(encounter)
+    answers = deps.maintenance.answers(encounter)
     requests = list({request: answer async for request, answer in answers if answer.last <= seq}.items())
     for at in range(0, len(requests), _REQUESTS_A_LINE):
         put({"requests": {request: list(answer) for request, answer in requests[at : at + _REQUESTS_A_LINE]}})

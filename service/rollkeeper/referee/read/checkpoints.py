@@ -140,9 +140,7 @@ class Checkpoints:
         try:
             yield
         finally:
-            waiting[encounter] -= 1
-            if not waiting[encounter]:
-                del waiting[encounter]
+            waiting -= Counter([encounter])
 
 
 def _withheld(reader: Reader) -> frozenset[int]:

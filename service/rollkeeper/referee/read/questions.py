@@ -122,11 +122,7 @@ class SheetParams(Model):
     """The name of the one combatant, whatever the sheet says."""
 
 
-async def read_sheets(workers: Workers, address: str, sheets: bytes | str, params: SheetParams) -> Imported:
-    return await workers.run(address, _read_in_a_worker, sheets, params)
-
-
-def _read_in_a_worker(sheets: bytes | str, params: SheetParams) -> Imported:
+def read_sheets(sheets: bytes | str, params: SheetParams) -> Imported:
     return import_sheets(
         sheets, find_ruleset(params.ruleset), side=params.side, npc=params.npc, name=params.name
     )

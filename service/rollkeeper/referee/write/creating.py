@@ -27,7 +27,6 @@ from rollkeeper.rules.engine.decide import unopened
 from rollkeeper.rules.files.setup import Setup
 from rollkeeper.store.changeset import Answer, Changeset
 from rollkeeper.store.encounters import Appended
-from rollkeeper.store.maintenance import Maintenance
 from rollkeeper.store.record import Access, Header, Record
 
 _CREATION = "creation"
@@ -122,11 +121,7 @@ async def _new_id(deps: Dependencies, identity: Identity, params: CreationParams
 
     A deleted encounter's id is passed over, or its honest receipts would look like a fork of the new ledger.
     """
-    secret, client, was_deleted = (
-        deps.keyring.secret,
-        identity.client,
-        Maintenance(deps.connection).was_deleted,
-    )
+    secret, client, was_deleted = deps.keyring.secret, identity.client, deps.maintenance.was_deleted
     if params.external_id is not None and client is not None:
         while await was_deleted(encounter := await encounter_bound_to(deps, client, params.external_id)):
             await release(deps, client, params.external_id, encounter)

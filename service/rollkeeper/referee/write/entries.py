@@ -1,5 +1,7 @@
 """Writing a changeset's entries, with whatever the host must put before them."""
 
+from dataclasses import replace
+
 from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger.contents import Submission
 from rollkeeper.ledger.writer import Writer
@@ -26,11 +28,7 @@ def add_entries(
     require_room(changeset, sent.command, parts)
     for part in parts:
         record = changeset.record
-        one = (
-            sent
-            if part is sent.command
-            else Submission(part, sent.seat, sent.by_client, sent.entropy, sent.saw)
-        )
+        one = sent if part is sent.command else replace(sent, command=part)
         try:
             written = writer.write(record.head, record.encounter, one, now, changeset.recall)
         except Refusal as refusal:

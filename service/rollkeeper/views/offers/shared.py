@@ -36,9 +36,9 @@ def in_need(combatant: Combatant) -> bool:
     return combatant.hp < combatant.max_hp or combatant.status is Status.DOWN
 
 
-def one_of(things: Callable[[Scene], Iterable[Any]], label: str | None = None, main: bool = False) -> Ask:
+def one_of(things: Callable[[Scene], Iterable[Any]], label: str | None = None) -> Ask:
     """A choice of things that have names, and are not combatants."""
-    return Ask(label=label, kind=Kind.CHOICE, among=lambda scene: names(things(scene)), main=main)
+    return Ask(label=label, kind=Kind.CHOICE, among=lambda scene: names(things(scene)))
 
 
 def needing(*keys: str) -> Callable[[Scene], tuple[str, ...]]:
