@@ -108,7 +108,19 @@ def test_fields_may_share_their_names_with_the_lists_of_things_in_other_systems(
         ),
         ("__init__.py", ", rules.Tripped)", ")", "List Tripped in `events`"),
         ("words.py", "@describe.register\ndef _(e: Tripped)", "def _(e: Tripped)", "Tripped has no words"),
-        ("rules.py", "| None = None", "| None", "failed to load"),
+        ("rules.py", "| None = None", "| None", "Attacked.damage needs `= None`"),
+        ("rules.py", 'key = "trip"', 'key = "heal"', "Trip needs a `key`"),
+        ("rules.py", '    key = "trip"', "", "Trip needs a `key`"),
+        ("rules.py", '"tripped"', '"hurt"', "Tripped needs a `type`"),
+        (
+            "rules.py",
+            "    if fell:",
+            "    play.game = play.game.changing(actor.name, hpp=1)\n    if fell:",
+            "no field hpp",
+        ),
+        ("fighter.py", "armor: kit.Count", "armor: float", "Sheet.armor cannot hold a float"),
+        ("fighter.py", "def max_hp", "def most_hp", "Fighter needs a `max_hp`"),
+        ("__init__.py", '{"target"', '{"foe"', "asks for `foe`"),
         ("rules.py", "toHit=-2", "toHurt=-2", "not among the system's `stats`"),
     ],
 )
@@ -116,4 +128,36 @@ def test_random_play_finds_an_authors_mistake(tmp_path, file, right, wrong, said
     source = with_skirmish(tmp_path) / "skirmish" / file
     source.write_text(source.read_text("utf-8").replace(right, wrong), "utf-8")
     ran = python(tmp_path, "-c", "from rollkeeper.kit.testing import *; play_at_random('skirmish')")
-    assert said in ran.stderr.splitlines()[-1]
+    assert (ran.returncode, said in ran.stderr) == (1, True), ran.stderr
+
+
+def test_a_combatants_own_fields_are_shown_and_a_later_versions_are_refused(tmp_path, redis_url):
+    package = with_skirmish(tmp_path) / "skirmish"
+    added = """
+class Sheet(Sheet):
+    calling: enum.StrEnum("Calling", "thief monk")
+    ward: typing.Annotated[kit.Count | None, kit.since(2)] = None
+class Fighter(kit.Combatant):
+    stress: int = 3
+    second_wind: bool = True
+"""
+    fighter = (package / "fighter.py").read_text("utf-8").replace("\nclass Fighter(kit.Combatant):\n", added)
+    (package / "fighter.py").write_text(f"import enum, typing\n{fighter}", "utf-8")
+    source = (package / "__init__.py").read_text("utf-8")
+    second = source[source.index("V1 = ") : source.index("VERSIONS = ")].replace(
+        "V1 = kit.system(", "V2 = kit.system(version=2,"
+    )
+    (package / "__init__.py").write_text(f"{source}{second}VERSIONS = (V1, V2)", "utf-8")
+    monk = KNIGHT | {"sheet": KNIGHT["sheet"] | {"calling": "monk"}}
+    with serving_with(tmp_path, redis_url) as url:
+        old, new = (Api(url).open(monk, ruleset=ruleset) for ruleset in ("skirmish/1", "skirmish"))
+        new.send("correct Knight sheet.ward=2 A charm")
+        assert (
+            "is newer than skirmish/1"
+            in old.attempt("correct Knight sheet.ward=2 A charm")["userErrors"][0]["message"]
+        )
+        shown = new.query('combatant(name: "Knight") { meters { label value } conditions { label } }')
+    assert (shown["meters"][-1], shown["conditions"]) == (
+        {"label": "Stress", "value": 3},
+        [{"label": "Second wind"}],
+    )

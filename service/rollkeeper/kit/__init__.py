@@ -2,9 +2,9 @@
 
 from rollkeeper.base.model import Count, Name, Positive, Signed
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.kit.building import system
-from rollkeeper.kit.steps import give_condition, set_order
-from rollkeeper.rules.commands.health import hurt, mend, require_present
+from rollkeeper.kit.building import since, system
+from rollkeeper.kit.steps import give_condition, hurt, mend, set_order
+from rollkeeper.rules.commands.health import require_present
 from rollkeeper.rules.commands.turns import acting, finish_turn
 from rollkeeper.rules.engine.command import ActorCommand
 from rollkeeper.rules.engine.event import Event, Glimpsed
@@ -48,6 +48,7 @@ __all__ = [
     "named",
     "require_present",
     "set_order",
+    "since",
     "sum_of",
     "system",
     "working",

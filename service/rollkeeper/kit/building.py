@@ -1,20 +1,24 @@
 """A whole `Ruleset` from the few parts in which one game differs from another."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum
 from functools import cache
-from types import NoneType
-from typing import Any, get_args
+from typing import Any
 
-from pydantic import Field, create_model
-from pydantic.alias_generators import to_pascal
+from pydantic import AfterValidator, TypeAdapter, ValidationError
+from pydantic.alias_generators import to_pascal, to_snake
 
+from rollkeeper.kit.checking import mistakes
+from rollkeeper.kit.showing import DISPLAY, views_of
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.ruleset import Handlers, Ruleset
-from rollkeeper.rules.engine.switches import SHARED_V3
-from rollkeeper.rules.secrecy.views import CombatantView, StateView
-from rollkeeper.rules.state.game import Combatant, Game, Options
+from rollkeeper.rules.engine.switches import SHARED_V3, needs
+from rollkeeper.rules.secrecy.stand_ins import blank_sheets
+from rollkeeper.rules.state.game import Combatant, Game, Options, Sheet
 from rollkeeper.views.offers.hints import Offer, Offers
 
 
@@ -32,13 +36,9 @@ def system(
     version: int = 1,
 ) -> Ruleset:
     """One version of a system. Its package is the one that declares `combatant`."""
-    for event in events:
-        for key, field in event.model_fields.items():
-            if field.is_required() and NoneType in get_args(field.annotation):
-                raise ValueError(f"{event.__name__}.{key} needs `= None`, since a ledger leaves nulls out.")
-    combatant_view, state_view = _views(combatant)
-    offered = Offers(commands={command.key: offer for command, offer in (offers or {}).items()})
-    return Ruleset(
+    sheet: Any = combatant.model_fields["sheet"].annotation
+    combatant_view, state_view = views_of(combatant)
+    ruleset = Ruleset(
         name=name,
         title=title,
         prefix=to_pascal(name),
@@ -46,53 +46,57 @@ def system(
         version=version,
         # Never a later record, or upgrading Rollkeeper would change how the system's ledgers replay.
         shared_switches=SHARED_V3,
-        sheet=_sheet_of(combatant),
+        switches=_Reached(version),
+        sheet=sheet,
         options=Options,
         combatant=combatant,
         game=Game[combatant],  # type: ignore[valid-type]
         combatant_view=combatant_view,
         state_view=state_view,
-        blank_sheets=tuple(stand_ins),
+        blank_sheets=tuple(
+            dict(_plainest(sheet)) | {to_snake(k): v for k, v in own.items()} for own in stand_ins
+        ),
         stats=tuple(stats),
         commands=commands,
         events=tuple(events),
         start=lambda play, _initiator: start(play),
-        offers=lambda: offered,
+        offers=cache(lambda: Offers(commands={c.key: offer for c, offer in (offers or {}).items()})),
+        display=lambda: DISPLAY,
     )
+    if mistake := next(mistakes(ruleset, offers or {}), None):
+        raise ValueError(mistake)
+    try:
+        blank_sheets(ruleset)
+    except ValidationError as error:
+        key = ".".join(map(str, error.errors()[0]["loc"])) or "sheet"
+        raise ValueError(f"A hidden sheet's stand-in needs a valid {key}. Give one in `stand_ins`.") from None
+    return ruleset
 
 
-def _sheet_of(combatant: type[Combatant]) -> Any:
-    return combatant.model_fields["sheet"].annotation
+def since(version: int) -> AfterValidator:
+    """Marks a field that this version added, so that earlier ones refuse it."""
+    return needs(f"version_{version}")
 
 
-class _WithSheet(CombatantView):
-    @classmethod
-    def details(cls, game: Any, combatant: Combatant) -> dict[str, object]:
-        return {"sheet": combatant.sheet}
+@dataclass(frozen=True)
+class _Reached:
+    """The switches of a system built on the kit: `version_2` is on from version 2."""
+
+    number: int
+
+    def __getattr__(self, name: str) -> bool:
+        if not name.startswith("version_"):
+            raise AttributeError(name)
+        return self.number >= int(name.removeprefix("version_"))
 
 
-class _WithOptions(StateView):
-    @classmethod
-    def details(cls, game: Game[Any]) -> dict[str, object]:
-        return {"options": game.options}
-
-
-@cache
-def _views(combatant: type[Combatant]) -> tuple[type[CombatantView], type[StateView]]:
-    """Once for all versions, which share their GraphQL types."""
-    one = create_model(
-        "CombatantView",
-        __base__=_WithSheet,
-        __module__=combatant.__module__,
-        __doc__="Someone in the encounter.",
-        sheet=(_sheet_of(combatant) | None, Field(None, description="Its sheet as it stands.")),
-    )
-    whole = create_model(
-        "StateView",
-        __base__=_WithOptions,
-        __module__=combatant.__module__,
-        __doc__="The encounter as it stands.",
-        combatants=(tuple[one, ...], StateView.model_fields["combatants"]),
-        options=(Options, Field(description="The house rules.")),
-    )
-    return one, whole
+def _plainest(sheet: type[Sheet]) -> Iterator[tuple[str, object]]:
+    """A value that each required field takes."""
+    for key, field in sheet.model_fields.items():
+        kind = field.annotation
+        choices = list(kind) if isinstance(kind, type) and issubclass(kind, Enum) else [8, 1, 0, ()]
+        for value in choices if field.is_required() else ():
+            with suppress(ValidationError):
+                TypeAdapter(field.rebuild_annotation()).validate_python(value)
+                yield key, value
+                break

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+from rollkeeper.rules.commands import health
 from rollkeeper.rules.commands.effects import EffectAdded
-from rollkeeper.rules.commands.turns import OrderSet
+from rollkeeper.rules.commands.turns import OrderSet, RoundStarted
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.state.game import Countdown, Effect
 from rollkeeper.rules.state.modifiers import Modifier
@@ -12,6 +13,17 @@ from rollkeeper.rules.state.modifiers import Modifier
 
 def set_order(play: Play[Any], names: Iterable[str]) -> None:
     play.record(OrderSet(order=tuple(names)))
+    if play.game.round == 0:
+        play.record(RoundStarted(round=1))
+
+
+def hurt(play: Play[Any], name: str, amount: int) -> None:
+    """Damage below 0 is none, as when armor stops more than was dealt."""
+    health.hurt(play, name, max(0, amount))
+
+
+def mend(play: Play[Any], name: str, amount: int) -> None:
+    health.mend(play, name, max(0, amount))
 
 
 def give_condition(play: Play[Any], name: str, condition: str, /, turns: int = 1, **changes: int) -> None:

@@ -102,10 +102,13 @@ class _RandomTable:
             self._entries.append(written.entry)
             for event in written.outcome.events:
                 self._check(event)
+            for each in self._encounter.game.combatants:
+                strays = vars(each).keys() - type(each).model_fields.keys()
+                assert not strays, f"{type(each).__name__} has no field {min(strays)} to change."
 
     def _check(self, event: Event) -> None:
         kind = type(event)
         listed = catalogue(self._encounter.ruleset).events.get(event.type)
-        assert listed is kind, f"List {kind.__name__} in `events`, with a `type` that no other event has."
+        assert listed is kind, f"List {kind.__name__} in `events`."
         text_of(event)
         assert describe.dispatch(kind) is not describe.dispatch(Event), f"{kind.__name__} has no words."

@@ -81,8 +81,8 @@ def _unopened(entry: Json) -> Encounter:
             assert isinstance(command, Open)
             return unopened(ruleset, entry["encounter"], command)
     message = (
-        f"Its ruleset is {shown(named)}, which is not installed here, so its rules were not replayed. "
-        "Install that system's package, or a newer Rollkeeper."
+        f"Its ruleset is {shown(named)}, which is not installed here or failed to load, "
+        "so its rules were not replayed. Install that system's package, or a newer Rollkeeper."
     )
     raise Flawed(Flaw.UNKNOWN_RULESET, message)
 

@@ -82,7 +82,8 @@ class _Unplayable:
             raise AttributeError(name)
         message = (
             f"This encounter is played under {shown(self.system)}, which this server does not have. "
-            "Its ledger can still be exported. Ask the host to install that system."
+            "Its ledger can still be exported, over REST or with `--own-view`. "
+            "Ask the host to install that system."
         )
         raise Refusal(Code.UNKNOWN_RULESET, message)
 

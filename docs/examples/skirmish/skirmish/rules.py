@@ -70,7 +70,7 @@ def attack(play: Play, command: Attack) -> None:
         )
     )
     if damage:
-        kit.hurt(play, target.name, max(0, damage.total))
+        kit.hurt(play, target.name, damage.total)
     kit.finish_turn(play)
 
 

@@ -18,7 +18,7 @@ def fight():
 def test_agility_counts_for_initiative():
     fight = Fight("skirmish", KNIGHT, SCOUT, BANDIT)
     fight.play("start", dice=[12, 10, 11])
-    assert fight.game.order == ("Scout", "Knight", "Bandit")
+    assert (fight.game.round, fight.game.order) == (1, ("Scout", "Knight", "Bandit"))
 
 
 def test_an_attack_that_meets_the_armor_class_hits(fight):

@@ -120,29 +120,28 @@ class Seat:
 
     def in_public(self) -> "Seat":
         """A view that holds no secret."""
-        about = self.about()
-        if not about["private"]:
+        # Asked alone, since a server that lacks the encounter's system has no state to give.
+        if not self.ask("private")["private"]:
             return replace(self, token=None)
+        about = self.about()
         if about["gm"] and about["secrets"]:
             message = "A private encounter has no spectators, and the GM's view of this one holds secrets."
             raise Refusal(Code.HIDDEN, f"{message} Use a player's seat, or ask for your own view.")
         return self
 
     def state(self) -> Json:
-        state: Json = json.loads(self.server.get(f"/v1/encounters/{self.encounter}", self.token))
-        return state
+        return self._get("")
 
     def display(self, combatant: str | None = None) -> Json:
         """Meters, conditions and places in words: everyone's, or one combatant's with its sheet."""
         query = "" if combatant is None else f"?{urlencode({'combatant': combatant})}"
-        shown: Json = json.loads(
-            self.server.get(f"/v1/encounters/{self.encounter}/display{query}", self.token)
-        )
-        return shown
+        return self._get(f"/display{query}")
 
     def party(self) -> Json:
-        party: Json = json.loads(self.server.get(f"/v1/encounters/{self.encounter}/party", self.token))
-        return party
+        return self._get("/party")
+
+    def _get(self, path: str) -> Json:
+        return dict(json.loads(self.server.get(f"/v1/encounters/{self.encounter}{path}", self.token)))
 
     def help(self) -> list[Json]:
         return list(self.ask("help { key usage summary }")["help"])

@@ -54,6 +54,7 @@ class Play(Generic[G]):
             self.register = event.mark(self.register)
         else:
             self.game = event.apply(self.game)
+            assert self.game is not None, f"{type(event).__name__}.apply must return the game."
 
     def announce(self, event: Event, game: G) -> None:
         """Record a change whose content is in the command, or in the past, and too large to repeat."""
