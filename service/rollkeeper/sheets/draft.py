@@ -10,7 +10,7 @@ from rollkeeper.base.reading import shown
 from rollkeeper.base.refusal import Refusal
 from rollkeeper.base.slots import Slot, Takes, squash
 from rollkeeper.sheets.gear import Gear, Piece, split_list
-from rollkeeper.sheets.pairs import Pair
+from rollkeeper.sheets.pairs import Pair, split_pairs
 from rollkeeper.sheets.remarks import Remarks, doubt
 from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary, any_of, is_heading
 
@@ -67,6 +67,8 @@ class Draft:
         """Read a value from the text in which it was typed."""
         self.remarks.count()
         meaning, text = pair.meaning, _unquoted(pair.value.strip())
+        # Left unsaid, ammo would never run out.
+        text = "0" if (meaning.slot.key, text.lower()) == ("ammo", "none") else text
         if not text or (text.lower() in _NOTHING and not meaning.is_name):
             return
         if len(text) > limits.NOTE and meaning.slot.key != "modifiers":
@@ -75,7 +77,12 @@ class Draft:
                 f"{self.words.title(meaning.slot.key)} is over the limit of {limits.NOTE:,} characters.",
             )
         pair, key = Pair(meaning, pair.label, text), "".join(meaning.path[1:2])
-        if key in self.words.dialect.readers:
+        if pair.holds_others and (split := split_pairs(text, self.words)).pairs:
+            for each in split.pairs:
+                self.take(each, where)
+            for rest in filter(str.strip, (split.head, *split.unread)):
+                self.remarks.unread(where, rest)
+        elif key in self.words.dialect.readers:
             self._waiting.setdefault(key, []).append((pair, where))
         else:
             self.read(pair, where)

@@ -3,6 +3,7 @@
 from rollkeeper.base.model import Json
 from rollkeeper.base.reading import shown
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.base.slots import squash
 from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.engine.ruleset import Ruleset
 from rollkeeper.rules.files.dry_run import DryRun
@@ -35,7 +36,7 @@ class Party:
             draft.values["sheet", "xp"] = draft.values.pop(("sheet", "xpEarned"), None)
         if missing := self._missing(draft):
             lacks, first = ", ".join(map(draft.words.title, missing)), missing[0]
-            message = f"{who} has no {lacks}. Add what is missing, as in {_example(first)}."
+            message = f"{who} has no {lacks}. Add what is missing, as in {_example(first, draft)}."
             raise Refusal(Code.INVALID_INPUT, message, f"{at}.{'' if first == 'name' else 'sheet.'}{first}")
         if ("side",) not in draft.values:
             draft.values["side",] = side = NPC_SIDE if draft.values.get(("npc",)) else PLAYERS_SIDE
@@ -81,5 +82,7 @@ class Party:
         return [key for key in wanted if key not in given] + ["name"] * (("name",) not in draft.values)
 
 
-def _example(key: str) -> str:
+def _example(key: str, draft: Draft) -> str:
+    if (slot := draft.words.sheet.get(squash(key))) and slot.choices:
+        return " or ".join(f'"{key}: {choice}"' for choice in slot.choices)
     return {"name": '"Name: Joe"', "maxHp": '"HP: 100"'}.get(key, f'"{key.upper()}: 5"')

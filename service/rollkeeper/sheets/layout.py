@@ -98,11 +98,10 @@ class Layout:
             self._bulleted = row.bullet
             yield entries.gather(row, text)
             return
-        if not (
-            split.pairs
-            and split.pairs[-1].meaning == self._list
-            and self._words.dialect.split(text, self._words)
-        ):
+        last = split.pairs[-1].meaning if split.pairs else None
+        # An `Ammo:` line may stand under each gun of a list.
+        between = last and self._list and (self._list.slot.key, last.slot.key) == ("weapons", "ammo")
+        if not (between or (last and last == self._list and self._words.dialect.split(text, self._words))):
             self._list = None
         self._rows = None if split.pairs else self._rows
         yield from self._pairs(row, split)
@@ -118,8 +117,7 @@ class Layout:
             self._remarks.unread(row.where, head)
         self._remarks.count(len(split.pairs) // 2)
         for pair in split.pairs:
-            group = pair.meaning.slot.model and not pair.meaning.slot.many
-            if group and is_heading(pair.label) and pair.label.lower() not in pair.value.lower():
+            if pair.holds_others:
                 yield from self._pairs(Row(row.line, bullet=True), split_pairs(pair.value, self._words))
             else:
                 yield Fact(pair, row.where, aside=":" in head)

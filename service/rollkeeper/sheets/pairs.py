@@ -7,7 +7,7 @@ from functools import cache
 
 from rollkeeper.base import limits
 from rollkeeper.base.slots import Takes
-from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary, any_of
+from rollkeeper.sheets.vocabulary import Meaning, Role, Vocabulary, any_of, is_heading
 
 # How a value says that its stat was singled out, whatever the mark was.
 MARKED = "(*)"
@@ -24,6 +24,17 @@ class Pair:
     meaning: Meaning
     label: str
     value: str
+
+    @property
+    def holds_others(self) -> bool:
+        """As `Skills: Sneak 2, Repair 1` does."""
+        slot = self.meaning.slot
+        return (
+            bool(slot.model)
+            and not slot.many
+            and is_heading(self.label)
+            and self.label.lower() not in self.value.lower()
+        )
 
 
 @dataclass(frozen=True)

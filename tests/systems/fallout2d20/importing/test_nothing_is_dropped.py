@@ -101,3 +101,30 @@ def test_a_value_may_come_in_a_wrapper(origin):
         sheet_of(json.dumps({"name": "Wren", "level": 2, "origin": origin} | scores), FALLOUT)["origin"]
         == "ghoul"
     )
+
+
+def test_an_ammo_line_may_stand_under_each_gun():
+    guns = "Weapons:\n- Pistol (Small Guns, 4 CD)\n  Ammo: 12\n- Rifle (Small Guns, 6 CD)\n  Ammo: 5\n"
+    assert [(gun["name"], gun["ammo"]) for gun in typed(guns)["weapons"]] == [("Pistol", 12), ("Rifle", 5)]
+
+
+def test_no_ammo_is_not_endless_ammo():
+    assert typed(f"{GUN}Ammo: none")["weapons"][0]["ammo"] == 0
+
+
+def test_shells_do_not_feed_a_rifle():
+    assert "ammoKind" not in typed(f"{GUN}Ammo: Shotgun shells x6")["weapons"][0]
+
+
+@pytest.mark.parametrize("form", ["3x Frag ({})", "3 Frag ({})", "Frag x3 ({})", "Frag ({}, qty 3)"])
+def test_a_count_of_grenades_is_their_ammo(form):
+    weapons = typed(f"Weapons: 10 mm Pistol (Small Guns, 4 CD), {form.format('Explosives, 6 CD')}")["weapons"]
+    assert [(each["name"], each.get("ammo")) for each in weapons[1:]] == [("Frag", 3)]
+
+
+def test_one_cell_may_hold_all_the_skills():
+    row = {"Name": "Wren", "Level": "2", "Skills": "Small Guns 3 (tag), Sneak 2"}
+    row |= dict.fromkeys(("STR", "PER", "END", "CHA", "INT", "AGI", "LCK"), "5")
+    for file in (json.dumps(row), f"{','.join(row)}\n{','.join(map(json.dumps, row.values()))}"):
+        sheet = sheet_of(file, FALLOUT)
+        assert (sheet["skills"], sheet["tags"]) == ({"smallGuns": 3, "sneak": 2}, ["smallGuns"])

@@ -96,6 +96,11 @@ def _match_its_kind(weapon: Json, stocks: list[Json], draft: Draft) -> None:
         draft.remarks.warn(draft.where, message)
 
 
+def _is_for_another_gun(stock: set[str], gun: set[str]) -> bool:
+    calibres = {word for word in gun if word[0].isdigit()}
+    return "shotgun" in stock - gun or bool(calibres - stock)
+
+
 def _pair_in_order(guns: list[Json], spare: list[Json], draft: Draft) -> None:
     """Only where there are as many guns as kinds that could fit them. What is paired leaves `spare`."""
     counts = [stock for stock in spare if "name" not in stock]
@@ -112,6 +117,8 @@ def _pair_in_order(guns: list[Json], spare: list[Json], draft: Draft) -> None:
     )
     for unfed, stocks in groups:
         for gun, stock in zip(unfed, stocks, strict=True) if len(unfed) == len(stocks) else ():
+            if "name" in stock and _is_for_another_gun(_words(stock["name"]), _words(gun.get("name"))):
+                continue
             gun |= {"ammoKind": stock["name"]} if "name" in stock else {"ammo": stock["count"]}
             spare.remove(stock)
             shots = f"{stock['count']} {shown(stock['name']) if 'name' in stock else 'shots'}"

@@ -51,6 +51,13 @@ _THROWING = re.compile(
     rf"([(:][^;():]*?\b(?:{_WEAPON_SKILL}|throwing)\b(?:[^;():]|\(\d++\))*?)\bthrowing\b", re.IGNORECASE
 )
 _LINGERING = re.compile(r"(?<=persistent) ?\((?:physical|energy|radiation|poison)\)", re.IGNORECASE)
+_THROWN_AWAY = re.compile(
+    r"(?:^|(?<=[,;] ))(?:(?P<before>\d{1,3}) ?[x×]? )?+"
+    r"(?P<name>[^(),;]{1,60}?)(?: [x×] ?(?P<after>\d{1,3}))? ?"
+    r"\((?=[^()]{0,200}?\b(?:explosives|throwing|thrown)\b)(?P<details>[^()]{1,200}+)\)",
+    re.IGNORECASE,
+)
+_HOW_MANY = re.compile(r", ?(?:qty|quantity|count|[x×]):? ?(\d{1,3})\b", re.IGNORECASE)
 
 
 def split_attack_line(text: str, words: Vocabulary) -> Split | None:
@@ -62,7 +69,8 @@ def split_attack_line(text: str, words: Vocabulary) -> Split | None:
 
 def read_attacks(draft: Draft, pair: Pair, where: str) -> None:
     if pair.meaning.role is Role.DETAIL or not _is_printed(pair.value):
-        draft.read(replace(pair, value=_THROWING.sub(r"\1Thrown", _plainer(pair.value))), where)
+        text = _THROWN_AWAY.sub(_count_as_ammo, _THROWING.sub(r"\1Thrown", _plainer(pair.value)))
+        draft.read(replace(pair, value=text), where)
         return
     draft.remarks.count(len(pair.value) // 8)
     in_brackets = ":" not in pair.value and pair.value.rstrip(". ").endswith(")") and " — " not in pair.value
@@ -71,6 +79,14 @@ def read_attacks(draft: Draft, pair: Pair, where: str) -> None:
             _read_attack(draft, pair, Piece(name[1].strip(), text[name.end() :], where))
         elif text:
             draft.read(replace(pair, value=_plainer(text)), where)
+
+
+def _count_as_ammo(found: re.Match[str]) -> str:
+    """`3x Frag Grenade (Explosives, 6 CD)` is one weapon with 3 ammo."""
+    within = _HOW_MANY.search(found["details"])
+    if not (count := found["before"] or found["after"] or (within and within[1])):
+        return found[0]
+    return f"{found['name']} ({_HOW_MANY.sub('', found['details'])}, ammo {count})"
 
 
 def _is_printed(text: str) -> bool:
