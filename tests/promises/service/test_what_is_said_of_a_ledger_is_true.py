@@ -48,6 +48,14 @@ def test_an_altered_entry_is_an_error_wherever_it_is_read_and_no_receipt_verifie
     assert explained() == honest
 
 
+def test_a_retry_that_meets_its_own_altered_entry_is_told_so(site):
+    table = site.api.open(joe)
+    seq = table.send("roll 1d20", requestId="once")["seq"]
+    site.store_entry(table.id, seq, altered(site.stored_entry(table.id, seq), random.Random(0)))
+    answer = table.post({"roll": {"notation": "1d20"}}, **{"Idempotency-Key": "once"})
+    assert f"Entry {seq} " in answer.json()["detail"]
+
+
 @pytest.mark.parametrize("by", ["externalId", "a client's requestId", "an anonymous requestId"])
 def test_an_id_is_never_used_twice(site, tmp_path, by):
     chance, used = random.Random(by), []

@@ -212,3 +212,8 @@ def test_a_group_of_dice_is_refused_for_what_it_is(line):
 @pytest.mark.parametrize("fields", ["{notation: 1d6}", '{"notation": "1d6"}', "{ notation : 1d6 }"])
 def test_a_roll_still_takes_its_fields_as_an_object(fields):
     assert sent(f"roll {fields}") == {"roll": {"notation": "1d6"}}
+
+
+def test_an_object_after_a_command_with_one_field_is_that_field():
+    ruleset, fog = find_ruleset("nukaloha"), "{name: Fog, rules: [{stat: toHit, add: -5}]}"
+    assert read_line(ruleset, f"addHouseRule {fog}") == read_line(ruleset, f"addHouseRule rule={fog}")

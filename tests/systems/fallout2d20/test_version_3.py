@@ -182,3 +182,21 @@ def test_posts_say_what_was_gained(ruleset, healed, saved):
     assert healed in fight.text
     fight.test(actor="Ada", skill="smallGuns", dice=[1, 1])
     assert saved in fight.text
+
+
+def test_what_an_enemy_parts_with_is_as_good_as_looted_and_what_a_friend_does_is_not():
+    rifle = {"name": "Rifle", "skill": "smallGuns", "damage": 3}
+    friend = but(thug, weapons=[rifle | {"name": "Carbine"}]) | {"side": "players"}
+    fight = Fight(NEW, but(ada, weapons=[]), but(brute, weapons=[rifle, rifle | {"name": "Musket"}]), friend)
+    fight.give(actor="Brute", target="Ada", item="Rifle")
+    fight.drop(actor="Brute", item="Musket")
+    fight.pick_up(actor="Ada", item="Musket")
+    fight.give(actor="Thug", target="Ada", item="Carbine")
+    assert [weapon.ammo for weapon in fight["Ada"].sheet.weapons] == [0, 0, None]
+
+
+def test_a_second_proposal_says_that_it_replaces_the_first():
+    fight = Fight(NEW, ada)
+    (first,) = fight.propose(actor="Ada", sheet={"level": 6})
+    fight.propose(actor="Ada", learn=["Toughness"])
+    assert f"place of their proposal in entry {first.entry}" in fight.text

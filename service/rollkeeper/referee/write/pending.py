@@ -22,6 +22,7 @@ from rollkeeper.rules.lines.shorthand import readings, spelt_out
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.rules.state.register import Seat
 from rollkeeper.store.changeset import Answer, Changeset
+from rollkeeper.store.damage import DamagedEntry
 from rollkeeper.store.failures import outcome_unknown, unavailable
 from rollkeeper.store.record import Record
 
@@ -142,7 +143,9 @@ class PendingCommand:
 
     def fail(self, error: Exception) -> None:
         code = error.code if isinstance(error, Refusal) else None
-        if self.in_doubt and (is_store_failure(error) or code is Code.MISCONFIGURED):
+        # A retry that meets its own damaged entry is in no doubt, and would meet it at every retry.
+        misconfigured = code is Code.MISCONFIGURED and not isinstance(error, DamagedEntry)
+        if self.in_doubt and (is_store_failure(error) or misconfigured):
             error = outcome_unknown()
         elif code is Code.OUTCOME_UNKNOWN:
             # The doubt is another command's. This one never left.

@@ -87,7 +87,10 @@ def _by_squashed_key(known: Catalogue) -> dict[str, type[Command]]:
 
 def _fields(command: type[Command], words: list[Word], unsaid: Json) -> object:
     if len(words) == 1 and words[0].bare and words[0].text.startswith("{") and not _is_dice(words[0]):
-        return nested(words[0].text)
+        whole, own = nested(words[0].text), list(slots(command).values())
+        # In `addHouseRule {name: Fog}` the object is the command's one field.
+        lone = len(own) == 1 and own[0].model and isinstance(whole, dict) and own[0].key not in whole
+        return {own[0].key: whole} if lone else whole
     fields: Json = {}
     for word in words:
         if word.key is not None and _enters_a_list(command, word.key):

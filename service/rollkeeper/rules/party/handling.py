@@ -149,6 +149,13 @@ def _require_reach(play: Play[Any], actor: Combatant, place: Place) -> None:
         play.ruleset.handling.require_reach(play.game, play.ruleset.handling.place_of(actor), place)
 
 
+def _as_left_by(play: Play[Any], owner: Combatant, lot: Lot) -> Lot:
+    """What an enemy hands over or drops is as good as looted."""
+    if any(not other.npc and allied(other, owner) for other in play.game.combatants):
+        return lot
+    return replace(lot, thing=play.ruleset.handling.as_loot(play, lot.thing))
+
+
 def give(play: Play[Any], command: Give) -> None:
     with _handling(play, command.actor) as actor:
         target = play.game.find(command.target, "target")
@@ -158,7 +165,7 @@ def give(play: Play[Any], command: Give) -> None:
         _require_reach(play, actor, play.ruleset.handling.place_of(target))
         lot = things.pick(actor, command.item, command.count)
         game = play.game.with_combatant(things.without(actor, lot)).with_combatant(
-            things.holding(target, lot)
+            things.holding(target, _as_left_by(play, actor, lot))
         )
         play.announce(Gave(actor=actor.name, target=target.name, thing=lot.told), game)
 
@@ -169,7 +176,10 @@ def drop(play: Play[Any], command: Drop) -> None:
         if len(play.game.ground) >= limits.LIST_ITEMS:
             message = f"The ground is limited to {limits.LIST_ITEMS} piles. The GM can `clearGround`."
             raise Refusal(Code.LIMIT_EXCEEDED, message)
-        ground = (*play.game.ground, _pile(lot, play.ruleset.handling.place_of(actor)))
+        ground = (
+            *play.game.ground,
+            _pile(_as_left_by(play, actor, lot), play.ruleset.handling.place_of(actor)),
+        )
         game = play.game.with_combatant(things.without(actor, lot)).but(ground=ground)
         play.announce(Dropped(actor=actor.name, thing=lot.told), game)
 

@@ -1,6 +1,6 @@
 """A player proposes a change to their own sheet, and the GM accepts or refuses it."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from rollkeeper.base.model import Json, Model, Note, Seq, Text
 from rollkeeper.base.paths import steps_of
@@ -12,6 +12,7 @@ from rollkeeper.rules.commands.patches import Change, Settings, patch_of
 from rollkeeper.rules.engine.command import ActorCommand, Command
 from rollkeeper.rules.engine.event import Event, Glimpsed
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.party.merging import TALLIES, Conflict, merge
 from rollkeeper.rules.perks.perk import Perks
 from rollkeeper.rules.state.game import Combatant, Game, Proposal
@@ -54,6 +55,9 @@ class Refuse(Answer):
     key = "refuse"
 
 
+_Replaced = Annotated[int | None, needs("proposals_merge"), ADDED]
+
+
 class Proposed(Event):
     """A player asked for a change to their sheet."""
 
@@ -68,6 +72,8 @@ class Proposed(Event):
     """What would change."""
     reason: Text | None = None
     """Why."""
+    replaces: _Replaced = None
+    """The entry of their earlier proposal, if that was still open."""
 
     def veiled(self) -> Event:
         return Glimpsed(stands_for=self.type, subject=self.name)
@@ -108,8 +114,12 @@ def propose(play: Play[Any], command: Propose) -> None:
     edited = _differing(before, after)
     proposal = proposal.but(before=_only(edited, before), after=_only(edited, after))
     others = (other for other in play.game.proposals if other.name != owner.name)
+    earlier = (other.entry for other in play.game.proposals if other.name == owner.name)
+    replaces = next(earlier, None) if play.ruleset.has("proposals_merge") else None
     play.announce(
-        Proposed(name=owner.name, entry=proposal.entry, changes=changes, reason=command.note),
+        Proposed(
+            name=owner.name, entry=proposal.entry, changes=changes, reason=command.note, replaces=replaces
+        ),
         play.game.but(proposals=(*others, proposal)),
     )
 

@@ -116,7 +116,8 @@ def _more_of(target: Combatant, typed: str) -> Lot:
     if found := things.matching(known, typed):
         return found[0]
     refusal = unknown(typed, [lot.name for lot in known], f"item that {target.name} can have more of", "item")
-    refusal.message += " Describe a new thing as a sheet does, in `items` or `weapons`."
+    if lists := things.lists_of(type(target.sheet)):
+        refusal.message += f" Describe a new thing as a sheet does, in one of: {', '.join(lists)}."
     raise refusal
 
 

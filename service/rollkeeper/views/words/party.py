@@ -59,6 +59,7 @@ def _(e: dismissing.Dismissed) -> Sentence:
 @describe.register
 def _(e: proposals.Proposed) -> Sentence:
     asked = f"{named(e.name)} proposes a change to {fields_changed(e.changes)}{because(e.reason)}"
+    asked += f" It takes the place of their proposal in entry {e.replaces}." if e.replaces else ""
     return Sentence(asked, f"{values_changed(e.changes)} The GM can accept or refuse entry {e.entry}.")
 
 

@@ -77,7 +77,7 @@ def _(e: damage.PieceStruck | repairs.PieceMended) -> Sentence:
 
 @describe.register
 def _(e: damage.RadiationChanged) -> Sentence:
-    change = f"takes {e.amount}" if e.amount > 0 else f"sheds up to {-e.amount}"
+    change = f"takes {e.amount}" if e.amount > 0 else f"sheds {-e.amount}" if e.radiation else "is free of"
     return Sentence(f"{named(e.name)} {change} radiation, and has {e.hp} HP of a maximum of {e.max_hp}.")
 
 

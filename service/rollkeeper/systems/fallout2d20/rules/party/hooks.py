@@ -24,9 +24,10 @@ def _as_loot(play: Play[Fight], thing: Model) -> Model:
     """An enemy's sheet seldom counts ammo, and its gun must not become one that never runs out."""
     if not (isinstance(thing, Weapon) and thing.ammo is None and thing.ammo_kind is None):
         return thing
-    if thing.skill in MELEE_SKILLS or not play.ruleset.has("loot_counts_ammo"):
+    thrown = thing.skill in (Skill.EXPLOSIVES, Skill.THROWING) or thing.qualities.thrown
+    if (thing.skill in MELEE_SKILLS and not thrown) or not play.ruleset.has("loot_counts_ammo"):
         return thing
-    return thing.but(ammo=int(thing.skill in (Skill.EXPLOSIVES, Skill.THROWING) or thing.qualities.thrown))
+    return thing.but(ammo=int(thrown))
 
 
 def _chem_called(catalogue: Mapping[str, PerkCatalogue], name: str) -> Json | None:
