@@ -6,13 +6,13 @@ from subprocess import SubprocessError
 from tests.mutants.drawing import SOURCES
 
 # The other folders test what is not mutated, or reach it only through a server, which is not traced.
-FOLDERS = ["rules", "systems", "golden", "views", "promises", "referee/webhooks", "ledger", "api/contract"]
+FOLDERS = ["systems", "views", "promises", "golden", "rules", "referee/webhooks", "ledger", "api/contract"]
 # These check what is declared, such as a field's bounds, without running the lines that declare it.
 DECLARATIONS = ("tests/golden/test_pins.py", "tests/golden/test_models.py", "tests/api/contract/")
 NOTIFY, WEBHOOK_TESTS = "service/rollkeeper/referee/notify/", "tests/referee/webhooks/"
 
 # Of processor time, as measured while tracing.
-QUICK_SECONDS, SECONDS_A_MUTANT, RUNAWAY_SECONDS = 0.2, 30, 40
+QUICK_SECONDS, SECONDS_A_MUTANT, RUNAWAY_SECONDS = 0.2, 20, 40
 # No test gives up waiting sooner than this, so an earlier failure was not caused by load.
 SHORTEST_WAIT_SECONDS = 2
 PATIENCE_SECONDS = 900
@@ -22,17 +22,18 @@ def file_of(test):
     return test.partition("::")[0]
 
 
-def measured(snapshot):
-    """Each test that passes without a mutant, with its cost and the lines that it runs."""
-    known, files = snapshot.recall("tests"), snapshot.test_files
-    for folder in FOLDERS:
-        new = [f for f in files if f.startswith(f"tests/{folder}/") and files[f] not in known]
-        if new:
-            print(f"Finding the lines that each test in tests/{folder} runs.", flush=True)
-            found = snapshot.run("measure", files=new, sources=SOURCES)
-            known |= {files[f]: {test: found[test] for test in found if file_of(test) == f} for f in new}
-            snapshot.note("tests", known)
-    tests = {test: facts for digest in files.values() for test, facts in known.get(digest, {}).items()}
+def measured(snapshot, folder):
+    """Each test of the folder that passes without a mutant, with its cost and the lines that it runs."""
+    known = snapshot.recall(folder)
+    files = {
+        file: digest for file, digest in snapshot.test_files.items() if file.startswith(f"tests/{folder}/")
+    }
+    if new := [file for file in files if files[file] not in known]:
+        print(f"Finding the lines that each test in tests/{folder} runs.", flush=True)
+        found = snapshot.run("measure", files=new, sources=SOURCES)
+        known |= {files[f]: {test: found[test] for test in found if file_of(test) == f} for f in new}
+        snapshot.note(folder, known)
+    tests = {test: facts for digest in files.values() for test, facts in known[digest].items()}
     for test in tests:
         if not tests[test]["passed"]:
             print(f"Left out, since it does not pass without a mutant: {test}")
@@ -89,8 +90,10 @@ def _killer(snapshot, mutant, batches):
 
 
 def is_killed(snapshot, mutant, tests):
-    verdicts, digests = snapshot.recall("verdicts"), snapshot.test_files
-    verdict = verdicts.setdefault(mutant.name, {"killed by": None, "survived": []})
+    verdict, digests = (
+        snapshot.recall(mutant.name) or {"killed by": None, "survived": []},
+        snapshot.test_files,
+    )
     if verdict["killed by"] in tests and verdict["digest"] == digests[file_of(verdict["killed by"])]:
         return True
     batches = [b for b in batches_for(mutant, tests) if digests[file_of(b[0])] not in verdict["survived"]]
@@ -103,5 +106,5 @@ def is_killed(snapshot, mutant, tests):
         verdict |= {"killed by": killer, "digest": digests[file_of(killer)]}
     else:
         verdict["survived"] += {digests[file_of(batch[0])] for batch in batches}
-    snapshot.note("verdicts", verdicts)
+    snapshot.note(mutant.name, verdict)
     return bool(killer)

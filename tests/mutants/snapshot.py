@@ -17,8 +17,8 @@ def _is_test_file(name):
 class Snapshot:
     """Its notes last until the source changes. A change to a test file voids only what rests on that file."""
 
-    def __init__(self, project, folder):
-        self.folder, self.root = folder, folder / "project"
+    def __init__(self, project, folder, number):
+        self.folder, self.root = folder / f"worker-{number}", folder / f"worker-{number}" / "project"
         shutil.rmtree(self.root, ignore_errors=True)
         listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
         digests = {}
@@ -33,12 +33,15 @@ class Snapshot:
         self._notes.mkdir(exist_ok=True)
 
     def recall(self, subject):
-        file = self._notes / f"{subject}.json"
+        file = self._file_of(subject)
         return json.loads(file.read_text()) if file.exists() else {}
 
     def note(self, subject, known):
-        (self._notes / "draft").write_text(json.dumps(known))
-        (self._notes / "draft").replace(self._notes / f"{subject}.json")
+        (self.folder / "draft").write_text(json.dumps(known))
+        (self.folder / "draft").replace(self._file_of(subject))
+
+    def _file_of(self, subject):
+        return self._notes / f"{hashlib.sha256(subject.encode()).hexdigest()[:20]}.json"
 
     @contextmanager
     def mutated(self, mutant):

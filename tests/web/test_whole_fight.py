@@ -88,5 +88,6 @@ def test_a_gm_and_two_players_go_from_the_home_page_to_the_end_of_a_fight(device
     with kai.expect_download() as downloading:
         press(kai, "Download ledger")
     ledger = downloading.value.path().read_bytes()
-    assert verify(ledger).verdict == "verified"
+    # The example is installed only for its server.
+    assert verify(ledger).lacks_only_rules if system == "skirmish" else verify(ledger).verdict == "verified"
     assert b'"entropy"' in ledger

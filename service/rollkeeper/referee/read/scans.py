@@ -154,7 +154,6 @@ def _whose(reader: Reader, seat: str | None, side: str | None, combatant: str | 
         raise Refusal(Code.UNKNOWN_NAME, message, "side")
     if seat is not None:
         found = find(register.seats, seat[: limits.NAME + 1], "seat", "seat")
-        played = {name for other in register.seats for name in other.combatants}
-        unplayed = {c.name for c in game.combatants if found.gm and c.name not in played}
-        return Whose(found.name, {*found.combatants, *unplayed})
+        played = register.played_by(found, (c.name for c in game.combatants))
+        return Whose(found.name, {*found.combatants, *played})
     return None
