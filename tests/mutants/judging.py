@@ -40,13 +40,17 @@ def measured(snapshot, folder):
     return {test: facts for test, facts in tests.items() if facts["passed"]}
 
 
+def _reaches(lines, mutant):
+    """What runs on import faces the tests of its file, and a file of numbers faces those of its folder."""
+    if not mutant.on_import:
+        return mutant.line in lines.get(mutant.file, ())
+    folder = mutant.file.removesuffix("numbers.py")
+    return any(file.startswith(folder) for file in lines)
+
+
 def batches_for(mutant, tests):
     """The tests that it faces, in batches of one file each, with the quickest first."""
-    running = [
-        test
-        for test, facts in tests.items()
-        if mutant.file in facts["lines"] and (mutant.on_import or mutant.line in facts["lines"][mutant.file])
-    ]
+    running = [test for test, facts in tests.items() if _reaches(facts["lines"], mutant)]
     chosen, spent = [], 0
     for test in sorted(running, key=lambda test: tests[test]["seconds"]):
         if spent < SECONDS_A_MUTANT:

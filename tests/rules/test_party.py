@@ -2,8 +2,11 @@
 
 import pytest
 
+from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code
+from rollkeeper.rules.files.saved_party import saved_party
 from rollkeeper.rules.lines import read_line
+from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.rules.state.game import allied
 from tests.support.casts import cast_of, each_system
 from tests.support.fight import Fight, but, refused
@@ -206,3 +209,20 @@ def test_a_grenade_changes_hands_with_what_it_takes_to_throw_it():
     win(fight)
     do(fight, "loot Piper Raider Grenade")
     assert held("Piper") == [("Grenade", 5)]
+
+
+def test_a_saved_party_lists_the_effects_that_it_leaves_behind():
+    fight = quest()
+    name = fight.game.combatants[0].name
+    assert "leftBehind" not in saved_party(Sight(fight.run.encounter, gm=True), "a receipt")
+    fight.add_effect(target=name, name="Blessed")
+    left = saved_party(Sight(fight.run.encounter, gm=True), "a receipt")["leftBehind"]
+    assert left == [f"The effects on {name}: Blessed."]
+
+
+def test_learning_cannot_take_a_sheet_over_its_limit(monkeypatch):
+    fight = quest()
+    perks = [{"name": f"Knack {n}", "leftToGm": "x" * 190} for n in range(10)]
+    monkeypatch.setattr(limits, "SHEET_CHARACTERS", 2_000)
+    with refused(Code.LIMIT_EXCEEDED, "characters of JSON"):
+        fight.correct(name=fight.game.combatants[0].name, learn=perks, reason="Study")

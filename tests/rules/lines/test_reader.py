@@ -5,6 +5,7 @@ import pytest
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.lines import read_line, read_words, usage
+from rollkeeper.rules.lines.words import split
 from rollkeeper.rules.registry import find_ruleset
 from tests.support.fight import but
 from tests.support.nukaloha import HIT_FOR_62, ghoul, joe, nukaloha
@@ -217,3 +218,14 @@ def test_a_roll_still_takes_its_fields_as_an_object(fields):
 def test_an_object_after_a_command_with_one_field_is_that_field():
     ruleset, fog = find_ruleset("nukaloha"), "{name: Fog, rules: [{stat: toHit, add: -5}]}"
     assert read_line(ruleset, f"addHouseRule {fog}") == read_line(ruleset, f"addHouseRule rule={fog}")
+
+
+def test_an_object_that_a_shell_kept_whole_is_still_an_object():
+    ruleset, fog = find_ruleset("nukaloha"), "{name: Thick fog}"
+    assert read_words(ruleset, ["addHouseRule", f"rule={fog}"]).rule.name == "Thick fog"
+
+
+def test_a_line_may_have_as_many_words_as_the_manual_says_and_no_more():
+    assert len(list(split("a " * 5_000))) == 5_000
+    with pytest.raises(Refusal, match="5,000"):
+        list(split("a " * 5_001))

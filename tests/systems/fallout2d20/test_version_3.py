@@ -200,3 +200,10 @@ def test_a_second_proposal_says_that_it_replaces_the_first():
     (first,) = fight.propose(actor="Ada", sheet={"level": 6})
     fight.propose(actor="Ada", learn=["Toughness"])
     assert f"place of their proposal in entry {first.entry}" in fight.text
+
+
+def test_first_aid_wastes_no_repair_kit_on_the_wearer_of_power_armor():
+    armor = {"pieces": [{"location": "torso", "hp": 1}]}
+    fight = Fight(NEW, but(ada, hp=3, power_armor=armor, items=[{"kind": "repairKit"}]))
+    with refused("INVALID_TARGET", "no use for a repair kit"):
+        fight.first_aid(actor="Ada", target="Ada", goal="heal", item="repairKit")
