@@ -12,7 +12,7 @@ DECLARATIONS = ("tests/golden/test_pins.py", "tests/golden/test_models.py", "tes
 NOTIFY, WEBHOOK_TESTS = "service/rollkeeper/referee/notify/", "tests/referee/webhooks/"
 
 # Of processor time, as measured while tracing.
-QUICK_SECONDS, SECONDS_A_MUTANT, RUNAWAY_SECONDS = 0.2, 20, 40
+QUICK_SECONDS, SECONDS_A_MUTANT, RUNAWAY_SECONDS = 0.2, 60, 80
 # No test gives up waiting sooner than this, so an earlier failure was not caused by load.
 SHORTEST_WAIT_SECONDS = 2
 PATIENCE_SECONDS = 900
@@ -50,6 +50,9 @@ def _reaches(lines, mutant):
 
 def batches_for(mutant, tests):
     """The tests that it faces, in batches of one file each, with the quickest first."""
+    if not any(_reaches(facts["lines"], mutant) for facts in tests.values()):
+        # It may be in a function that is called on import.
+        mutant = mutant._replace(on_import=True)
     running = [test for test, facts in tests.items() if _reaches(facts["lines"], mutant)]
     chosen, spent = [], 0
     for test in sorted(running, key=lambda test: tests[test]["seconds"]):

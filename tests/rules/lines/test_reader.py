@@ -221,8 +221,7 @@ def test_an_object_after_a_command_with_one_field_is_that_field():
 
 
 def test_an_object_that_a_shell_kept_whole_is_still_an_object():
-    ruleset, fog = find_ruleset("nukaloha"), "{name: Thick fog}"
-    assert read_words(ruleset, ["addHouseRule", f"rule={fog}"]).rule.name == "Thick fog"
+    assert read_words(find_ruleset("nukaloha"), ["roll", "{notation: 1d6, label: A d6}"]).label == "A d6"
 
 
 def test_a_line_may_have_as_many_words_as_the_manual_says_and_no_more():
