@@ -20,8 +20,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from rollkeeper.base.disk import sync_folder
-
 _EXEC = b"*1\r\n$4\r\nEXEC\r\n"
 _INCREMENTAL = re.compile(rb'^file "?(.+?)"? seq \d+ type i\b', re.MULTILINE)
 _LONE_KEYS = (b"rk:clients", b"rk:deadlines", b"rk:owned:", b"rk:signers", b"rk:secret")
@@ -248,7 +246,11 @@ def _rewrite(file: Path, data: mmap.mmap, edits: Sequence[_Edit], end: int) -> s
             os.fsync(out)
     repaired.replace(file)
     # Or a power cut could bring back the old file, without what Redis has written to the new one.
-    sync_folder(file.parent)
+    folder = os.open(file.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
     return (
         f"Repaired {file}, in which Redis had written on after a torn write. The original is "
         f"{original.name}. Run `rollkeeper backup`, which names any ledger that is still damaged."
