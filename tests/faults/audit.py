@@ -77,7 +77,7 @@ def _require_replay(entries, record):
         replay.add(entry)
     replayed = replay.encounter
     assert record.head.hash == entries[-1]["hash"]
-    assert (record.encounter.register, record.encounter.game) == (replayed.table, replayed.game)
+    assert (record.encounter.register, record.encounter.game) == (replayed.register, replayed.game)
 
 
 def _require_once(request, copies, lost):

@@ -29,9 +29,8 @@ def resolution(known: Definitions) -> Json:
         "events": {"description": "What happened, unless it was refused."} | shapes.list_of(_event(known)),
         "refused": {"description": "Why it was refused, if it was."} | _object(refusal, "code", "message"),
     }
-    states = [
-        known.define(f"{r.prefix}ResolvedState", known.output_shape(r.state_view)) for r in newest_rulesets()
-    ]
+    views = {f"{r.prefix}ResolvedState": known.output_shape(r.state_view) for r in newest_rulesets()}
+    states = [known.define(name, shape | {"title": name}) for name, shape in views.items()]
     fields = {
         "signed": {"description": "Always false: the sender chose the dice.", "type": "boolean"},
         "ruleset": {"description": "The system and the version that played it."} | text,
