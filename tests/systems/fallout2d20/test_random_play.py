@@ -15,6 +15,7 @@ from rollkeeper.rules.files.dry_run import DryRun
 from rollkeeper.rules.registry import read_setup
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.rules.state.game import Phase, Status
+from rollkeeper.systems.fallout2d20.rules.care.repairs import PieceMended
 from rollkeeper.systems.fallout2d20.rules.combat.pauses import Resume
 from tests.support.fallout2d20 import (
     ada,
@@ -106,7 +107,8 @@ def test_random_play_keeps_every_bound_and_replays_exactly(seed):
 
 def test_random_play_reaches_nearly_every_kind_of_event():
     seen = {type(event) for seed in SEEDS for _, _, events in play(seed)[1] for event in events}
-    assert len(set(RULESET.events) - seen) <= 5
+    # Nobody in this cast has both power armor and a repair kit.
+    assert len(set(RULESET.events) - seen - {PieceMended}) <= 4
 
 
 @pytest.mark.parametrize("seed", range(5))

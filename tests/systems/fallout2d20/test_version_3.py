@@ -207,3 +207,18 @@ def test_first_aid_wastes_no_repair_kit_on_the_wearer_of_power_armor():
     fight = Fight(NEW, but(ada, hp=3, power_armor=armor, items=[{"kind": "repairKit"}]))
     with refused("INVALID_TARGET", "no use for a repair kit"):
         fight.first_aid(actor="Ada", target="Ada", goal="heal", item="repairKit")
+
+
+def test_version_2_keeps_a_perk_from_a_hidden_sheet_without_telling_a_player_of_a_lurker():
+    lurker = thug | {"hidden": True, "hiddenSheet": True}
+    with refused("AGAINST_THE_RULES", "Ada's Black Widow would give away"):
+        Fight(OLD, but(ada, perks=["Black Widow"]), lurker)
+    friend = but(brute, weapons=[BAT | {"name": "Prod", "perks": ["Surge"]}]) | {"side": "players"}
+    fight = Fight(OLD, ada, friend)
+    fight.add_seat(name="Mia", combatants=["Ada"])
+    fight.drop(actor="Brute", item="Prod")
+    fight.join(**lurker)
+    fight.pick_up(actor="Ada", item="Prod", seat="Mia")
+    with refused("AGAINST_THE_RULES", "Ada's Surge would give away"):
+        fight.reveal(name="Thug")
+    fight.reveal(all=True)

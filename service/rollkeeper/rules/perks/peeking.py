@@ -50,16 +50,18 @@ def paid_blind(play: Play[Any], chosen: Sequence[Perk], foes: Iterable[str | Non
 def require_no_new_leak(play: Play[Any], register: Register, game: Game[Any]) -> None:
     """For a version that cannot veil a perk. One that always applies cannot be refused when it does."""
     known = play.ruleset.vocabulary
-    if (leak := _leak(known, play.register, play.game)) and not _leak(known, register, game):
+    # Only as it joins does one who lies in wait count, or a player's refusal could tell of it.
+    joined = (secret.join or {} for secret in play.register.secrets if secret.seq == play.register.seq)
+    hiding = any(join.get("hiddenSheet") for join in joined)
+    if (leak := _leak(known, play.register, play.game, hiding)) and not _leak(known, register, game):
         message = (
             f"{leak} would give away a hidden sheet, so a table cannot have both. {play.ruleset.way_out}"
         )
         raise Refusal(Code.AGAINST_THE_RULES, message)
 
 
-def _leak(known: Vocabulary, register: Register, game: Game[Any]) -> str | None:
-    lurking = any(secret.join and secret.join.get("hiddenSheet") for secret in register.secrets)
-    if lurking or any(register.hides(each.id) for each in game.combatants):
+def _leak(known: Vocabulary, register: Register, game: Game[Any], hiding: bool = False) -> str | None:
+    if hiding or any(register.hides(each.id) for each in game.combatants):
         for holder in (each for each in game.combatants if not register.hides(each.id)):
             for source, rule in peeking_rules(game, holder, optional=False):
                 if rule.at or known.names_perks_beside_dice:
