@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
 
 from rollkeeper.base import limits
 from rollkeeper.base.slots import Takes
@@ -39,7 +41,7 @@ class Layout:
         self._below: list[Row] = []
 
     def read(self, rows: Iterable[Row]) -> Iterator[Token]:
-        below = self._below = list(with_columns(rows, self._words))[::-1]
+        below = self._below = list(self._with_marks(with_columns(rows, self._words)))[::-1]
         while below:
             row = self._spread(below.pop())
             if self._list and len(row.cells) == 1:
@@ -56,6 +58,19 @@ class Layout:
                 yield from self._cells(row) if len(row.cells) > 1 else self._line(row, row.cells[0])
             self._after_blank = False
         yield from self._end_columns()
+
+    def _with_marks(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Among skills that have no bullets, the asterisk of `* Sneak 3` is a mark."""
+        rows = list(rows)
+        any_star = any(row.starred for row in rows)
+        for skills, group in groupby(rows, lambda row: any_star and self._is_one_of_a_group(row)):
+            run = list(group)
+            marks = skills and not all(row.bullet for row in run)
+            yield from (replace(r, cells=(f"*{r.cells[0]}",)) if marks and r.starred else r for r in run)
+
+    def _is_one_of_a_group(self, row: Row) -> bool:
+        label = row.cells[0][: limits.NAME].rstrip("0123456789:- ") if len(row.cells) == 1 else ""
+        return bool(label and (meaning := self._words.meaning(label)) and meaning.is_grouped)
 
     def _spread(self, row: Row) -> Row:
         """A table may be laid out with spaces alone: `STR PER END` over `5 7 4`."""

@@ -52,6 +52,8 @@ class Row:
     rule: bool = False
     # Of a heading: 1 for `#` to 6, and more for bold type.
     depth: int = 0
+    # Its bullet is an asterisk, which may also mark a skill.
+    starred: bool = False
 
     @property
     def where(self) -> str:
@@ -119,4 +121,11 @@ def _row(line: int, text: str, loud: bool) -> Row | None:
     cells = [tidy(cell) for cell in re.split(r"[|\t]", text.removeprefix("|"))]
     while cells and not cells[-1]:
         cells.pop()
-    return Row(line, tuple(cells), heading and bool(cells), bool(lead[2]), depth=depth)
+    return Row(
+        line,
+        tuple(cells),
+        heading and bool(cells),
+        bool(lead[2]),
+        depth=depth,
+        starred=(lead[2] or "").startswith("*"),
+    )

@@ -128,3 +128,9 @@ def test_one_cell_may_hold_all_the_skills():
     for file in (json.dumps(row), f"{','.join(row)}\n{','.join(map(json.dumps, row.values()))}"):
         sheet = sheet_of(file, FALLOUT)
         assert (sheet["skills"], sheet["tags"]) == ({"smallGuns": 3, "sneak": 2}, ["smallGuns"])
+
+
+@pytest.mark.parametrize(("bullet", "tags"), [("", ["smallGuns"]), ("* ", None), ("- ", None)])
+def test_an_asterisk_is_a_tag_mark_only_among_skills_that_have_no_bullets(bullet, tags):
+    sheet = typed(f"Skills:\n* Small Guns 3\n{bullet}Sneak 2\n{bullet}Repair 1\n")
+    assert (sheet.get("tags"), sheet["skills"]) == (tags, {"repair": 1, "smallGuns": 3, "sneak": 2})
