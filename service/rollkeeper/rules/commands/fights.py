@@ -9,6 +9,7 @@ from rollkeeper.rules.commands.effects import EffectEnded
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.event import OpenEvent
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.workload import MOST_STEPS_SET_UP
 from rollkeeper.rules.state.game import Game, Phase, Status
 
 
@@ -67,6 +68,7 @@ def open_fight(play: Play[Any], initiator: str | None) -> None:
         message = "A fight needs active combatants on at least two sides. `join` more, or reveal one."
         raise Refusal(Code.AGAINST_THE_RULES, message)
     play.record(FightStarted(fight=play.game.fight + 1))
+    play.expect_turns(MOST_STEPS_SET_UP)
     play.ruleset.start(play, initiator)
 
 
@@ -105,11 +107,14 @@ def settle(play: Play[Any]) -> None:
         game = play.game
         awaited = ruleset.awaited(game)
         if not awaited:
+            play.expect_turns()
             turns.advance(play)
         elif game.turn and _loses_turn(game, game.turn):
+            play.expect_turns()
             turns.finish_turn(play)
         # With everyone away, skipping would never stop.
         elif all(game[n].away for n in awaited) and any(c.active and not c.away for c in game.combatants):
+            play.expect_turns()
             ruleset.lapse(play, turns.SkipCause.AWAY)
         else:
             return
@@ -121,6 +126,7 @@ def _place_newcomers(play: Play[Any]) -> None:
         placed = set(play.game.order)
         for combatant in play.game.combatants:
             if combatant.name not in placed and combatant.takes_turns:
+                play.expect_turns()
                 play.ruleset.place(play, combatant.name)
 
 

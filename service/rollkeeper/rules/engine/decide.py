@@ -9,13 +9,14 @@ from rollkeeper.rules.commands import clock, fights, undo
 from rollkeeper.rules.commands.corrections import Overridden
 from rollkeeper.rules.commands.hosting import Open
 from rollkeeper.rules.dice.source import Dice, WrongDice
+from rollkeeper.rules.engine import workload
 from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.engine.command import ActorCommand, Command, Override, Sender
 from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.engine.play import Draw, Play, Recall
 from rollkeeper.rules.engine.ruleset import Encounter, Ruleset
 from rollkeeper.rules.perks.peeking import require_no_new_leak
-from rollkeeper.rules.state.game import Game
+from rollkeeper.rules.state.game import Game, Phase
 from rollkeeper.rules.state.register import Register, Seat
 
 
@@ -54,10 +55,12 @@ def decide(
     """Play one command from a seat, or from the host if there is none. Raises `Refusal`."""
     ruleset, before = encounter.ruleset, encounter.game
     play = begin(encounter, command, seat, dice, now, recall)
-    play.replaying = replaying
+    play.replaying, play.unweighed = replaying, not replaying
     try:
         carry_out(play, command)
         if play.game is not before or play.undoable or play.restarts_clock:
+            if not isinstance(command, ActorCommand):
+                _require_room_to_play(play, before)
             fights.settle(play)
             clock.wind(play, before, command)
     except Refusal as refusal:
@@ -89,6 +92,14 @@ def carry_out(play: Play[Any], command: Command) -> None:
     catalogue(play.ruleset).handlers[command.key](play, command)
     if play.register.secrets and not (play.ruleset.has("veiled_perks") or play.draws or play.replaying):
         require_no_new_leak(play, register, game)
+
+
+def _require_room_to_play(play: Play[Any], before: Game[Any]) -> None:
+    """The GM cannot make a fight so heavy that a turn would be refused, and can always lighten one."""
+    if play.unweighed and play.game.phase is Phase.FIGHTING:
+        steps = play.ruleset.workload(play.game)
+        if steps > workload.MOST_STEPS_SET_UP and steps > play.ruleset.workload(before):
+            raise workload.too_many_turns()
 
 
 def _authorise(play: Play[Any], command: Command) -> None:

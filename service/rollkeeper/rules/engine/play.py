@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.dice.source import Dice
+from rollkeeper.rules.engine import workload
 from rollkeeper.rules.engine.event import Event
-from rollkeeper.rules.state.game import Game
+from rollkeeper.rules.state.game import Game, Phase
 from rollkeeper.rules.state.modifiers import Modifier
 from rollkeeper.rules.state.register import Register, RegisterEvent, Seat
 
@@ -40,6 +41,8 @@ class Play(Generic[G]):
     undoable: bool
     # The command is in a ledger already. A refusal that a released version gained later must let it pass.
     replaying: bool = False
+    # Its work has yet to be judged. A replay's never is, and nor is a trial's, which does none.
+    unweighed: bool = False
     restarts_clock: bool = False
     events: list[Event] = field(default_factory=list)
     draws: list[Draw] = field(default_factory=list)
@@ -63,9 +66,22 @@ class Play(Generic[G]):
 
     def roll(self, sides: int, by: str | None) -> int:
         """Draw one die for a combatant. Nothing may be refused after this."""
+        if self.unweighed and self.undoable:
+            self.expect_turns()
         face = self.source.roll(sides)
         self.draws.append(Draw(sides, face, by))
         return face
+
+    def expect(self, steps: Callable[[], int]) -> None:
+        """Refuse a command whose own work could pass the limit."""
+        if self.unweighed and len(self.events) + steps() > workload.MOST_STEPS:
+            raise workload.too_much()
+
+    def expect_turns(self, most: int = workload.MOST_STEPS) -> None:
+        """Refuse to let turns pass if they could take more steps than that."""
+        if self.unweighed and self.game.phase is Phase.FIGHTING and self.ruleset.workload(self.game) > most:
+            raise workload.too_many_turns()
+        self.unweighed = False
 
     def dice(self, by: str | None) -> Dice:
         return _DiceOf(self, by)

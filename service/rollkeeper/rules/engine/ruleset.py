@@ -11,6 +11,7 @@ from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.switches import SharedSwitches
+from rollkeeper.rules.engine.workload import of_turns
 from rollkeeper.rules.party import experience
 from rollkeeper.rules.party.hooks import Handling
 from rollkeeper.rules.perks.perk import PerkCatalogue
@@ -91,6 +92,9 @@ class Ruleset:
     tidy: Callable[[Play[Any]], None] = _nothing
     # Called after every change that leaves no fight under way, the end of one included.
     at_rest: Callable[[Play[Any]], None] = _nothing
+
+    # The most steps that the turns of a fight could take before it next waits for someone.
+    workload: Callable[[Any], int] = of_turns
 
     handling: Handling = field(default_factory=Handling)
     # Hands out the experience for a fight that has ended.

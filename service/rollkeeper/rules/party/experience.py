@@ -41,8 +41,8 @@ class XpEarned(Event):
     """What the GM awarded it for."""
 
     def apply(self, game: Game[Any]) -> Game[Any]:
-        for name in self.beaten:
-            game = game.changing(name, paid_for=True)
+        for beaten in (c for c in game.combatants if not c.paid_for and c.name in self.beaten):
+            game = game.with_combatant(beaten.but(paid_for=True))
         earned = min(limits.XP, (game[self.name].sheet.xp_earned or 0) + self.xp.total)
         return game.changing_sheet(self.name, xp_earned=earned or None)
 

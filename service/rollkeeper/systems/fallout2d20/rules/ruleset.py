@@ -4,7 +4,7 @@ from rollkeeper.rules.commands.turns import EndTurn
 from rollkeeper.rules.engine.ruleset import Ruleset, lazy
 from rollkeeper.rules.engine.switches import SHARED_V1
 from rollkeeper.rules.state.game import Status
-from rollkeeper.systems.fallout2d20.rules import overrides
+from rollkeeper.systems.fallout2d20.rules import overrides, workload
 from rollkeeper.systems.fallout2d20.rules.care import first_aid, items, repairs, rest
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.sheet import BLANK_SHEETS, Options, Sheet
@@ -111,6 +111,7 @@ FALLOUT_2D20 = Ruleset(
     fight_ended=rounds.fight_ended,
     tidy=rounds.tidy,
     at_rest=rounds.at_rest,
+    workload=workload.of_turns,
     handling=HANDLING,
     words=lazy(f"{_PACKAGE}.words"),
     display=lazy(f"{_PACKAGE}.display:DISPLAY"),

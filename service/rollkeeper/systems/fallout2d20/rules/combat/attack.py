@@ -8,7 +8,7 @@ from rollkeeper.rules.dice import combat
 from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.state.modifiers import Term, Working, at_least_zero, working
-from rollkeeper.systems.fallout2d20.rules import numbers
+from rollkeeper.systems.fallout2d20.rules import numbers, workload
 from rollkeeper.systems.fallout2d20.rules.character.skills import MELEE_SKILLS
 from rollkeeper.systems.fallout2d20.rules.checks import points, skill_tests
 from rollkeeper.systems.fallout2d20.rules.checks.points import ApUse
@@ -85,6 +85,7 @@ def declare(play: Play[Fight], command: Attack) -> Attempt:
     reach = "melee" if weapon and weapon.skill in MELEE_SKILLS and not command.throw else "ranged"
     penalty = actions.take_major(play, command.actor, ActionKind.ATTACK, reach).penalty
     attempt = targeting.size_up(play.game, command, penalty, command.pause and play.ruleset.has("perks"))
+    play.expect(lambda: workload.of_attack(play.game, attempt))
     if targeting.parried(attempt):
         points.spend_ap(play, attempt.target, numbers.AP_TO_PARRY, ApUse.DEFENSE, "A parry", "parry")
     payer = paying.attacker(play.game, attempt)

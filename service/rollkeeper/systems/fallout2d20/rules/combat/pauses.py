@@ -13,7 +13,7 @@ from rollkeeper.rules.engine.event import Event, Glimpsed, OpenEvent
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.perks.perk import PerkNames
 from rollkeeper.rules.perks.using import at_hand, choose, usable
-from rollkeeper.systems.fallout2d20.rules import numbers
+from rollkeeper.systems.fallout2d20.rules import numbers, workload
 from rollkeeper.systems.fallout2d20.rules.character.weapons import Rating
 from rollkeeper.systems.fallout2d20.rules.checks import points, skill_tests
 from rollkeeper.systems.fallout2d20.rules.checks.points import LuckUse
@@ -200,6 +200,7 @@ def resume(play: Play[Fight], command: Resume) -> None:
         ammo = attempt.extra_ammo if command.extra_ammo is None else command.extra_ammo
         ap = attempt.extra_damage if command.extra_damage is None else command.extra_damage
         attempt = targeting.with_extras(play.game, attempt, ammo, ap, shots=0)
+    play.expect(lambda: workload.of_attack(play.game, attempt))
     play.record(PauseEnded(actor=attempt.actor))
     if attempt.damage:
         hits.land(play, attempt)
@@ -211,6 +212,7 @@ def resume(play: Play[Fight], command: Resume) -> None:
 
 def finish(play: Play[Fight], attempt: Attempt) -> None:
     """End the attack as if it had never been paused. No Luck is spent."""
+    play.expect(lambda: workload.of_attack(play.game, attempt))
     play.record(PauseEnded(actor=attempt.actor))
     if attempt.damage:
         hits.land(play, attack.reroll_blanks(play, attempt))

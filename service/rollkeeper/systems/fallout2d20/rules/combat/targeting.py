@@ -15,7 +15,7 @@ from rollkeeper.rules.perks.situation import Situation, situation
 from rollkeeper.rules.perks.using import usable
 from rollkeeper.rules.state.game import allied
 from rollkeeper.rules.state.modifiers import Term, bonuses, working
-from rollkeeper.systems.fallout2d20.rules import numbers
+from rollkeeper.systems.fallout2d20.rules import numbers, workload
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.skills import MELEE_SKILLS, Attribute, Skill
@@ -23,7 +23,7 @@ from rollkeeper.systems.fallout2d20.rules.character.weapons import Rating, Weapo
 from rollkeeper.systems.fallout2d20.rules.checks import skill_tests
 from rollkeeper.systems.fallout2d20.rules.checks.rolls import RerollSource
 from rollkeeper.systems.fallout2d20.rules.checks.skill_tests import Effort
-from rollkeeper.systems.fallout2d20.rules.combat import hits, injuries
+from rollkeeper.systems.fallout2d20.rules.combat import injuries
 from rollkeeper.systems.fallout2d20.rules.fight import Attempt, Fight, kinds_of, plain_ammo_a_shot, pool_of
 from rollkeeper.systems.fallout2d20.rules.perks import attacks, paying, triggers
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import LATE_STATS, WEAPON_STATS
@@ -309,16 +309,7 @@ def _burst_targets(
 
 def _require_within_limits(game: Fight, attempt: Attempt) -> None:
     """The worst case is refused up front, since nothing can be once the dice show it."""
-    weapon = attempt.weapon
-    dice = working(*attempt.dice).total + sum(
-        max(0, t.value) for t in attempt.perk_terms_for("damageDice", "meleeBonus")
-    )
-    dice += weapon.fire_rate * attempt.dice_a_shot + numbers.MOST_AP_ON_DAMAGE
-    each = 1 + max(0, dice) * bool(attempt.effect("spread"))
-    victims = [(victim, each) for victim in hits.victims(game, attempt)]
-    victims += [(victim, 1) for victim in hits.next_in_burst(game, attempt)]
-    if attempt.perk_terms_for("arc", "extraTargets"):
-        victims += [(victim, 2) for victim in hits.next_in_line(game, attempt)]
+    dice, victims = workload.most_dice(attempt), workload.most_hits(game, attempt)
     triggered = (
         triggers.most_dice(attacks.of_attacker(game, attempt), "hit", "critical") if attempt.words else 0
     )

@@ -9,8 +9,10 @@ from rollkeeper.rules.dice import combat
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.event import OpenEvent
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.workload import weighted
 from rollkeeper.rules.party.hazards import Targets, victims
 from rollkeeper.rules.state.modifiers import Term, working
+from rollkeeper.systems.fallout2d20.rules import workload
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.weapons import CombatDice, DamageType, Rating
 from rollkeeper.systems.fallout2d20.rules.checks.rolls import DamageRoll
@@ -57,6 +59,7 @@ def hazard(play: Play[Fight], command: Hazard) -> None:
     if command.location:
         for victim in struck:
             injuries.require_location(victim, command.location)
+    play.expect(lambda: weighted(play.game, sum(map(workload.of_blow, struck))))
     faces = tuple(play.roll(combat.SIDES, None) for _ in range(command.dice))
     dice = working(Term(code="hazard", value=command.dice))
     rolled = DamageRoll(dice=dice, vicious=command.vicious).showing(faces)

@@ -12,7 +12,7 @@ from rollkeeper.rules.perks.perk import PerkNames
 from rollkeeper.rules.perks.situation import situation
 from rollkeeper.rules.perks.using import at_hand, choose, usable
 from rollkeeper.rules.state.modifiers import Term, bonuses
-from rollkeeper.systems.fallout2d20.rules import numbers
+from rollkeeper.systems.fallout2d20.rules import numbers, workload
 from rollkeeper.systems.fallout2d20.rules.character.skills import Attribute, Skill
 from rollkeeper.systems.fallout2d20.rules.checks import skill_tests
 from rollkeeper.systems.fallout2d20.rules.checks.points import ApUse
@@ -239,6 +239,7 @@ def use_perk(play: Play[Fight], command: UsePerk) -> None:
         raise Refusal(Code.NOTHING_TO_DO, message, "perk")
     payer = Payer(actor.name, usable(play.game, actor, [perk.name]))
     paying.require_affordable(play.game, payer)
+    play.expect(lambda: workload.of_using(play.game, [each.rule for each in perks.waiting_for("use")]))
     triggers.set_off(play, perks, "use", payer=payer)
 
 
