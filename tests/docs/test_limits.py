@@ -5,9 +5,7 @@ from pathlib import Path
 
 from rollkeeper.base import limits
 from rollkeeper.base.documents import _MOST_YAML_VALUES
-from rollkeeper.referee.read.checkpoints import _MOST_LEDGERS, _MOST_WAITING_FOR_ONE
 from rollkeeper.referee.read.questions import _MOST_CANDIDATES
-from rollkeeper.referee.workers import _MOST_FROM_ONE, _MOST_WAITING
 from rollkeeper.rules.commands.disputes import _OPEN_FOR_A_PLAYER
 from rollkeeper.rules.dice.notation.modifiers import _LARGEST_NUMBER
 from rollkeeper.rules.dice.notation.pool import REPEATS
@@ -27,7 +25,11 @@ ROWS = {
     "a WebSocket message": ["BODY_BYTES"],
     "operations at once": ["OPERATIONS_A_SOCKET"],
     "how far a subscriber": ["ENTRIES_BEHIND"],
-    "odds, imports": [_MOST_WAITING, _MOST_FROM_ONE],
+    "slow questions": ["QUESTIONS_FROM_ONE", "QUESTIONS_FROM_ONE_IN_A_CROWD", "QUESTIONS_WAITING"],
+    "bytes that": ["VISITOR_BYTES", "VISITOR_DAYS"],
+    "how full Redis": ["FULL_PERCENT_FOR_NEW_TABLES"],
+    "subscriptions": ["FOLLOWERS_FROM_ONE"],
+    "of those, to the webhooks": ["DELIVERIES_FOR_ONE"],
     "YAML": ["BODY_BYTES", _MOST_YAML_VALUES],
     "an imported post": [MOST_CHARACTERS],
     "`resolve`": ["RESOLVED_STEPS", "RESOLVED_EVENTS", "RESOLVED_SECONDS"],
@@ -46,7 +48,6 @@ ROWS = {
     "a ledger's bytes": ["LEDGER_BYTES", "LEDGER_BYTES_AN_ENTRY"],
     "the copies": ["COPIED_BYTES"],
     "a free roll": ["ROLL_BYTES"],
-    "explanations and": [_MOST_WAITING_FOR_ONE, _MOST_LEDGERS],
     "cost": ["GRAPHQL_COST"],
     "overlap": ["GRAPHQL_OVERLAP"],
     "entries": ["ENTRIES"],

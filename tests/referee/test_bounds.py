@@ -4,7 +4,7 @@ import asyncio
 import math
 import socket
 import threading
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
 from itertools import pairwise
 
 import pytest
@@ -23,7 +23,6 @@ from rollkeeper.referee import Caller, CommandParams, CreationParams, EntryView,
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.notify import discord
 from rollkeeper.referee.settings import Settings
-from rollkeeper.referee.workers import Workers
 from rollkeeper.rules.registry import read_setup
 from rollkeeper.store.connection import Connection
 from rollkeeper.store.keys import keys_of
@@ -308,15 +307,6 @@ async def test_a_crowds_post_is_written_off_the_event_loop(redis_url, monkeypatc
         assert codes(await table.ask("post")) == []
     assert seen
     assert threading.current_thread() not in seen
-
-
-@in_a_loop
-async def test_one_address_cannot_fill_the_queue_for_odds():
-    with closing(Workers()) as workers:
-        asked = [workers.run(address, abs, -1) for address in ["greedy"] * 40 + ["other"]]
-        answers = await asyncio.gather(*asked, return_exceptions=True)
-        assert [getattr(each, "code", each) for each in answers] == [1] * 16 + ["RATE_LIMITED"] * 24 + [1]
-        assert await workers.run("greedy", abs, -1) == 1
 
 
 def test_an_export_that_lacks_an_entry_is_refused_by_name(api, redis_url):

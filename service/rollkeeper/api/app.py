@@ -10,13 +10,14 @@ from starlette.routing import Route, WebSocketRoute
 from rollkeeper.api import health, pages, problems, rest
 from rollkeeper.api.body_limit import BodyLimit
 from rollkeeper.api.graphql.view import GraphQLView
+from rollkeeper.api.visitors import Visitors
 from rollkeeper.base.refusal import Refusal
 from rollkeeper.referee import Referee
 
 
 def application(referee: Referee) -> Starlette:
     graphql = GraphQLView(referee)
-    middleware = [Middleware(BodyLimit)]
+    middleware = [Middleware(Visitors, referee), Middleware(BodyLimit)]
     if origins := referee.settings.cors_origins:
         cors = Middleware(
             CORSMiddleware,

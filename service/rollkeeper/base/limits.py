@@ -81,10 +81,12 @@ CLIENT_DATA = 4_000
 # Of one encounter, or of one client.
 WEBHOOKS = 5
 WEBHOOK_ADDRESS = 2_000
-WEBHOOK_SECONDS = 10
+WEBHOOK_SECONDS = 15
 DELIVERIES_AT_ONCE = 256
 # Of those, to one host and port, or to one webhook of a client's.
 DELIVERIES_TO_ONE = 64
+# To the webhooks that one visitor added. Those that were slow last time are counted apart.
+DELIVERIES_FOR_ONE = 100
 
 # The largest whole number that every JSON reader keeps exactly.
 SAFE_INTEGER = 2**53 - 1
@@ -92,6 +94,14 @@ SAFE_INTEGER = 2**53 - 1
 COMMANDS_A_SECOND = 50
 READ_COST_A_MINUTE = 3_000_000
 ENCOUNTERS_AN_HOUR = 60
+VISITOR_BYTES = 256 << 20
+VISITOR_DAYS = 30
+FULL_PERCENT_FOR_NEW_TABLES = 80
+FOLLOWERS_FROM_ONE = 1_000
+# Slow questions on one replica. Once that many wait, each visitor may have fewer.
+QUESTIONS_WAITING = 32
+QUESTIONS_FROM_ONE = 16
+QUESTIONS_FROM_ONE_IN_A_CROWD = 2
 
 # How many combatants' actions one answer holds, and how many sets of defaults are tried for one action.
 ACTORS_OFFERED = 6

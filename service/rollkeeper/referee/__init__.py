@@ -6,7 +6,7 @@ These names are all that the API may use: `Referee`, what it takes, and what it 
 from rollkeeper.referee.access import Caller
 from rollkeeper.referee.facade import Referee
 from rollkeeper.referee.notify.managing import WebhookList
-from rollkeeper.referee.pace import Pace
+from rollkeeper.referee.pace import Pace, visitors_pace
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.posting import entries_between, post_of
 from rollkeeper.referee.read.questions import SheetParams
@@ -39,4 +39,5 @@ __all__ = [
     "post_of",
     "rules_applied",
     "unquoted",
+    "visitors_pace",
 ]

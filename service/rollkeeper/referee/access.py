@@ -11,6 +11,7 @@ from typing import NamedTuple
 from rollkeeper.base.model import Json
 from rollkeeper.base.names import find, lookup
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.base.sharing import Visitor, visitor
 from rollkeeper.ledger.entry import ENCOUNTER_ID, canonical
 from rollkeeper.ledger.receipt import base32
 from rollkeeper.rules.state.register import Seat
@@ -40,8 +41,12 @@ class Identity:
 
 
 async def identify(caller: Caller, known: clients.Clients) -> Identity:
+    """From here on, a client key's work is counted as its user's, and not as its address's."""
     if caller.bearer and caller.bearer.startswith(clients.PREFIX):
         if name := await known.name_of(caller.bearer):
+            # A user whom the request has already named stays, unless this names another.
+            if caller.as_user or not (visitor.get().client == name and visitor.get().user):
+                visitor.set(Visitor(client=name, user=caller.as_user or "", seat=caller.as_seat or ""))
             return Identity(caller, name)
         raise Refusal(Code.BAD_TOKEN, "That client key is unknown or revoked. Ask the host for another.")
     if caller.bearer is not None and not _TOKEN.fullmatch(caller.bearer):

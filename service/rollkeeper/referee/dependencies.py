@@ -8,6 +8,7 @@ from rollkeeper.base.reading import shown
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.signing import Keyring
 from rollkeeper.ledger.writer import Writer
+from rollkeeper.referee.budget import Budget
 from rollkeeper.referee.clocks import SteadyClock
 from rollkeeper.referee.settings import Settings
 from rollkeeper.store.clients import Clients
@@ -35,6 +36,7 @@ class Dependencies:
         self.encounters = Encounters(connection)
         self.maintenance = Maintenance(connection)
         self.hints = Hints(connection)
+        self.budget = Budget(self.hints, settings.rate_limit)
         self.deliveries = Deliveries(connection)
         self.clients = Clients(connection)
 

@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger.fairness import Fairness
 from rollkeeper.referee import client_data
-from rollkeeper.referee.access import Caller
+from rollkeeper.referee.access import Caller, identify
 from rollkeeper.referee.admin import delete_for, put_keys_in_service
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.follow.subscriptions import Subscriptions
@@ -75,6 +75,11 @@ class Referee:
     async def store_has_room(self) -> bool:
         """Refuses unless the store answers, and takes writes or is only full."""
         return await has_room(self._deps.connection)
+
+    async def count_as_user(self, key: str, user: str) -> None:
+        """Unless it is no client's key, which the request itself will be refused for if that matters."""
+        with suppress(Refusal):
+            await identify(Caller(key, as_user=user), self._deps.clients)
 
     # Writing
 

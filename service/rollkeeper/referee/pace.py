@@ -1,23 +1,20 @@
-"""Long work, cut into slices or put in a thread, so that other tables are served meanwhile."""
+"""Long work, cut into slices so that other tables are served meanwhile."""
 
 import asyncio
 import math
 import time
-from collections.abc import Callable
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from rollkeeper.base.sharing import Places, Visitor, visitor
 from rollkeeper.store.games import LARGE
 from rollkeeper.store.record import Record
-
-T = TypeVar("T")
 
 # Combatants, beyond which one command can take long.
 CROWD = 50
 
 _SLICE_SECONDS = 0.005
 _REST_SECONDS = 0.02
-_TURNS: WeakValueDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakValueDictionary()
+_TURNS: WeakValueDictionary[asyncio.AbstractEventLoop, Places] = WeakValueDictionary()
 
 
 class OutOfTime(Exception):
@@ -51,20 +48,24 @@ class Pace:
             # Another request needs several passes of the event loop. After a slice that ran long, rest, so
             # that it can finish without waiting for such a slice at every pass.
             rest = _REST_SECONDS if over > _REST_SECONDS else 0
-            # Its own branches go one at a time, and then all long work does, however much of it there is.
+            # Its own branches go one at a time, and then all long work does, with visitors taking turns.
             async with self._waiting:
                 while self.due():
-                    async with _TURNS.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+                    async with _TURNS.setdefault(asyncio.get_running_loop(), Places(1)).taken():
                         await asyncio.sleep(rest)
 
     def _rested(self) -> None:
         self._ends = None
 
 
+# Each lasts as long as its slice does, or as long as someone waits in it.
+_PACES: WeakValueDictionary[Visitor, Pace] = WeakValueDictionary()
+
+
+def visitors_pace() -> Pace:
+    """One for all of the current visitor's short work, since enough of that is long."""
+    return _PACES.get(who := visitor.get()) or _PACES.setdefault(who, Pace())
+
+
 def is_heavy(record: Record) -> bool:
     return record.packed.size > LARGE or len(record.encounter.game.combatants) > CROWD
-
-
-async def in_a_thread_if(long: bool, work: Callable[[], T]) -> T:
-    """For pure work that cannot pause. The interpreter shares its time between a thread and the loop."""
-    return await asyncio.to_thread(work) if long else work()

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import (
     AfterValidator,
     BeforeValidator,
+    ByteSize,
     Field,
     IPvAnyNetwork,
     SecretStr,
@@ -17,6 +18,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.store.private import DEFAULT_MEMORY
 
 
 def _listed(value: object) -> object:
@@ -47,6 +49,8 @@ class Settings(BaseSettings):
     metrics_port: Annotated[int, Field(ge=1, le=65535)] | None = None
     data_dir: Path = Field(default_factory=_default_data_dir)
     redis_url: SecretStr | None = None
+    # Of the private Redis.
+    redis_memory: Annotated[ByteSize, Field(ge=8 << 20)] = ByteSize(DEFAULT_MEMORY)
     wait_replicas: Annotated[int, Field(ge=0, le=16)] = 0
 
     secret: SecretStr | None = None

@@ -5,42 +5,45 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from multiprocessing.connection import wait
 from typing import TypeVar
 
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.base.sharing import Places
+from rollkeeper.referee.waiting import WaitingList
 
 T = TypeVar("T")
 
 _PROCESSES = 2
-_MOST_WAITING = 32
-# So that no one address can keep the rest out.
-_MOST_FROM_ONE = 16
 
 
 class Workers:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
-        self._waiting: Counter[str] = Counter()
+        self._waiting, self._places = WaitingList(), Places(_PROCESSES)
 
     async def run(self, address: str, work: Callable[..., T], *arguments: object) -> T:
-        """In another process, for pure work that is bounded but cannot pause."""
-        if self._waiting.total() >= _MOST_WAITING or self._waiting[address] >= _MOST_FROM_ONE:
-            raise Refusal(Code.RATE_LIMITED, "Too many slow questions are waiting. Try again shortly.")
+        """In another process, for pure work that is bounded but cannot pause. Visitors take turns."""
+        with self._waiting.joined():
+            async with self._places.taken():
+                answer = asyncio.create_task(self._in_a_process(work, *arguments))
+                try:
+                    return await asyncio.shield(answer)
+                finally:
+                    # A process cannot be stopped, so one who hangs up keeps their place until it is done.
+                    await asyncio.gather(answer, return_exceptions=True)
+
+    async def _in_a_process(self, work: Callable[..., T], *arguments: object) -> T:
         pool = self._pool = self._pool or ProcessPoolExecutor(
             _PROCESSES, multiprocessing.get_context("spawn"), initializer=_start_worker
         )
-        self._waiting[address] += 1
         try:
             return await asyncio.get_running_loop().run_in_executor(pool, work, *arguments)
         except BrokenExecutor:
             self._pool = None
             raise Refusal(Code.UNAVAILABLE, "The worker for that question stopped. Try again.") from None
-        finally:
-            self._waiting -= Counter([address])
 
     def close(self) -> None:
         if self._pool:

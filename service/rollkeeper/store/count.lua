@@ -1,8 +1,6 @@
 #!lua
--- Count one more use in a window that starts with the first, and return the count.
+-- Add to a count in a window of seconds that starts with the first addition, and return the count.
 
-local count = redis.call('INCR', KEYS[1])
-if count == 1 then
-  redis.call('EXPIRE', KEYS[1], ARGV[1])
-end
+local count = redis.call('INCRBY', KEYS[1], ARGV[2])
+redis.call('EXPIRE', KEYS[1], ARGV[1], 'NX')
 return count

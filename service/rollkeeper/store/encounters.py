@@ -1,6 +1,5 @@
 """Encounters in Redis: loading one, appending to it, and reading its ledger."""
 
-import asyncio
 import re
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
@@ -11,6 +10,7 @@ import orjson
 
 from rollkeeper.base import limits, metrics
 from rollkeeper.base.model import Json
+from rollkeeper.base.sharing import in_a_thread_if
 from rollkeeper.ledger.entry import ENCOUNTER_ID, canonical, kind_of
 from rollkeeper.ledger.waits import Wait
 from rollkeeper.rules.commands.clock import due_at
@@ -62,7 +62,7 @@ class Encounters:
             return None, {}
         if len(found) > 1:
             read = partial(read_record, *found[1:], earlier=record.packed if record else NOTHING_PACKED)
-            record = await asyncio.to_thread(read) if is_large(found[4]) else read()
+            record = await in_a_thread_if(is_large(found[4]), read)
             self.cache.put(record, len(found[2]) + record.secrets_size)
         answers = zip(requests, found[0], strict=True)
         return record, {request: Answer.read(answer) for request, answer in answers if answer}
@@ -93,11 +93,8 @@ class Encounters:
             fields["anchor"] = f"{record.head.time} {changeset.anchor}"
         games, packed = {}, record.packed
         for version in filter(changeset.games.__contains__, record.header.games):
-            game, large = (
-                changeset.games[version],
-                packed.size + record.ledger_size - base.ledger_size > LARGE,
-            )
-            packed = await asyncio.to_thread(pack_game, game, packed) if large else pack_game(game, packed)
+            large = packed.size + record.ledger_size - base.ledger_size > LARGE
+            packed = await in_a_thread_if(large, partial(pack_game, changeset.games[version], packed))
             games[version] = packed.data
         rates = changeset.commands if rate_limit else {}
         plan = {

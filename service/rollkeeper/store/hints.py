@@ -2,10 +2,14 @@
 
 from typing import NamedTuple
 
+from rollkeeper.base import limits
+from rollkeeper.rules.commands.clock import due_at
 from rollkeeper.store import keys
 from rollkeeper.store.connection import Connection, Script
+from rollkeeper.store.record import Record
 
-_COUNT = Script("count")
+_COUNT, _BEAT = Script("count"), Script("beat")
+_OUTAGES_KEPT = 100
 
 
 class Deadline(NamedTuple):
@@ -16,6 +20,13 @@ class Deadline(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.encounter} {self.at}"
+
+
+class Outage(NamedTuple):
+    """A time in which no command could be written."""
+
+    start: int
+    end: int
 
 
 class Hints:
@@ -34,6 +45,32 @@ class Hints:
             Deadline(encounter, int(at)) for encounter, at in (member.decode().split() for member in found)
         ]
 
+    async def any_deadline(self) -> bool:
+        return bool(await self._connection.call("EXISTS", keys.DEADLINES))
+
+    async def beat(self, now: int, shortest_outage: int | None) -> list[Outage]:
+        """Note that commands can be written. A longer time since any replica last did was an outage."""
+        arguments = (now, -1 if shortest_outage is None else shortest_outage, _OUTAGES_KEPT)
+        found = await self._connection.read(_BEAT, (keys.OUTAGES,), arguments)
+        return [Outage(*map(int, outage.split())) for outage in found]
+
+    async def note_hindrance(self, record: Record, now: int) -> None:
+        """Its table could not play just now, through no choice of its own, so its turn begins again."""
+        if due_at(game := record.encounter.game) is not None:
+            turn = game.options.turn_seconds * 1000
+            await self._connection.call("SET", keys.hindered(record.id), now + turn, "PX", turn)
+
+    async def hindered_until(self, encounter: str) -> int:
+        return int(await self._connection.call("GET", keys.hindered(encounter)) or 0)
+
+    async def count_stored(self, account: str, size: int) -> int:
+        """How many bytes it has stored in its current window, these included."""
+        window = limits.VISITOR_DAYS * 24 * 3600
+        return int(await self._connection.read(_COUNT, (keys.stored_by(account),), (window, size)))
+
+    async def stored_by(self, account: str) -> int:
+        return int(await self._connection.call("GET", keys.stored_by(account)) or 0)
+
     async def add_client_encounter(self, client: str, encounter: str) -> None:
         await self._connection.call("ZADD", keys.encounters_of_client(client), 0, encounter)
 
@@ -49,7 +86,7 @@ class Hints:
 
     async def count_creation(self, address: str) -> int:
         """How many encounters this address has asked for in its current hour, this one included."""
-        return int(await self._connection.read(_COUNT, (keys.address_rate(address),), (3600,)))
+        return int(await self._connection.read(_COUNT, (keys.address_rate(address),), (3600, 1)))
 
     async def seconds_until_next_hour(self, address: str) -> int:
         """When that count starts again, rounded up."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 # What spans encounters lies outside any tag.
 DEADLINES = "rk:deadlines"
+OUTAGES = "rk:outages"
 CLIENTS = "rk:clients"
 REVOKED_CLIENTS = "rk:clients:revoked"
 KEYS_IN_SERVICE = "rk:signers"
@@ -56,6 +57,14 @@ def lease(encounter: str, webhook: str) -> str:
 
 def address_rate(address: str) -> str:
     return f"rk:rate:{address}"
+
+
+def stored_by(account: str) -> str:
+    return f"rk:stored:{account}"
+
+
+def hindered(encounter: str) -> str:
+    return f"rk:{{{encounter}}}:hindered"
 
 
 def attachments_of_client(client: str) -> str:

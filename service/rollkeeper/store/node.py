@@ -1,8 +1,10 @@
 """One Redis server: a bounded pool of connections to it, and a quick no while it is silent."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
+from socket import gaierror
 from typing import Any
 
 from redis.asyncio import Connection as Socket
@@ -18,6 +20,12 @@ from rollkeeper.store.pipeline import Pipeline
 CONNECTIONS = 32
 TIMEOUT_SECONDS = 2.0
 _PROBE_SECONDS = 0.2
+
+# When connecting times out during a look-up, uvloop drops the look-up's future, and logs its later failure
+# as a bug. The time-out has been reported already.
+logging.getLogger("asyncio").addFilter(
+    lambda record: not (record.exc_info and isinstance(record.exc_info[1], gaierror))
+)
 
 
 class Node:

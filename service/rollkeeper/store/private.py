@@ -26,6 +26,8 @@ from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.store import aof
 from rollkeeper.store.signals import StopSignals
 
+DEFAULT_MEMORY = 1 << 30
+
 _LONGEST_SOCKET_PATH = 100
 _PATIENCE_SECONDS = 30
 _WATCH_SECONDS = 0.5
@@ -70,12 +72,12 @@ def url_of(folder: Path) -> str:
 
 
 @contextmanager
-def private_redis(folder: Path) -> Iterator[str]:
+def private_redis(folder: Path, memory: int = DEFAULT_MEMORY) -> Iterator[str]:
     """Run one until the block ends, and start it again if it dies. Yields its URL."""
     with (folder / "serve.lock").open("a") as ours, (folder / "redis.lock").open("a") as its:
         if not _locked(ours):
             raise FolderInUse(folder)
-        server = _Server(folder.resolve(), its)
+        server = _Server(folder.resolve(), its, memory)
         with StopSignals() as signals:
             try:
                 server.stop_orphan()
@@ -100,7 +102,8 @@ def _locked(file: IO[str]) -> bool:
 
 
 class _Server:
-    def __init__(self, folder: Path, lock: IO[str]) -> None:
+    def __init__(self, folder: Path, lock: IO[str], memory: int) -> None:
+        self._memory = memory
         self._folder, self._lock, self._program = folder, lock, find_server()
         self._socket = socket_in(folder)
         self._client = Redis(
@@ -174,6 +177,7 @@ class _Server:
             "appendonly": "yes",
             "appendfsync": "always",
             "aof-load-truncated": "no",
+            "maxmemory": self._memory,
             "maxmemory-policy": "noeviction",
             "save": "",
         }

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from enum import StrEnum
+from typing import Annotated
 
 from pydantic import TypeAdapter
 
 from rollkeeper.base.model import Model
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.switches import ADDED
 from rollkeeper.store.attachments import Attachments
 
 _NAME = "webhooks"
@@ -37,6 +39,8 @@ class Webhook(Model):
     stopped: bool = False
     # Failures before this time no longer hold a delivery back.
     resumed_at: int = 0
+    # The digest of the visitor whose share of the deliveries it uses.
+    added_by: Annotated[str | None, ADDED] = None
 
 
 _BY_ID = TypeAdapter(dict[str, Webhook])

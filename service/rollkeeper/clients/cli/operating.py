@@ -32,7 +32,7 @@ def store_url(settings: Settings) -> Iterator[str]:
     if settings.redis_url:
         yield settings.redis_url.get_secret_value()
         return
-    with private_redis(data_folder(settings)) as url:
+    with private_redis(data_folder(settings), settings.redis_memory) as url:
         yield url
 
 

@@ -1,6 +1,7 @@
 """Bringing one webhook up to the head of one ledger, under a lease: in order, and at least once."""
 
 import random
+import time
 from contextlib import suppress
 
 from rollkeeper.base.model import Json
@@ -23,8 +24,8 @@ FIRST_RETRY_MS = 2_000
 LONGEST_RETRY_MS = _HOUR_MS
 LONGEST_RETRY_AFTER_MS = 24 * _HOUR_MS
 GIVING_UP_DAYS = 5
-# After these it gives its place to others.
-_ENTRIES_A_TURN = 20
+# After this it begins no further message, and gives its place to others.
+TURN_SECONDS = 2
 
 
 class _Interrupted(Exception):
@@ -56,6 +57,8 @@ class _Turn:
     def __init__(self, sender: Sender, spectator: Reader, delivery: Delivery, lease: Lease) -> None:
         self._sender, self._spectator, self._delivery, self._lease = sender, spectator, delivery, lease
         self._deps = spectator.deps
+        self._ends = time.monotonic() + TURN_SECONDS
+        self._moved = False
 
     async def run(self, cursor: DeliveryCursor) -> int | None:
         """When to look again, if ever."""
@@ -68,14 +71,17 @@ class _Turn:
             if retry and now < retry.next_at:
                 return retry.next_at
             self._cursor = cursor.but(retry=retry)
-            for _ in range(_ENTRIES_A_TURN):
-                if (self._cursor.seq, self._cursor.hash) == (self._spectator.seq, self._spectator.hash):
-                    return await self._remind(webhook)
+            while (self._cursor.seq, self._cursor.hash) != (self._spectator.seq, self._spectator.hash):
+                self._yield_if_late()
                 await self._next_entry(webhook)
-            return self._deps.now()
+            return await self._remind(webhook)
         except _Interrupted as interrupted:
             again: int | None = interrupted.args[0]
             return again
+
+    def _yield_if_late(self) -> None:
+        if self._moved and time.monotonic() > self._ends:
+            raise _Interrupted(self._deps.now())
 
     async def _next_entry(self, webhook: Webhook) -> None:
         reader, cursor = self._spectator, self._cursor
@@ -86,6 +92,7 @@ class _Turn:
         entry, wait = found
         view = EntryView(reader, reader.sight.entry(entry))
         for message in (await FORMATS[webhook.format].about_entry(view, wait))[cursor.sent :]:
+            self._yield_if_late()
             await self._send(message)
             await self._move(self._cursor.but(sent=self._cursor.sent + 1, retry=None))
         await self._move(_past(self._cursor, entry))
@@ -147,7 +154,7 @@ class _Turn:
     async def _move(self, cursor: DeliveryCursor) -> None:
         if not await self._lease.move(cursor):
             raise _Interrupted(self._deps.now())
-        self._cursor = cursor
+        self._cursor, self._moved = cursor, True
 
 
 def next_retry(earlier: Retry | None, failure: Failure, now: int) -> Retry:

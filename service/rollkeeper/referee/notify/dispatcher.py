@@ -6,14 +6,18 @@ encounters are also looked at after any gap in the announcements, and now and th
 
 import asyncio
 import logging
+import time
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
+
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Refusal
+from rollkeeper.base.sharing import Places
 from rollkeeper.referee.background import every, listen
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.referee.notify.catching_up import catch_up
+from rollkeeper.referee.notify.catching_up import TURN_SECONDS, catch_up
 from rollkeeper.referee.notify.sender import Sender
 from rollkeeper.store import keys
 from rollkeeper.store.attachments import Attachments
@@ -24,6 +28,7 @@ POLL_SECONDS = 0.25
 SWEEP_SECONDS = 900
 _REST_SECONDS = 2
 _LONGEST_REST_SECONDS = 15
+_SLOW_ONES_KNOWN = 50_000
 
 log = logging.getLogger(__name__)
 
@@ -36,8 +41,9 @@ class Dispatcher:
         self._news, self._gap = asyncio.Event(), asyncio.Event()
         # Those under way here, and whether each has had news since it last looked.
         self._working: dict[Delivery, bool] = {}
-        self._places = asyncio.Semaphore(limits.DELIVERIES_AT_ONCE)
-        self._shares: WeakValueDictionary[bytes | str, asyncio.Semaphore] = WeakValueDictionary()
+        self._places = Places(limits.DELIVERIES_AT_ONCE, limits.DELIVERIES_TO_ONE)
+        self._shares: WeakValueDictionary[tuple[str, bool], asyncio.Semaphore] = WeakValueDictionary()
+        self._slow: LRUCache[Delivery, bool] = LRUCache(_SLOW_ONES_KNOWN)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as self._tasks:
@@ -94,9 +100,7 @@ class Dispatcher:
         rest = _REST_SECONDS
         while self._working[delivery]:
             try:
-                async with await self._share_of(delivery), self._places:
-                    self._working[delivery] = False
-                    await catch_up(self._deps, self._sender, delivery)
+                await self._catch_up_in_turn(delivery)
             except Refusal:
                 # It is kept here, since a Redis that is full or away cannot be asked to schedule it.
                 self._working[delivery] = True
@@ -107,9 +111,22 @@ class Dispatcher:
                 log.exception("A webhook's delivery failed", extra={"encounter": delivery.encounter})
         del self._working[delivery]
 
-    async def _share_of(self, delivery: Delivery) -> asyncio.Semaphore:
-        """The places that its receiver may take. A client's webhook has one id in every encounter."""
+    async def _catch_up_in_turn(self, delivery: Delivery) -> None:
+        """It takes one of its owner's places, and then one of its receiver's."""
         held = await Webhooks(Attachments.of_encounter(self._deps.connection, delivery.encounter)).all()
-        webhook = held.get(delivery.webhook)
-        receiver = self._sender.credentials.address_of(webhook).netloc if webhook else delivery.webhook
-        return self._shares.setdefault(receiver, asyncio.Semaphore(limits.DELIVERIES_TO_ONE))
+        # A client's webhook has one id in every encounter.
+        owner: str = delivery.webhook
+        receiver: bytes | str = delivery.webhook
+        if webhook := held.get(delivery.webhook):
+            owner = webhook.added_by or delivery.encounter
+            receiver = self._sender.credentials.address_of(webhook).netloc
+        # Slow ones queue apart, so that they do not hold up another table at the same address.
+        share = self._shares.setdefault(
+            (owner, delivery in self._slow), asyncio.Semaphore(limits.DELIVERIES_FOR_ONE)
+        )
+        async with share, self._places.taken(receiver):
+            self._working[delivery], began = False, time.monotonic()
+            await catch_up(self._deps, self._sender, delivery)
+        self._slow.pop(delivery, None)
+        if time.monotonic() - began > TURN_SECONDS:
+            self._slow[delivery] = True

@@ -9,6 +9,7 @@ import httpx
 
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.base.sharing import visitor
 from rollkeeper.referee.access import Caller, identify, owns
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.notify import discord
@@ -68,6 +69,7 @@ class WebhookList:
             format=written_in,
             nonce=secrets.token_hex(12),
             resumed_at=self._deps.now(),
+            added_by=visitor.get().digest,
         )
 
         def add(webhooks: dict[str, Webhook]) -> None:

@@ -6,9 +6,7 @@ same entries are open. It is in memory, so nothing in Redis can make it claim a 
 
 import asyncio
 import time
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from hashlib import sha256
 from operator import attrgetter
 from typing import Any, Generic, Protocol, TypeVar
@@ -17,15 +15,13 @@ from weakref import WeakValueDictionary
 import orjson
 from cachetools import LRUCache
 
-from rollkeeper.base import limits
 from rollkeeper.base.model import Json
-from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.base.sharing import Places
 from rollkeeper.referee.pace import Pace
 from rollkeeper.referee.read.reader import Reader
+from rollkeeper.referee.waiting import WaitingList
 
 _TRUSTED_SECONDS = 24 * 3600
-_MOST_LEDGERS = 32
-_MOST_WAITING_FOR_ONE = 32
 _PAGES_AT_ONCE = 2
 # In bytes of memory, roughly.
 _BUDGET = 256 << 20
@@ -88,9 +84,9 @@ class Checkpoints:
     def __init__(self) -> None:
         self._held: LRUCache[Hashable, _Checkpoint[Any]] = LRUCache(_BUDGET, attrgetter("weight"))
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._waiting: Counter[str] = Counter()
+        self._waiting = WaitingList()
         # Taken a page at a time, so that a short ledger never waits for the whole of a long one.
-        self._turns = asyncio.Semaphore(_PAGES_AT_ONCE)
+        self._turns = Places(_PAGES_AT_ONCE)
 
     async def read_to(
         self, reader: Reader, seq: int, kind: Hashable, begin: Callable[[], S], exactly: bool = False
@@ -103,14 +99,14 @@ class Checkpoints:
         point: _Checkpoint[S] | None = self._held.get(key)
         if point and point.passed >= seq and await self._serves(point, reader, seq, exactly):
             return point.scan
-        with self._queued(reader.id, long=seq - (point.passed if point else 0) > limits.PAGE):
+        with self._waiting.joined():
             async with self._locks.setdefault(reader.id, asyncio.Lock()):
                 point = self._held.get(key)
                 if not (point and await self._serves(point, reader, seq, exactly)):
                     point = _Checkpoint(begin(), reader)
                 try:
                     while point.passed < seq:
-                        async with self._turns:
+                        async with self._turns.taken():
                             await point.read_a_page(reader, seq)
                         self._keep(key, point, reader)
                 finally:
@@ -128,19 +124,6 @@ class Checkpoints:
         point.weight = _OVERHEAD + point.passed * _MARK_BYTES + point.scan.weight(reader)
         if point.passed and point.weight <= _BUDGET:
             self._held[key] = point
-
-    @contextmanager
-    def _queued(self, encounter: str, long: bool) -> Iterator[None]:
-        waiting = self._waiting
-        if waiting[encounter] >= _MOST_WAITING_FOR_ONE:
-            raise Refusal(Code.RATE_LIMITED, "Too many are waiting to read this ledger. Try again shortly.")
-        if long and encounter not in waiting and len(waiting) >= _MOST_LEDGERS:
-            raise Refusal(Code.RATE_LIMITED, "Too many long ledgers are being read. Try again shortly.")
-        waiting[encounter] += 1
-        try:
-            yield
-        finally:
-            waiting -= Counter([encounter])
 
 
 def _withheld(reader: Reader) -> frozenset[int]:

@@ -6,8 +6,9 @@ from functools import partial
 
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.base.sharing import in_a_thread_if
 from rollkeeper.ledger.facets import Facet
-from rollkeeper.referee.pace import in_a_thread_if, is_heavy
+from rollkeeper.referee.pace import is_heavy
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.rules.engine.event import Event

@@ -9,13 +9,14 @@ from rollkeeper.base import limits
 from rollkeeper.base.model import Json
 from rollkeeper.base.names import UnknownName
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.base.sharing import in_a_thread_if
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.facets import Facet
 from rollkeeper.ledger.receipt import Receipt
 from rollkeeper.referee import client_data
 from rollkeeper.referee.access import Caller, Identity, identify, owns, seat_of
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.referee.pace import in_a_thread_if, is_heavy
+from rollkeeper.referee.pace import is_heavy
 from rollkeeper.rules.files.saved_party import saved_party
 from rollkeeper.rules.lines.help import CommandHelp, commands_of
 from rollkeeper.rules.lines.shorthand import full_name

@@ -13,16 +13,19 @@ from functools import partial
 
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.base.sharing import in_a_thread_if, visitor
+from rollkeeper.referee.budget import OverBudget
 from rollkeeper.referee.clocks import is_ahead, ledger_lead
 from rollkeeper.referee.dependencies import Dependencies, unknown_encounter
-from rollkeeper.referee.pace import in_a_thread_if, is_heavy
-from rollkeeper.referee.write.pending import PendingCommand, is_store_failure
+from rollkeeper.referee.pace import is_heavy, visitors_pace
+from rollkeeper.referee.write.pending import PendingCommand, Request, is_store_failure
 from rollkeeper.rules.commands.clock import due_at
 from rollkeeper.rules.commands.seats import RevokeSeat
 from rollkeeper.store.changeset import Answer, Changeset, EarlierGames
 from rollkeeper.store.encounters import Appended
 from rollkeeper.store.failures import StoreFull
 from rollkeeper.store.hints import Deadline
+from rollkeeper.store.memory import footprint
 from rollkeeper.store.record import Record
 
 # Rounds that settle no command.
@@ -93,11 +96,14 @@ class Batch:
         if not _same(pending.decided_on, changeset.record):
             pending.drop_decision()
             pending.request = None
+            visitor.set(pending.visitor)
+            await visitors_pace().pause()
             try:
                 request = pending.request = pending.authorise(changeset.record)
                 if request.key in changeset.requests:
                     # Sent twice at once. It waits to see what becomes of the first.
                     return
+                await self._admit(pending, request, changeset.record)
                 games = await self._earlier_games(changeset) if request.command.may_undo else None
                 own = Changeset(changeset.record, self._identity or changeset.record.header.identity, games)
                 now = self._deps.now()
@@ -105,6 +111,7 @@ class Batch:
                 deciding = partial(pending.decide, request, own, changeset.base.head.seq, now)
                 await in_a_thread_if(is_heavy(changeset.record), deciding)
                 pending.decision = own
+                self._charge(pending, footprint(own.record) - footprint(own.base))
             except Exception as error:
                 if isinstance(error, _GamesGone) or is_store_failure(error):
                     raise
@@ -113,6 +120,24 @@ class Batch:
             pending.decided_on = changeset.record
         if isinstance(pending.decision, Changeset):
             changeset.extend(pending.decision)
+
+    async def _admit(self, pending: PendingCommand, request: Request, record: Record) -> None:
+        """Only once, or the size of what it rolled on a stale state could get it refused."""
+        if pending.charged is not None or isinstance(request.command, RevokeSeat):
+            return
+        try:
+            await self._deps.budget.require_room(footprint(record))
+        except OverBudget:
+            seat, encounter = request.seat, record.encounter
+            if seat is None or encounter.register.played_by(seat, encounter.waiting_for):
+                await self._deps.hints.note_hindrance(record, self._deps.now())
+            raise
+
+    def _charge(self, pending: PendingCommand, size: int) -> None:
+        """As soon as it is decided, so that commands which are sent all at once count against each other."""
+        visitor.set(pending.visitor)
+        self._deps.budget.charge(size - (pending.charged or 0))
+        pending.charged = max(size, pending.charged or 0)
 
     async def _earlier_games(self, changeset: Changeset) -> EarlierGames:
         found = await self._deps.encounters.stored_games(self._encounter)
@@ -125,6 +150,7 @@ class Batch:
         allowed = [pending for pending in commands if isinstance(pending.decision, Changeset)]
         # A full store still takes revocations, which cannot outnumber the seats.
         revoking = [bool(p.request and isinstance(p.request.command, RevokeSeat)) for p in allowed]
+        unpacked = footprint(changeset.record)
         try:
             appended = await self._append(changeset, even_if_full=all(revoking))
         except Refusal as refusal:
@@ -141,6 +167,8 @@ class Batch:
         if appended is not Appended.YES:
             await self._prepare_retry(appended, allowed)
             return False
+        # The size of the game is known only now that it has been packed.
+        self._charge(allowed[-1], (allowed[-1].charged or 0) + footprint(changeset.record) - unpacked)
         for pending in allowed:
             pending.succeed(changeset.record)
         return True

@@ -6,6 +6,7 @@ from functools import partial
 
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.base.sharing import in_a_thread_if
 from rollkeeper.ledger.contents import Submission
 from rollkeeper.ledger.receipt import base32
 from rollkeeper.referee.access import (
@@ -18,7 +19,7 @@ from rollkeeper.referee.access import (
 )
 from rollkeeper.referee.client_data import encounter_bound_to, release
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.referee.pace import CROWD, in_a_thread_if
+from rollkeeper.referee.pace import CROWD
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.referee.requests import CreationParams, id_reused, short_digest, unquoted
 from rollkeeper.referee.write.entries import add_entries
@@ -27,6 +28,7 @@ from rollkeeper.rules.engine.decide import unopened
 from rollkeeper.rules.files.setup import Setup
 from rollkeeper.store.changeset import Answer, Changeset
 from rollkeeper.store.encounters import Appended
+from rollkeeper.store.memory import footprint
 from rollkeeper.store.record import Access, Header, Record
 
 _CREATION = "creation"
@@ -51,6 +53,7 @@ async def create(
             return await _reply_again(deps, record, identity, answer)
         if params.external_id is not None or params.request_id is not None:
             await deps.require_not_archived(encounter)
+        await deps.budget.require_room_to_open()
         opening = partial(_opening_entries, deps, setup, encounter, identity, params, redis)
         changeset = await in_a_thread_if(setup.opening.founders > CROWD, opening)
         changeset.requests[_CREATION] = Answer(1, changeset.record.head.seq, asked)
@@ -62,6 +65,7 @@ async def create(
             # After it is listed, so that a webhook which is being added meanwhile cannot miss it.
             await deps.deliveries.begin_for_client(identity.client, encounter)
         if await deps.encounters.append(changeset, None) is Appended.YES:
+            deps.budget.charge(footprint(changeset.record))
             gm = changeset.record.encounter.register.seats[0]
             return await reply(Reader(deps, changeset.record, identity, gm), changeset.entries)
         # Taken at once, before a write to another shard of a Cluster replaces it.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.base.sharing import visitor
 from rollkeeper.ledger.contents import Submission
 from rollkeeper.referee.access import Caller, Identity, owns, seat_of, seat_reissued_by, successor_nonce
 from rollkeeper.referee.dependencies import Dependencies
@@ -67,7 +68,10 @@ class PendingCommand:
         # Stands in for a missing request id, so that a write sent twice over a dropped connection lands once.
         self._own_key = secrets.token_hex(12)
         self._result: asyncio.Future[Stored] = asyncio.get_running_loop().create_future()
+        self.visitor = visitor.get()
         self.request: Request | None = None
+        # The bytes that its visitor was charged for it, once the budget has let it in.
+        self.charged: int | None = None
         # Its entries, or why it has none. Neither counts until the store agrees with `decided_on`.
         self.decision: Changeset | Exception | None = None
         self.decided_on: Record | None = None

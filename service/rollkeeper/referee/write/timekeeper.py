@@ -6,8 +6,10 @@ from collections.abc import Awaitable
 
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.background import every
+from rollkeeper.referee.budget import OverBudget
 from rollkeeper.referee.clocks import is_ahead, ledger_lead
 from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.referee.write.pulse import BEAT_SECONDS, Pulse
 from rollkeeper.referee.write.queue import CommandQueue
 from rollkeeper.rules.commands.clock import Lapse, due_at
 from rollkeeper.store.failures import DamagedLedger
@@ -29,9 +31,14 @@ class Timekeeper:
         self._deps = deps
         self._queue = queue
         self._polled_at = 0
+        self._pulse = Pulse(deps)
 
     async def run(self) -> None:
-        await asyncio.gather(every(POLL_SECONDS, self.poll), every(REPAIR_SECONDS, self.repair))
+        await asyncio.gather(
+            every(POLL_SECONDS, self.poll),
+            every(BEAT_SECONDS, self._pulse.beat),
+            every(REPAIR_SECONDS, self.repair),
+        )
 
     async def poll(self) -> None:
         now = self._deps.now()
@@ -39,7 +46,11 @@ class Timekeeper:
             # The clock has been put back, so the hints that it wrote are too late.
             await self.repair()
         self._polled_at = now
-        for hint in await self._deps.hints.deadlines_due(now, _AT_ONCE):
+        hints = await self._deps.hints.deadlines_due(now, _AT_ONCE)
+        if hints:
+            # So that an outage which has only just ended is known before any turn lapses.
+            await self._pulse.beat()
+        for hint in hints:
             await self._logging_failure(hint.encounter, self._lapse_if_due(hint))
 
     async def repair(self) -> None:
@@ -55,7 +66,7 @@ class Timekeeper:
             try:
                 record = (await self._queue.send_as_host(hint.encounter, Lapse())).reader.record
             except Refusal as refusal:
-                if refusal.code is Code.NOTHING_TO_DO:
+                if refusal.code is Code.NOTHING_TO_DO or isinstance(refusal, OverBudget):
                     return
                 if refusal.code is not Code.LIMIT_EXCEEDED and not isinstance(refusal, DamagedLedger):
                     raise
@@ -79,7 +90,11 @@ class Timekeeper:
             due = due_at(record.encounter.game)
         except Refusal:
             return None
-        return due and due - await ledger_lead(self._deps.encounters, record, self._deps.now())
+        if due is None:
+            return None
+        due -= await ledger_lead(self._deps.encounters, record, self._deps.now())
+        due = self._pulse.postponed(due, record.encounter.game.options.turn_seconds * 1000)
+        return max(due, await self._deps.hints.hindered_until(record.id))
 
     @staticmethod
     async def _logging_failure(encounter: str, work: Awaitable[None]) -> None:
