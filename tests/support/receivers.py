@@ -1,9 +1,13 @@
 """A webhook's receiver, on loopback."""
 
 import json
+import math
+import re
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
+from urllib.parse import parse_qs, urlsplit
 
 from tests.support.servers import eventually
 
@@ -22,7 +26,7 @@ class Received(NamedTuple):
 
 
 class Receiver:
-    """`answer` is given each request's JSON, and returns a status and headers. It may block."""
+    """`answer` is given each request's JSON, and returns a status, headers and any body. It may block."""
 
     def __init__(self, tls=None):
         self.attempts, self.answer = [], lambda _: (200, {})
@@ -31,13 +35,14 @@ class Receiver:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["content-length"]))
-                status, headers = receiver.answer(json.loads(body))
+                status, headers, *told = receiver.respond(self.path, json.loads(body))
                 given = {name.lower(): value for name, value in self.headers.items()}
                 receiver.attempts.append(Received(self.path, given, body, status))
                 self.send_response(status)
                 for name, value in headers.items():
                     self.send_header(name, value)
                 self.end_headers()
+                self.wfile.writelines(told)
 
             def log_message(self, *_):
                 pass
@@ -57,6 +62,9 @@ class Receiver:
     def __exit__(self, *_):
         self._server.shutdown()
         self._server.server_close()
+
+    def respond(self, path, message):
+        return self.answer(message)
 
     def fail(self, status, **headers):
         self.answer = lambda _: (status, {name.replace("_", "-"): value for name, value in headers.items()})
@@ -88,6 +96,50 @@ class Receiver:
             lambda: awaited in ((d["encounterId"], d["seq"]) for d in self.data_of("entry.added")), seconds
         )
         return seq
+
+
+class DiscordChannel(Receiver):
+    """Discord's Execute Webhook, from its documentation of that, of versions, rate limits and error codes."""
+
+    def __init__(self):
+        super().__init__()
+        self.forum, self.threads, self.filtered = False, {"7"}, []
+        # So many posts in so many seconds, by `clock`.
+        self.rate, self.clock = (1_000, 2), time.time
+        # A limit that it shares with others, of which no header gives warning.
+        self.busy_until = 0
+        self._used, self._reset = 0, 0
+
+    def respond(self, path, message):
+        address, now, (most, seconds) = urlsplit(path), self.clock(), self.rate
+        version = int(re.fullmatch(r"/api(?:/v(\d+))?/webhooks/42/to-ken", address.path)[1] or 6)
+        if now >= self._reset:
+            self._used, self._reset = 0, now + seconds
+        self._used += 1
+        headers = {
+            "X-RateLimit-Limit": str(most),
+            "X-RateLimit-Remaining": str(max(0, most - self._used)),
+            "X-RateLimit-Reset-After": f"{self._reset - now:.3f}",
+        }
+        if (wait := max(self.busy_until, self._reset if self._used > most else 0) - now) > 0:
+            return 429, headers | {"Retry-After": str(math.ceil(wait if version >= 8 else wait * 1000))}
+        if error := self._error_in(parse_qs(address.query).get("thread_id", [None])[0], message):
+            return 400, headers, json.dumps({"message": "Discord's own words"} | error).encode()
+        status, more, *told = self.answer(message)
+        return status, headers | more, *told
+
+    def _error_in(self, thread, message):
+        if thread is None and self.forum:
+            return {"code": 220001}
+        if thread and not thread.isdecimal():
+            return {"code": 50035, "errors": {"thread_id": {"_errors": []}}}
+        if thread and thread not in self.threads:
+            return {"code": 10003}
+        return {"code": 200000} if any(word in message["content"] for word in self.filtered) else None
+
+    @property
+    def posts(self):
+        return [attempt.json["content"] for attempt in self.attempts if attempt.status == 200]
 
 
 WEBHOOK = "id host format failing stopped lastFailure { time reason }"

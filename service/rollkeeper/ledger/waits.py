@@ -1,6 +1,6 @@
 """Whom each entry left the fight waiting for. No ledger says so, and it cannot be told without the rules.
 
-Anyone may see all of it: it is the `waitingFor` and the `deadline` of the state.
+Anyone may see all of it: it is the `waitingFor`, the `deadline` and the `seats` of the state.
 """
 
 from rollkeeper.base.model import Model
@@ -17,9 +17,24 @@ class Wait(Model):
     still: bool = False
     # Whose time the entry found had run out.
     late: tuple[str, ...] = ()
+    # The ids of the seats that took over someone who is awaited.
+    seats: tuple[int, ...] = ()
 
 
 def wait_after(outcome: Outcome) -> Wait | None:
+    wait, seats = _change_of_turn(outcome), _taking_over(outcome)
+    return (wait or Wait()).but(seats=seats) if seats else wait
+
+
+def _taking_over(outcome: Outcome) -> tuple[int, ...]:
+    before, after = outcome.before.register, outcome.after.register
+    if after.seats == before.seats or not (awaited := outcome.after.waiting_for):
+        return ()
+    played = {seat.id: set(before.played_by(seat, awaited)) for seat in before.seats}
+    return tuple(s.id for s in after.seats if set(after.played_by(s, awaited)) - played.get(s.id, set()))
+
+
+def _change_of_turn(outcome: Outcome) -> Wait | None:
     before, after = outcome.before.game, outcome.after.game
     if after is before:
         return None

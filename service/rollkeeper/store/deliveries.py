@@ -5,17 +5,19 @@ The ledger is the queue. The schedule lies outside any encounter's slot, so it i
 
 import secrets
 from collections.abc import AsyncIterator
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from rollkeeper.base import limits
 from rollkeeper.base.model import Model
 from rollkeeper.ledger.entry import NO_HASH
+from rollkeeper.rules.engine.switches import ADDED
 from rollkeeper.store import keys
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.connection import Connection, Script
 from rollkeeper.store.record import Header
 from rollkeeper.store.webhooks import Webhooks
 
+# It outlasts one attempt, and is renewed before the next.
 LEASE_MS = (limits.WEBHOOK_SECONDS + 5) * 1000
 
 _LEASE = Script("lease")
@@ -48,6 +50,8 @@ class DeliveryCursor(Model):
     # The last deadline of which it has reminded.
     reminded: int | None = None
     retry: Retry | None = None
+    # The subject of a message whose text was refused, and whose fallback has yet to be delivered.
+    blocked: Annotated[str | None, ADDED] = None
 
 
 class Lease:
@@ -85,6 +89,13 @@ class Deliveries:
             head = Header.model_validate_json(header).head
             cursor = DeliveryCursor(seq=head.seq, hash=head.hash, time=head.time)
         await self._connection.call("HSETNX", place.cursors, delivery.webhook, cursor.model_dump_json())
+
+    async def take_over(self, delivery: Delivery, webhook: str) -> None:
+        """Begin where another webhook had got to, unless it has begun already."""
+        cursors = keys.keys_of(delivery.encounter).cursors
+        if held := await self._connection.call("HGET", cursors, webhook):
+            cursor = DeliveryCursor.model_validate_json(held).but(retry=None)
+            await self._connection.call("HSETNX", cursors, delivery.webhook, cursor.model_dump_json())
 
     async def begin_for_client(self, client: str, encounter: str) -> None:
         for webhook in await Webhooks(Attachments.of_client(self._connection, client)).all():

@@ -41,6 +41,8 @@ class Webhook(Model):
     resumed_at: int = 0
     # The digest of the visitor whose share of the deliveries it uses.
     added_by: Annotated[str | None, ADDED] = None
+    # Its receiver's rate limit allows nothing before this time, from any encounter.
+    paused_until: Annotated[int | None, ADDED] = None
 
 
 _BY_ID = TypeAdapter(dict[str, Webhook])

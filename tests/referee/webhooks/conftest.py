@@ -4,7 +4,7 @@ import pytest
 import redis
 
 from tests.support.operator import KEYS, Operator
-from tests.support.receivers import LOOPBACK, Receiver
+from tests.support.receivers import LOOPBACK, DiscordChannel, Receiver
 from tests.support.redises import RedisServer
 from tests.support.servers import local_redis
 from tests.support.watched import watching
@@ -42,4 +42,10 @@ def server(tmp_path):
 @pytest.fixture
 def receiver():
     with Receiver() as listening:
+        yield listening
+
+
+@pytest.fixture
+def channel():
+    with DiscordChannel() as listening:
         yield listening

@@ -95,7 +95,7 @@ def sent(by, address):
     sending = sender.Sender(Dependencies(Settings(), KEYRING, Connection("redis://127.0.0.1:1")), by)
     address = sending.credentials.encrypted(read_address(address))
     webhook = Webhook(id="1", address=address, host="", format="standard", nonce="n")
-    failure = asyncio.run(sending.send(webhook, sender.Message("subject", {"type": "webhook.test"})))
+    failure = asyncio.run(sending.send(webhook, sender.Message("subject", {"type": "webhook.test"}))).failure
     return failure and failure.reason
 
 

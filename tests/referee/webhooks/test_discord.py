@@ -41,7 +41,7 @@ def test_a_post_mentions_those_newly_awaited_who_gave_their_ids(table, receiver)
     posts = [posted(table, receiver, line) for line in lines]
     assert [post["allowed_mentions"]["users"] for post in posts] == [[MARA, KAI], [], [], [], [KAI], [MARA]]
     assert posts[-1]["content"] == table.query("post(format: discord)") + f"\n**Awaited:** <@{MARA}>"
-    assert receiver.attempts[0].path == "/api/webhooks/42/to-ken?thread_id=7&wait=true"
+    assert receiver.attempts[0].path == "/api/v10/webhooks/42/to-ken?thread_id=7&wait=true"
 
 
 def test_an_id_is_its_own_seats_and_can_be_taken_back(table, receiver):
@@ -58,11 +58,19 @@ def test_a_players_text_pings_nobody_and_a_long_roll_still_fits(table, receiver)
     assert "rk1-" in posted(table, receiver, HUGE_ROLL)["content"]
 
 
-def test_a_rejected_post_is_passed_over_and_a_deleted_webhook_stops(table, receiver):
-    receiver.answer = lambda message: (400 if "filtered" in message["content"] else 200, {})
-    table.send("roll 1d6 filtered")
-    posted(table, receiver, "roll 1d6")
-    assert [attempt.status for attempt in receiver.attempts] == [400, 200]
+def test_whoever_takes_over_an_awaited_character_is_mentioned(table, receiver):
+    lines = {
+        "start Leilani": [],
+        "assignSeat Kai Joe,Ghoul": [],
+        "assignSeat Kai Joe,Leilani": [KAI],
+        "assignSeat Noa Ghoul": [],
+        "revokeSeat Kai": [MARA],
+        "reissueSeat Kai": [KAI],
+    }
+    assert {line: posted(table, receiver, line)["allowed_mentions"]["users"] for line in lines} == lines
+
+
+def test_a_deleted_webhook_stops(table, receiver):
     receiver.fail(404)
     table.send("roll 1d6")
     eventually(lambda: webhooks_of(table)[0]["stopped"])
@@ -84,9 +92,3 @@ def test_a_number_that_is_no_snowflake_is_refused_since_it_would_spoil_whole_pos
 def test_discord_is_given_the_user_agent_that_it_asks_for(table, receiver):
     posted(table, receiver, "roll 1d6")
     assert re.fullmatch(r"DiscordBot \(\S+, [\d.]+\)", receiver.attempts[0].headers["user-agent"])
-
-
-def test_a_rejected_test_says_that_a_forum_channel_needs_a_thread(table, receiver):
-    receiver.fail(400)
-    tested = ask_of_webhooks(table, "testWebhook", id=webhooks_of(table)[0]["id"])["webhook"]
-    assert "?thread_id=" in tested["lastFailure"]["reason"]

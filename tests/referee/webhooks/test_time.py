@@ -70,9 +70,10 @@ async def test_the_gm_is_mentioned_in_place_of_a_revoked_seat(server, receiver):
     async with referee_on(server) as referee:
         table = await fighting(referee, receiver.discord_url)
         await referee.set_discord_id(await table.reader(), MARA)
+        await table.deliver()
         await table.send("revokeSeat Kai")
         await table.wait(40)
-    assert mentioned(receiver) == [MARA, MARA]
+    assert mentioned(receiver) == [KAI, MARA, MARA]
 
 
 @pytest.mark.parametrize(("since", "users"), [("roll 1d6", [KAI]), ("pass Joe", [])])

@@ -94,7 +94,7 @@ class _Turn:
         for message in (await FORMATS[webhook.format].about_entry(view, wait))[cursor.sent :]:
             self._yield_if_late()
             await self._send(message)
-            await self._move(self._cursor.but(sent=self._cursor.sent + 1, retry=None))
+            await self._move(self._cursor.but(sent=self._cursor.sent + 1, retry=None, blocked=None))
         await self._move(_past(self._cursor, entry))
 
     async def _last_in_common(self) -> Json:
@@ -120,27 +120,43 @@ class _Turn:
                 await FORMATS[webhook.format].reminder(self._spectator, deadline) if left > 0 else ()
             ):
                 await self._send(message)
-            await self._move(self._cursor.but(reminded=deadline, retry=None))
+            await self._move(self._cursor.but(reminded=deadline, retry=None, blocked=None))
         return None
 
     async def _send(self, message: Message) -> None:
         # Read afresh, so that nothing more goes to one that has been removed.
         webhook, holder = await self._webhook()
-        failure, kind = await self._sender.send(webhook, message), FORMATS[webhook.format]
+        now = self._deps.now()
+        if now < (until := webhook.paused_until or 0) <= now + LONGEST_RETRY_AFTER_MS:
+            raise _Interrupted(until)
+        if message.fallback and self._cursor.blocked == message.subject:
+            message = Message(message.subject, message.fallback)
+        failure, pause_ms = await self._sender.send(webhook, message)
+        now = self._deps.now()
+        if pause_ms:
+            await holder.note(webhook.id, paused_until=now + min(pause_ms, LONGEST_RETRY_AFTER_MS))
         if failure is None:
             if webhook.failing:
-                await holder.note(webhook.id, failing=False, recovered_at=self._deps.now())
-            return
+                await holder.note(webhook.id, failing=False, recovered_at=now)
+        elif failure.blocked and message.fallback:
+            await holder.note(webhook.id, failed_at=now, failure=failure.reason)
+            await self._move(self._cursor.but(blocked=message.subject))
+            await self._send(message)
+        else:
+            raise _Interrupted(await self._fail(webhook, holder, failure))
+
+    async def _fail(self, webhook: Webhook, holder: Webhooks, failure: Failure) -> int | None:
+        """When to try again, if ever."""
         now = self._deps.now()
         retry = next_retry(self._cursor.retry, failure, now)
         # A client's may have been delivering for other encounters meanwhile.
         failing_for = now - max(retry.first_at, webhook.recovered_at)
-        gone = kind.is_gone(failure) or failing_for > GIVING_UP_DAYS * 24 * _HOUR_MS
-        stopping = {"stopped": True} if gone else {}
+        stop = FORMATS[webhook.format].must_stop(failure) or failing_for > GIVING_UP_DAYS * 24 * _HOUR_MS
+        stopping = {"stopped": True} if stop else {}
         await holder.note(webhook.id, failed_at=now, failure=failure.reason, failing=True, **stopping)
-        if gone or not kind.is_unsendable(failure):
-            await self._move(self._cursor.but(retry=retry))
-            raise _Interrupted(None if gone else retry.next_at)
+        # Once it is mended, the message is tried whole again.
+        await self._move(self._cursor.but(retry=retry, blocked=None if stop else self._cursor.blocked))
+        return None if stop else retry.next_at
 
     async def _webhook(self) -> tuple[Webhook, Webhooks]:
         for holder in _holders(self._deps, self._spectator.record):

@@ -5,8 +5,10 @@ from collections.abc import Collection, Sequence
 
 import httpx
 
+from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.waits import Wait
+from rollkeeper.referee.notify import discord_api
 from rollkeeper.referee.notify.sender import Failure, Message
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.posting import post_of
@@ -16,7 +18,6 @@ from rollkeeper.views.words.events import sentences
 from rollkeeper.views.words.markup import MARKUPS, PostFormat
 from rollkeeper.views.words.sentence import listed
 
-_PATH = re.compile(r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?")
 _HOST = re.compile(r"(\w+\.)?discord(app)?\.(com|gg)")
 _USER = re.compile(r"(?:<@!?)?([1-9][0-9]{16,18})>?")
 # Discord rejects a whole post for one id that it cannot read.
@@ -31,7 +32,7 @@ _SUPPRESS_EMBEDS = 4
 
 
 def is_webhook(url: httpx.URL) -> bool:
-    found = bool(_PATH.fullmatch(url.path))
+    found = bool(discord_api.PATH.fullmatch(url.path))
     if not found and _HOST.fullmatch(url.host):
         message = (
             "That is not a webhook's address. In the channel's settings, open Integrations, "
@@ -41,19 +42,9 @@ def is_webhook(url: httpx.URL) -> bool:
     return found
 
 
-def confirming(url: httpx.URL) -> httpx.URL:
-    """Unless it is asked to wait, Discord reports no error for a message that it fails to save."""
-    return url.copy_set_param("wait", "true")
-
-
-def is_gone(failure: Failure) -> bool:
+def must_stop(failure: Failure) -> bool:
     """A deleted webhook gets a 404, and Discord bars an address that keeps trying one."""
-    return failure.status in (401, 404, 410)
-
-
-def is_unsendable(failure: Failure) -> bool:
-    """A message that Discord rejects, as for a filtered word, would hold up all the rest for ever."""
-    return failure.status == 400
+    return failure.status in (400, 401, 404, 410)
 
 
 async def user_of(reader: Reader) -> str | None:
@@ -78,9 +69,7 @@ async def set_user(reader: Reader, typed: str | None) -> None:
 
 async def about_entry(view: EntryView, wait: Wait) -> list[Message]:
     reader, seq = view.reader, view.entry["seq"]
-    # A post that comes late calls nobody who has acted since.
-    called = set() if wait.still else set(wait.awaited).intersection(reader.state().waiting_for)
-    users = await _users_playing(reader, called)
+    users = await _users_called(reader, wait)
     if not users and not sentences(view.events):
         return []
     mentions = _mentions(users)
@@ -90,7 +79,10 @@ async def about_entry(view: EntryView, wait: Wait) -> list[Message]:
         if refusal.code is not Code.LIMIT_EXCEEDED:
             raise
         text = f"**#{seq}** is too long to post here.\n**Receipt:** {view.receipt}"
-    return [_message(view.entry["hash"], f"{text}{mentions}", users)]
+    # It has no text of a player's. It links to the site as every post does, so it fails if they all would.
+    site = reader.deps.settings.public_url
+    notice = f"**#{seq}** was blocked by Discord. Read it at your table{f', on <{site}>' if site else ''}."
+    return [Message(view.entry["hash"], _body(f"{text}{mentions}", users), _body(notice + mentions, users))]
 
 
 async def reminder(reader: Reader, deadline: int) -> list[Message]:
@@ -99,19 +91,29 @@ async def reminder(reader: Reader, deadline: int) -> list[Message]:
     more = f" and {others} more" if (others := len(names[_MOST_NAMED:])) else ""
     who = MARKUPS[PostFormat.DISCORD].text(listed(names[:_MOST_NAMED]))
     # Discord shows such a time in each reader's own terms.
-    text = f"**Reminder:** the fight waits for {who}{more}. Time runs out <t:{deadline // 1000}:R>."
-    return [_message(f"{reader.id} {deadline}", text + _mentions(users), users)]
+    when = f"Time runs out <t:{deadline // 1000}:R>.{_mentions(users)}"
+    text = f"**Reminder:** the fight waits for {who}{more}. {when}"
+    return [Message(f"{reader.id} {deadline}", _body(text, users), _body(f"**Reminder:** {when}", users))]
 
 
 def trial(now: int) -> Message:
-    return _message(str(now), "Rollkeeper can post in this channel.", [])
+    return Message(str(now), _body("Rollkeeper can post in this channel.", []))
 
 
-async def _users_playing(reader: Reader, names: Collection[str]) -> list[str]:
+async def _users_called(reader: Reader, wait: Wait) -> list[str]:
+    """A post that comes late calls nobody who has acted since."""
+    if wait.awaited and not wait.still:
+        return await _users_playing(reader, set(wait.awaited).intersection(reader.state().waiting_for))
+    return await _users_playing(reader, reader.state().waiting_for, wait.seats) if wait.seats else []
+
+
+async def _users_playing(reader: Reader, names: Collection[str], among: Collection[int] = ()) -> list[str]:
+    """`among` keeps it to the seats with those ids."""
     if not names:
         return []
     register = reader.record.encounter.register
-    playing = (seat for seat in register.seats if register.played_by(seat, names))
+    seats = (seat for seat in register.seats if not among or seat.id in among)
+    playing = (seat for seat in seats if register.played_by(seat, names))
     given = await _attached(reader).all(_USER_OF)
     return list(dict.fromkeys(filter(None, (given.get(str(seat.id)) for seat in playing))))[:_MOST_MENTIONED]
 
@@ -124,6 +126,6 @@ def _mentions(users: Sequence[str]) -> str:
     return "\n**Awaited:** " + " ".join(f"<@{user}>" for user in users) if users else ""
 
 
-def _message(subject: str, content: str, users: Sequence[str]) -> Message:
+def _body(content: str, users: Sequence[str]) -> Json:
     allowed = {"parse": [], "users": users}
-    return Message(subject, {"content": content, "allowed_mentions": allowed, "flags": _SUPPRESS_EMBEDS})
+    return {"content": content, "allowed_mentions": allowed, "flags": _SUPPRESS_EMBEDS}

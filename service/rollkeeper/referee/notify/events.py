@@ -28,13 +28,8 @@ def trial(now: int) -> Message:
     return _message("webhook.test", str(now), now, {})
 
 
-def is_gone(failure: Failure) -> bool:
+def must_stop(failure: Failure) -> bool:
     return failure.status == 410
-
-
-def is_unsendable(_: Failure) -> bool:
-    """A receiver may be mended to take what it now refuses."""
-    return False
 
 
 def _events(view: EntryView, wait: Wait) -> Iterator[tuple[str, Json]]:

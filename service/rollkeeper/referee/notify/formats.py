@@ -18,11 +18,8 @@ class Format(Protocol):
 
     def trial(self, now: int) -> Message: ...
 
-    def is_gone(self, failure: Failure) -> bool:
-        """Whether the webhook must stop."""
-
-    def is_unsendable(self, failure: Failure) -> bool:
-        """Whether this one message must be passed over."""
+    def must_stop(self, failure: Failure) -> bool:
+        """Whether every later message would fail too, until somebody mends the webhook."""
 
 
 FORMATS: Mapping[WebhookFormat, Format] = {WebhookFormat.STANDARD: events, WebhookFormat.DISCORD: discord}

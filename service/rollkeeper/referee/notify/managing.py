@@ -12,7 +12,7 @@ from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.base.sharing import visitor
 from rollkeeper.referee.access import Caller, identify, owns
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.referee.notify import discord
+from rollkeeper.referee.notify import discord, discord_api
 from rollkeeper.referee.notify.addresses import needs_https, read_address
 from rollkeeper.referee.notify.formats import FORMATS
 from rollkeeper.referee.notify.sender import Sender
@@ -56,15 +56,16 @@ class WebhookList:
         return list((await self._held.all()).values())
 
     async def add(self, address: str, wanted: WebhookFormat | None) -> Added:
-        """The same address again gives the same webhook, and its secret."""
+        """The same address again gives the same webhook, and its secret.
+
+        A stopped Discord webhook that is given another thread is replaced, and what it held goes there.
+        """
         url, credentials = read_address(address), self._sender.credentials
         written_in = wanted or (WebhookFormat.DISCORD if discord.is_webhook(url) else WebhookFormat.STANDARD)
         await self._require_allowed(url)
         new = Webhook(
             id=credentials.id_for(f"{self._of_client} {self._name}", url),
-            address=credentials.encrypted(
-                discord.confirming(url) if written_in is WebhookFormat.DISCORD else url
-            ),
+            address=credentials.encrypted(url),
             host=url.host,
             format=written_in,
             nonce=secrets.token_hex(12),
@@ -72,28 +73,45 @@ class WebhookList:
             added_by=visitor.get().digest,
         )
 
+        stopped = (old for old in await self.all() if old.stopped and old.id != new.id)
+        replaced = next((old.id for old in stopped if self._differ_only_in_thread(old, new)), None)
+
         def add(webhooks: dict[str, Webhook]) -> None:
             webhooks[new.id] = new.but(nonce=webhooks.get(new.id, new).nonce)
-            if len(webhooks) > limits.WEBHOOKS:
+            if len(webhooks.keys() - {replaced}) > limits.WEBHOOKS:
                 message = f"There can be {limits.WEBHOOKS} webhooks at most. Remove one first."
                 raise Refusal(Code.LIMIT_EXCEEDED, message)
 
         added = (await self._held.change(add))[new.id]
-        await self._resume(added)
+        await self._resume(added, replaced)
+        if replaced:
+            await self._drop(replaced)
         return Added(added, credentials.secret_of(added))
 
     async def test(self, webhook_id: str) -> Webhook:
         """Send it one message now. If that arrives, what was held up is sent too."""
         webhook, now = await self._find(webhook_id), self._deps.now()
-        if failure := await self._sender.send(webhook, FORMATS[webhook.format].trial(now)):
-            await self._held.note(webhook.id, failed_at=now, failure=failure.reason, failing=True)
+        kind = FORMATS[webhook.format]
+        if failure := (await self._sender.send(webhook, kind.trial(now))).failure:
+            stopping = {"stopped": True} if kind.must_stop(failure) else {}
+            await self._held.note(webhook.id, failed_at=now, failure=failure.reason, failing=True, **stopping)
         elif webhook.failing or webhook.stopped:
-            await self._held.note(webhook.id, failing=False, stopped=False, resumed_at=self._deps.now())
+            await self._held.note(
+                webhook.id, failing=False, stopped=False, resumed_at=self._deps.now(), paused_until=None
+            )
             await self._resume(webhook)
         return await self._find(webhook_id)
 
     async def remove(self, webhook_id: str) -> None:
         await self._find(webhook_id)
+        await self._drop(webhook_id)
+
+    def _differ_only_in_thread(self, *webhooks: Webhook) -> bool:
+        return all(each.format is WebhookFormat.DISCORD for each in webhooks) and discord_api.is_same_webhook(
+            *map(self._sender.credentials.address_of, webhooks)
+        )
+
+    async def _drop(self, webhook_id: str) -> None:
         await self._held.change(lambda webhooks: webhooks.pop(webhook_id, None))
         async for delivery in self._deliveries(webhook_id):
             await self._deps.deliveries.end(delivery)
@@ -114,8 +132,10 @@ class WebhookList:
             if url.scheme == "http":
                 raise needs_https() from None
 
-    async def _resume(self, webhook: Webhook) -> None:
+    async def _resume(self, webhook: Webhook, replaced: str | None = None) -> None:
         async for delivery in self._deliveries(webhook.id):
+            if replaced:
+                await self._deps.deliveries.take_over(delivery, replaced)
             await self._deps.deliveries.begin(delivery)
             # Not scheduled, since a turn that is under way would write over that as it ends.
             await self._deps.deliveries.announce(delivery.encounter)

@@ -10,7 +10,6 @@ from datetime import UTC
 from email.utils import parsedate_to_datetime
 from functools import cache
 from http.client import responses
-from importlib.metadata import version
 from typing import NamedTuple
 
 import httpx
@@ -20,6 +19,7 @@ from rollkeeper.base import limits, metrics
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Refusal
 from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.referee.notify import discord_api
 from rollkeeper.referee.notify.addresses import IP, Guard
 from rollkeeper.referee.notify.credentials import Credentials
 from rollkeeper.referee.requests import short_digest
@@ -27,14 +27,7 @@ from rollkeeper.store.webhooks import Webhook, WebhookFormat
 
 # For each of a name's addresses, so that one that is dead leaves time for the next.
 _CONNECT_SECONDS = 4
-_AGENTS = {
-    WebhookFormat.STANDARD: "Rollkeeper",
-    # Discord may block a request whose agent has any other form.
-    WebhookFormat.DISCORD: f"DiscordBot (rollkeeper, {version('rollkeeper')})",
-}
-_REJECTED_BY_DISCORD = (
-    "A word may be filtered. For a forum channel, the address must end in ?thread_id= and the id of a post."
-)
+_LONGEST_REPLY = 16_384
 
 log = logging.getLogger(__name__)
 
@@ -43,13 +36,29 @@ class Message(NamedTuple):
     # What it is about. Its id is made from this, so that is the same at every retry.
     subject: str
     body: Json
+    # What to send in its place if its text is blocked.
+    fallback: Json | None = None
 
 
 class Failure(NamedTuple):
-    # In our own words. Nothing that a receiver sent is shown to anyone.
+    # In our own words. No text that a receiver sent is shown to anyone.
     reason: str
     status: int | None = None
     retry_after_ms: int = 0
+    # Whether it was the message's text that was refused.
+    blocked: bool = False
+
+
+class Attempt(NamedTuple):
+    failure: Failure | None = None
+    # For how long the receiver has asked to be sent nothing more.
+    pause_ms: int = 0
+
+
+class _Reply(NamedTuple):
+    response: httpx.Response
+    # Empty but for a 400.
+    body: bytes
 
 
 class Sender:
@@ -58,30 +67,43 @@ class Sender:
         self.guard = guard or Guard(deps.settings.webhook_networks)
         self.credentials = Credentials(deps.keyring.secret)
 
-    async def send(self, webhook: Webhook, message: Message) -> Failure | None:
+    async def send(self, webhook: Webhook, message: Message) -> Attempt:
         body, message_id = orjson.dumps(message.body), f"msg_{short_digest(webhook.nonce, message.subject)}"
-        headers = {"content-type": "application/json", "user-agent": _AGENTS[webhook.format]}
+        url, to_discord = self.credentials.address_of(webhook), webhook.format is WebhookFormat.DISCORD
+        agent = discord_api.USER_AGENT if to_discord else "Rollkeeper"
+        headers = {"content-type": "application/json", "user-agent": agent}
         headers |= self.credentials.headers(webhook, message_id, self._now(), body)
-        failure = await self._attempt(self.credentials.address_of(webhook), headers, body)
-        metrics.DELIVERIES.labels("failed" if failure else "delivered").inc()
-        if failure and failure.status == 400 and webhook.format is WebhookFormat.DISCORD:
-            return failure._replace(reason=f"{failure.reason} {_REJECTED_BY_DISCORD}")
-        return failure
+        reply = await self._request(discord_api.endpoint(url) if to_discord else url, headers, body)
+        if isinstance(reply, Failure):
+            attempt = Attempt(reply)
+        else:
+            attempt = (
+                self._as_discord_means(reply) if to_discord else Attempt(self._failure_in(reply.response))
+            )
+        metrics.DELIVERIES.labels("failed" if attempt.failure else "delivered").inc()
+        return attempt
 
-    async def _attempt(self, url: httpx.URL, headers: dict[str, str], body: bytes) -> Failure | None:
+    async def _request(self, url: httpx.URL, headers: dict[str, str], body: bytes) -> _Reply | Failure:
         try:
             async with asyncio.timeout(limits.WEBHOOK_SECONDS):
                 *first, last = await self.guard.addresses_of(url)
                 for ip in first:
                     with suppress(httpx.ConnectError, httpx.ConnectTimeout):
-                        return self._failure_in(await _post(url, ip, headers, body))
-                return self._failure_in(await _post(url, last, headers, body))
+                        return await _post(url, ip, headers, body)
+                return await _post(url, last, headers, body)
         except Refusal as refusal:
             return Failure(refusal.message)
         except TimeoutError:
             return Failure(f"It did not answer within {limits.WEBHOOK_SECONDS} seconds.")
         except (httpx.HTTPError, OSError) as error:
             return Failure(_in_words(error))
+
+    def _as_discord_means(self, reply: _Reply) -> Attempt:
+        failure = self._failure_in(reply.response)
+        if failure and failure.status == 400:
+            rejection = discord_api.Rejection.read(reply.body)
+            failure = Failure(f"{failure.reason} {rejection.advice}", 400, blocked=rejection.is_of_the_text)
+        return Attempt(failure, _wait_in(discord_api.pause_in(reply.response), self._now()))
 
     def _failure_in(self, response: httpx.Response) -> Failure | None:
         if response.is_success:
@@ -92,10 +114,10 @@ class Sender:
         return Failure(reason, status, _wait_in(response.headers.get("retry-after", ""), self._now()))
 
 
-async def _post(url: httpx.URL, ip: IP, headers: dict[str, str], body: bytes) -> httpx.Response:
+async def _post(url: httpx.URL, ip: IP, headers: dict[str, str], body: bytes) -> _Reply:
     """To the very address that was checked, since a second look-up could give another.
 
-    A bare transport follows no redirect, uses no proxy and logs no address. The reply's body is not read.
+    A bare transport follows no redirect, uses no proxy and logs no address.
     """
     request = httpx.Request(
         "POST",
@@ -106,8 +128,14 @@ async def _post(url: httpx.URL, ip: IP, headers: dict[str, str], body: bytes) ->
     )
     async with httpx.AsyncHTTPTransport(verify=await asyncio.to_thread(_authorities)) as transport:
         response = await transport.handle_async_request(request)
+        told = b""
+        if response.status_code == 400:
+            # Raw, so that a small body cannot unpack into a huge one.
+            async for chunk in response.aiter_raw():
+                if len(told := told + chunk) > _LONGEST_REPLY:
+                    break
         await response.aclose()
-        return response
+        return _Reply(response, told)
 
 
 @cache
