@@ -157,7 +157,7 @@ def test_closing_frees_the_channel_for_another_system(room):
     assert "Only the GM" in room.kai.slash("fight close").text
     assert seat_behind(room, room.gm.slash("fight close")) == "Mara"
     assert room.posted == list(range(1, room.table.query("seq") + 1))
-    assert room.statuses == []
+    eventually(lambda: room.statuses == [])
     old_post = room.posts[-1]
     room.kai.slash("fight open", system="d100")
     assert room.find().query("ruleset").startswith("d100/")
@@ -195,6 +195,21 @@ def test_systems_commands_and_names_are_suggested(room):
     assert len(suggested(room.kai, "show", name="ghoul")) == 25
     room.discord.gate_shut = True
     assert room.kai.suggestions("show", name="ghoul") == []
+
+
+def test_a_suggestions_label_opens_its_system_as_its_value_does(room):
+    for system in room.bot.api.data("{ rulesets { name title } }"):
+        assert "You are the GM" in room.gm.slash("fight open", system=system["title"]).text
+        assert room.find().query("ruleset").startswith(f"{system['name']}/")
+        room.gm.slash("fight close")
+
+
+def test_whoever_is_given_the_awaited_character_is_mentioned(room):
+    room.open("nukaloha", joe, ghoul).table.send("start Joe", asSeat="GM")
+    room.settle()
+    room.gm.slash("fight seat", user=room.mia, character="Joe")
+    room.settle()
+    assert room.posts[-1]["pinged"] == [room.mia.id]
 
 
 def test_each_channel_has_its_own_fight(room):

@@ -11,9 +11,9 @@ def buttons(*ids, label="Go"):
     return {"type": 1, "components": [{"type": 2, "label": label, "custom_id": each} for each in ids]}
 
 
-def select(count):
+def select(count, **more):
     options = [{"label": str(n), "value": str(n)} for n in range(count)]
-    return {"type": 1, "components": [{"type": 3, "custom_id": "s", "options": options}]}
+    return {"type": 1, "components": [{"type": 3, "custom_id": "s", "options": options} | more]}
 
 
 @pytest.mark.parametrize(
@@ -27,8 +27,9 @@ def select(count):
         ([*map(buttons, "abcde")], [*map(buttons, "abcdef")]),
         ([buttons("a", label="x" * 80)], [buttons("a", label="x" * 81)]),
         ([select(25)], [select(26)]),
+        ([select(2, min_values=0, required=False)], [select(2, min_values=0, required=True)]),
     ],
-    ids=["content", "mentions", "id", "repeated id", "buttons", "rows", "label", "options"],
+    ids=["content", "mentions", "id", "repeated id", "buttons", "rows", "label", "options", "minimum"],
 )
 def test_it_takes_a_message_at_each_limit_and_refuses_one_beyond(allowed, refused):
     def message(part):

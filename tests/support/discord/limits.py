@@ -61,6 +61,7 @@ def _check_select(select):
     require(
         0 <= least <= most and 1 <= most <= len(options), f"a select cannot take {least} to {most} values"
     )
+    require(least or select.get("required") is False, "a required select must take at least one value")
     require(sum(option.get("default", False) for option in options) <= most, "too many options are defaults")
     _unique([option["value"] for option in options], "options' values")
     for option in options:

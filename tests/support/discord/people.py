@@ -5,10 +5,20 @@ import re
 
 import discord
 
-from tests.support.discord.stand_in import AUTOCOMPLETE, COMMAND, COMPONENT, EPHEMERAL, MODAL_SUBMIT
+from tests.support.discord.stand_in import (
+    AUTOCOMPLETE,
+    COMMAND,
+    COMPONENT,
+    EPHEMERAL,
+    MODAL_SUBMIT,
+    PRIVATE_THREAD,
+    PUBLIC_THREAD,
+    Refused,
+)
 from tests.support.servers import eventually
 
 _SUBCOMMAND, _USER, _ATTACHMENT = 1, 6, 11
+VOICE = 2
 
 
 def controls_of(message):
@@ -25,10 +35,27 @@ class Channel:
                 "auto_archive_duration": 60,
                 "archive_timestamp": "2026-01-01T00:00:00",
             }
-            self.payload |= {"type": 11, "parent_id": "1", "owner_id": "2", "thread_metadata": about}
+            self.payload |= {
+                "type": PUBLIC_THREAD,
+                "parent_id": "1",
+                "owner_id": "2",
+                "thread_metadata": about,
+            }
             self.payload |= {"message_count": 0, "member_count": 1}
         self.bot_may = discord.Permissions.text()
-        self.bot_may.view_channel = True
+        self.bot_may.view_channel, self.bot_may.manage_threads = True, False
+        self.bot_is_member = False
+        stand_in.channels[self.id] = self
+
+    def admit_bot(self, method):
+        """An interaction's `app_permissions` tell of neither a thread's members nor its lock."""
+        kind, moderates = self.payload["type"], self.bot_may.manage_threads
+        if kind == PRIVATE_THREAD and not (self.bot_is_member or moderates):
+            raise Refused(403, 50001, "Missing Access")
+        if kind == VOICE and method == "GET" and not self.bot_may.connect:
+            raise Refused(403, 50001, "Missing Access")
+        if method != "GET" and self.payload.get("thread_metadata", {}).get("locked") and not moderates:
+            raise Refused(403, 160005, "Thread is locked")
 
     def person(self, name, username=None, **permissions):
         return Person(self, name, username or name.lower(), discord.Permissions(**permissions))

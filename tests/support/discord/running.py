@@ -82,7 +82,7 @@ class Room(Channel):
 
         def noted():
             progress = json.loads(table.query("clientData", "GM") or "{}")
-            rolls_only = table.query("externalId", "GM").endswith("/rolls")
+            rolls_only = "/rolls" in table.query("externalId", "GM")
             return progress.get("posted") == seq and (rolls_only or progress["shown"] == seq)
 
         eventually(noted)

@@ -10,11 +10,11 @@ import re
 import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import aiohttp
 from aiohttp import web
-from discord.utils import time_snowflake
+from discord.utils import snowflake_time, time_snowflake
 
 from tests.support.discord import limits
 from tests.support.discord.limits import Invalid, require
@@ -23,6 +23,8 @@ TOKEN = "the.bots.token"
 BOT = {"id": "900", "username": "Rollkeeper", "discriminator": "0", "avatar": None, "bot": True}
 COMMAND, COMPONENT, AUTOCOMPLETE, MODAL_SUBMIT = 2, 3, 4, 5
 EPHEMERAL, LOADING = 1 << 6, 1 << 7
+PUBLIC_THREAD, PRIVATE_THREAD = 11, 12
+_FORWARDED = ("Authorization", "Accept", "Content-Type", "Rollkeeper-User")
 _PRIVILEGED_INTENTS = 1 << 1 | 1 << 8 | 1 << 15
 
 
@@ -42,6 +44,10 @@ class Refused(Exception):
     """Discord's answer of an error: a status, a code and a message."""
 
 
+class Throttled(Exception):
+    """Discord's answer of 429: a code, and the seconds to wait."""
+
+
 def _json(body, status=200):
     # discord.py reads JSON only under exactly this type.
     return web.Response(body=json.dumps(body).encode(), status=status, content_type="application/json")
@@ -51,7 +57,11 @@ class Discord:
     def __init__(self, server):
         self.server = server
         self.commands, self.messages, self.exchanges, self.files = {}, {}, {}, {}
-        self.violations, self.requests = [], []
+        self.channels, self.violations, self.requests = {}, [], []
+        # The headers and the body of each request that has passed the gate.
+        self.passed = []
+        # How long ago a new message seems to have been sent.
+        self.backdated = timedelta()
         # By the nonces of "the past few minutes".
         self.nonces = {}
         # Each is given a request's method, path and body before it is served, and may raise `Refused`.
@@ -66,7 +76,8 @@ class Discord:
             return str(self._last_id)
 
     def add_message(self, channel, body, author=BOT, flags=0):
-        message = {"id": self.new_id(), "channel_id": channel, "author": author, "type": 0, "flags": flags}
+        number = int(self.new_id()) - (self.backdated // timedelta(milliseconds=1) << 22)
+        message = {"id": str(number), "channel_id": channel, "author": author, "type": 0, "flags": flags}
         message |= {"timestamp": datetime.now(UTC).isoformat(), "edited_timestamp": None, "content": ""}
         message |= {key: [] for key in ("embeds", "components", "attachments", "mentions", "mention_roles")}
         message |= dict.fromkeys(("tts", "pinned", "mention_everyone"), False)
@@ -136,9 +147,8 @@ class Discord:
     async def _gate(self, request):
         body, path = await request.read(), request.raw_path.removeprefix("/gate")
         await self._until_answered()
-        headers = {
-            k: v for k, v in request.headers.items() if k in ("Authorization", "Accept", "Content-Type")
-        }
+        headers = {name: value for name, value in request.headers.items() if name in _FORWARDED}
+        self.passed.append((headers, body))
         try:
             self._run_hooks(request.method, path, body.decode(errors="replace"))
         except Refused as refused:
@@ -196,9 +206,10 @@ class Discord:
             "GET /users/@me": lambda _: BOT,
             "GET /oauth2/applications/@me": self._application,
             "PUT /applications/900/commands": self._register,
+            r"GET /channels/(\d+)": lambda _, channel: self.channels[channel].payload | {"guild_id": "800"},
             r"GET /channels/(\d+)/messages": self._history,
             r"POST /channels/(\d+)/messages": self._create,
-            r"PATCH /channels/\d+/messages/(\d+)": self._change,
+            r"PATCH /channels/\d+/messages/(\d+)": self._change_post,
             r"DELETE /channels/\d+/messages/(\d+)": self._delete,
             r"POST /interactions/\d+/(\w+)/callback": self._answer,
             r"POST /webhooks/900/(\w+)": self._follow_up,
@@ -210,6 +221,8 @@ class Discord:
             if not by_token and request.headers.get("Authorization") != f"Bot {TOKEN}":
                 raise Refused(401, 0, "401: Unauthorized")
             self._run_hooks(method, path, text)
+            if found := re.match(r"/channels/(\d+)", path):
+                self.channels[found[1]].admit_bot(method)
             for pattern, serve in routes.items():
                 if found := re.fullmatch(pattern, f"{method} {path}"):
                     answer = serve(body, *found.groups())
@@ -221,6 +234,12 @@ class Discord:
         except Refused as refused:
             status, code, message = refused.args
             return _json({"code": code, "message": message}, status)
+        except Throttled as throttled:
+            code, seconds = throttled.args
+            response = _json({"code": code, "message": "Slow down", "retry_after": seconds}, 429)
+            # Without `Via`, discord.py takes it for a ban by Cloudflare.
+            response.headers.update({"Retry-After": str(seconds), "Via": "1.1 google"})
+            return response
 
     def _application(self, _):
         about = {"id": "900", "name": "Rollkeeper", "description": "", "icon": None, "verify_key": ""}
@@ -253,6 +272,12 @@ class Discord:
     def _change(self, body, message_id):
         limits.check_message(body)
         return _edit(self._known(message_id), body)
+
+    def _change_post(self, body, message_id):
+        """Discord does not say how many edits of an old message it allows, so this allows none."""
+        if datetime.now(UTC) - snowflake_time(int(message_id)) > timedelta(hours=1):
+            raise Throttled(30046, 3_600)
+        return self._change(body, message_id)
 
     def _delete(self, _, message_id):
         del self.messages[self._known(message_id)["id"]]

@@ -18,6 +18,13 @@ class Owner:
     server: Server
     key: str = field(repr=False)
 
+    def for_user(self, user: str) -> "Owner":
+        """Its requests use that user's share of the server, whichever seat they act as."""
+        return Owner(self.server.for_user(user), self.key)
+
+    def read_sheets(self, sheets: bytes, params: Json) -> Json:
+        return self.server.read_sheets(sheets, params, self.key)
+
     def seat(self, encounter: str, **acting: str) -> Seat:
         """The seat that `asSeat` or `asUser` names, or else a spectator's."""
         return Seat(self.server, encounter, self.key, acting)

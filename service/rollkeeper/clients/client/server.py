@@ -42,9 +42,13 @@ def _raise_errors(answer: Json) -> None:
 
 
 class Server:
-    def __init__(self, http: httpx.Client, pauses: Sequence[float] = PAUSES) -> None:
+    def __init__(self, http: httpx.Client, pauses: Sequence[float] = PAUSES, user: str | None = None) -> None:
         self.address = str(http.base_url).rstrip("/")
-        self._http, self._pauses = http, pauses
+        self._http, self._pauses, self._user = http, pauses, user
+
+    def for_user(self, user: str) -> "Server":
+        """The same server, which counts each request that has a client key as this user's."""
+        return Server(self._http, self._pauses, user)
 
     def query(self, document: str, token: str | None, variables: Json) -> Any:
         """The value of the document's one root field."""
@@ -82,7 +86,7 @@ class Server:
 
     def subscribe(self, document: str, token: str, variables: Json) -> Iterator[Json]:
         """Each answer, errors and all, until the server ends the stream or the connection breaks."""
-        headers = {"Authorization": f"Bearer {token}", "Accept": "text/event-stream"}
+        headers = self._headers(token) | {"Accept": "text/event-stream"}
         request = {"query": document, "variables": variables}
         try:
             with self._http.stream("POST", "/graphql", json=request, headers=headers) as response:
@@ -105,11 +109,11 @@ class Server:
             if refusal.code is not Code.UNKNOWN_ENCOUNTER:
                 raise
 
-    def read_sheets(self, sheets: bytes, params: Json) -> Json:
+    def read_sheets(self, sheets: bytes, params: Json, token: str | None = None) -> Json:
         """Over REST, which takes a larger file than GraphQL does."""
         given = {name: value for name, value in params.items() if value is not None}
         return self._persisting(
-            lambda: self._json(self._rest("POST", "/v1/sheets", None, content=sheets, params=given)),
+            lambda: self._json(self._rest("POST", "/v1/sheets", token, content=sheets, params=given)),
             writes=False,
         )
 
@@ -139,10 +143,13 @@ class Server:
             raise self._problem(response)
         return response
 
+    def _headers(self, token: str | None) -> dict[str, str]:
+        given = {"Authorization": token and f"Bearer {token}", "Rollkeeper-User": self._user}
+        return {name: value for name, value in given.items() if value}
+
     def _request(self, method: str, path: str, token: str | None, **parts: Any) -> httpx.Response:
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
         try:
-            return self._http.request(method, path, headers=headers, **parts)
+            return self._http.request(method, path, headers=self._headers(token), **parts)
         except UnicodeError:
             message = "Some of that is not valid text. Check that the terminal is set to UTF-8."
             raise Refusal(Code.INVALID_INPUT, message) from None

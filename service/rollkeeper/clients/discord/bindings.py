@@ -1,7 +1,6 @@
 """A channel's encounter and its users' seats. Whatever asks the server blocks, and so needs a thread."""
 
 import json
-import re
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -12,26 +11,11 @@ from rollkeeper.base.names import lookup
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.clients.client.owner import Owner
 from rollkeeper.clients.client.seat import Seat
+from rollkeeper.clients.discord.directory import Binding, Directory
 
 User = discord.User | discord.Member
 
 SEATS = "seats { name gm combatants plays revoked externalId }"
-
-
-class Binding(NamedTuple):
-    """An encounter's external id. Rolls made where no fight is open go to an encounter of their own."""
-
-    channel: int
-    rolls_only: bool = False
-
-    @classmethod
-    def read(cls, external_id: str | None) -> Self | None:
-        """None for an encounter that was closed, or that another program opened with the same key."""
-        found = re.fullmatch(r"discord/([0-9]+)(/rolls)?", external_id or "")
-        return cls(int(found[1]), bool(found[2])) if found else None
-
-    def __str__(self) -> str:
-        return f"discord/{self.channel}{'/rolls' if self.rolls_only else ''}"
 
 
 class SeatView(NamedTuple):
@@ -63,16 +47,17 @@ class BoundEncounter:
     combatants: dict[str, str]
 
     @classmethod
-    def find(cls, owner: Owner, binding: Binding) -> Self | None:
-        found = owner.find(str(binding), f"id ruleset state {{ {SEATS} combatants {{ id name }} }}")
+    def find(cls, directory: Directory, binding: Binding) -> Self | None:
+        found = directory.find(binding, f"id ruleset state {{ {SEATS} combatants {{ id name }} }}")
         if found is None:
             return None
         names = {each["id"].rpartition("/")[2]: each["name"] for each in found["state"]["combatants"]}
-        return cls(owner, binding, found["id"], found["ruleset"], SeatView.all_in(found["state"]), names)
+        seats = SeatView.all_in(found["state"])
+        return cls(directory.owner, binding, found["id"], found["ruleset"], seats, names)
 
     @classmethod
-    def at(cls, owner: Owner, binding: Binding) -> Self:
-        if bound := cls.find(owner, binding):
+    def at(cls, directory: Directory, binding: Binding) -> Self:
+        if bound := cls.find(directory, binding):
             return bound
         raise Refusal(Code.UNKNOWN_ENCOUNTER, "No fight is open here. A GM opens one with /fight open.")
 

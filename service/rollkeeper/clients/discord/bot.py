@@ -9,10 +9,10 @@ from discord.utils import escape_markdown
 
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.clients.client.owner import Owner
 from rollkeeper.clients.client.seat import Posting
-from rollkeeper.clients.discord.bindings import Binding, BoundEncounter
+from rollkeeper.clients.discord.bindings import BoundEncounter
 from rollkeeper.clients.discord.controls import Control
+from rollkeeper.clients.discord.directory import Binding, Directory
 from rollkeeper.clients.discord.posting import Poster
 from rollkeeper.clients.discord.text import pages_of
 
@@ -30,15 +30,15 @@ _MOST_PAGES = 5
 
 
 class Bot(discord.Client):
-    def __init__(self, owner: Owner, site: str) -> None:
+    def __init__(self, directory: Directory, site: str) -> None:
         """`site` is where browsers reach the server."""
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
-        self.owner, self.site = owner, site
-        self.poster = Poster(self, owner)
+        self.directory, self.site = directory, site
+        self.poster = Poster(self, directory)
 
     def invitation(self, bound: BoundEncounter, token: str) -> str:
         return f"<{self.site}/t/{bound.id}#{token}>"
@@ -52,24 +52,50 @@ def binding_of(interaction: Interaction) -> Binding:
     return Binding(interaction.channel_id)
 
 
+def directory_of(interaction: Interaction) -> Directory:
+    """Every handler reaches the server through this, so that its user uses up only their own share."""
+    return interaction.client.directory.for_user(interaction.user.id)
+
+
 async def defer(interaction: Interaction) -> None:
     """Discord allows 3 seconds for a first answer, so this comes before the server is asked anything."""
     await interaction.response.defer(ephemeral=True, thinking=True)
 
 
-def require_permissions(interaction: Interaction) -> None:
+async def require_access(interaction: Interaction) -> None:
     """Before anything is rolled that could not then be posted."""
-    needless = (
-        "send_messages" if isinstance(interaction.channel, discord.Thread) else "send_messages_in_threads"
-    )
-    held = dict(interaction.app_permissions)
-    if lacking := [name for name, needed in PERMISSIONS if needed and name != needless and not held[name]]:
+    channel, held = interaction.channel, interaction.app_permissions
+    needed = discord.Permissions(PERMISSIONS.value)
+    if isinstance(channel, discord.Thread):
+        needed.send_messages = False
+    else:
+        needed.send_messages_in_threads = False
+    # Without it, the bot could not read its posts back.
+    needed.connect = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
+    if lacking := [name for name, lacked in needed & ~held if lacked]:
         names = ", ".join(lacking).replace("read_messages", "view_channel").replace("_", " ").title()
         raise Refusal(Code.MISCONFIGURED, f"The bot needs these permissions here: {names}.")
+    if isinstance(channel, discord.Thread) and not held.manage_threads:
+        await _require_open_to(interaction.client, channel)
+
+
+async def _require_open_to(bot: Bot, thread: discord.Thread) -> None:
+    """An interaction's permissions are those of the thread's channel, and say nothing of the thread."""
+    if thread.locked:
+        raise Refusal(Code.MISCONFIGURED, "This thread is locked, so the bot cannot post in it. Unlock it.")
+    if thread.is_private():
+        try:
+            await bot.fetch_channel(thread.id)
+        except discord.Forbidden:
+            message = (
+                "The bot is not in this private thread, so nobody would see its posts. "
+                f"To add it, mention <@{bot.user and bot.user.id}> in a message here. Then try again."
+            )
+            raise Refusal(Code.MISCONFIGURED, message) from None
 
 
 async def bound_to(interaction: Interaction, control: Control | None = None) -> BoundEncounter:
-    bound = await asyncio.to_thread(BoundEncounter.at, interaction.client.owner, binding_of(interaction))
+    bound = await asyncio.to_thread(BoundEncounter.at, directory_of(interaction), binding_of(interaction))
     if control and not bound.id.startswith(control.encounter):
         raise Refusal(Code.UNKNOWN_ENCOUNTER, "That belongs to a fight that has been closed.")
     return bound
@@ -91,7 +117,7 @@ async def add_pages(interaction: Interaction, pages: list[str]) -> None:
 
 async def play(interaction: Interaction, bound: BoundEncounter, line: str, params: Json) -> list[str]:
     """Send a line from the user's seat. The poster tells the channel, and this gives what is theirs alone."""
-    require_permissions(interaction)
+    await require_access(interaction)
     bot = interaction.client
     reply = await asyncio.to_thread(bound.seat_of(interaction.user).relay, line, params, OWN_VIEW)
     bot.poster.wake(bound.binding)

@@ -76,6 +76,8 @@ def select(
         options=shown,
         min_values=0 if most else 1,
         max_values=min(most or 1, len(shown)),
+        # Discord allows a minimum of 0 only where this is false.
+        required=not most,
     )
 
 
@@ -95,6 +97,9 @@ def view_in(message: discord.Message, disabled: bool) -> ui.View:
     for item in view.children:
         if disabled and isinstance(item, ui.Button | ui.Select):
             item.disabled = True
+        if isinstance(item, ui.Select):
+            # discord.py does not copy this.
+            item.required = item.min_values > 0
     view.stop()
     return view
 

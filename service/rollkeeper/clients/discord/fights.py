@@ -11,7 +11,15 @@ from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.clients.discord import suggesting
 from rollkeeper.clients.discord.bindings import BoundEncounter
-from rollkeeper.clients.discord.bot import Interaction, binding_of, bound_to, defer, require_permissions, tell
+from rollkeeper.clients.discord.bot import (
+    Interaction,
+    binding_of,
+    bound_to,
+    defer,
+    directory_of,
+    require_access,
+    tell,
+)
 from rollkeeper.clients.discord.sheets import bytes_of
 
 fight = app_commands.Group(
@@ -33,7 +41,8 @@ async def open_(
     file: discord.Attachment | None = None,
 ) -> None:
     await defer(interaction)
-    require_permissions(interaction)
+    await require_access(interaction)
+    bot, directory, binding = interaction.client, directory_of(interaction), binding_of(interaction)
     if (system is None) == (file is None) or (file and title):
         raise Refusal(Code.INVALID_INPUT, "Give a system, or else only an encounter file.")
     if file:
@@ -41,18 +50,18 @@ async def open_(
         source = {"base64": b64encode(await bytes_of(file, limits.BODY_BYTES // 2)).decode()}
     else:
         called = title or getattr(interaction.channel, "name", "A fight")
-        source = {"file": json.dumps({"ruleset": system, "title": called})}
-    bot, binding = interaction.client, binding_of(interaction)
+        ruleset = await asyncio.to_thread(suggesting.system_meant, directory.owner, system or "")
+        source = {"file": json.dumps({"ruleset": ruleset, "title": called})}
 
     def open_and_sit() -> None:
-        bound = BoundEncounter.find(bot.owner, binding)
+        bound = BoundEncounter.find(directory, binding)
         # One where nobody sits was left by a bot that died just here.
-        if bound and any(seat.user for seat in bound.seats):
+        if bound and not any(seat.user for seat in bound.seats):
+            directory.owner.release(bound.id)
+            bound = None
+        if bound or not directory.open(binding, source):
             raise Refusal(Code.NAME_TAKEN, "A fight is open here already. /fight close frees the channel.")
-        if bound:
-            bot.owner.release(bound.id)
-        bot.owner.open(str(binding), source)
-        BoundEncounter.at(bot.owner, binding).sit(interaction.user, gm=True)
+        BoundEncounter.at(directory, binding).sit(interaction.user, gm=True)
 
     async with bot.poster.locks[binding]:
         await asyncio.to_thread(open_and_sit)
@@ -69,6 +78,7 @@ async def seat(
     interaction: Interaction, user: discord.User, character: str | None = None, gm: bool = False
 ) -> None:
     await defer(interaction)
+    await require_access(interaction)
     poster, played = interaction.client.poster, (character,) if character else ()
     async with poster.locks[binding_of(interaction)]:
         bound = await bound_to(interaction)
@@ -86,7 +96,7 @@ async def seat(
 @fight.command(description="Move the status message to the foot of the channel")
 async def status(interaction: Interaction) -> None:
     await defer(interaction)
-    require_permissions(interaction)
+    await require_access(interaction)
     await interaction.client.poster.move_status((await bound_to(interaction)).binding)
     await interaction.delete_original_response()
 
@@ -104,5 +114,5 @@ async def close(interaction: Interaction) -> None:
         if bound.is_gm(interaction.user):
             link = bot.invitation(bound, await asyncio.to_thread(bound.sit, interaction.user))
             told.append(f"Keep this private link, to play on or to save the party in a browser: {link}")
-        await bot.poster.close(bound.binding, bound.id)
+        await bot.poster.close(bound)
     await tell(interaction, told)

@@ -15,8 +15,9 @@ from rollkeeper.clients.discord.bot import (
     binding_of,
     bound_to,
     defer,
+    directory_of,
     play,
-    require_permissions,
+    require_access,
     tell,
 )
 from rollkeeper.clients.discord.controls import Control
@@ -32,25 +33,25 @@ _SHEET = f"""combatant(name: $name) {{
 )
 async def roll(interaction: Interaction, dice: str, secret: bool = False) -> None:
     await defer(interaction)
-    require_permissions(interaction)
-    bot, binding = interaction.client, binding_of(interaction)
-    if await asyncio.to_thread(BoundEncounter.find, bot.owner, binding) is None:
+    await require_access(interaction)
+    bot, directory, binding = interaction.client, directory_of(interaction), binding_of(interaction)
+    if await asyncio.to_thread(BoundEncounter.find, directory, binding) is None:
         if secret:
             raise Refusal(Code.WRONG_PHASE, "Only a GM sees a secret roll, and no fight is open here.")
         binding = binding._replace(rolls_only=True)
 
     def seated() -> BoundEncounter:
-        bound = BoundEncounter.find(bot.owner, binding)
+        bound = BoundEncounter.find(directory, binding)
         if bound and bound.find_seat(interaction.user):
             return bound
         if binding.rolls_only and (bound is None or len(bound.seats) >= limits.SEATS):
             if bound:
-                bot.owner.release(bound.id)
+                directory.owner.release(bound.id)
             # Dice roll alike in every system.
-            file = {"ruleset": suggesting.systems_of(bot.owner)[0]["name"], "title": "Rolls"}
-            bot.owner.open(str(binding), {"file": json.dumps(file)})
-        BoundEncounter.at(bot.owner, binding).sit(interaction.user)
-        return BoundEncounter.at(bot.owner, binding)
+            file = {"ruleset": suggesting.systems_of(directory.owner)[0]["name"], "title": "Rolls"}
+            directory.open(binding, {"file": json.dumps(file)})
+        BoundEncounter.at(directory, binding).sit(interaction.user)
+        return BoundEncounter.at(directory, binding)
 
     line = json.dumps({"roll": {"notation": dice, "secret": secret}})
     async with bot.poster.locks[binding]:

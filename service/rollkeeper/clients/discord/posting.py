@@ -5,10 +5,10 @@ post and its note of that post, so when in doubt it first reads its own messages
 """
 
 import asyncio
-import logging
 from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import partial
 from hashlib import sha256
 from types import SimpleNamespace
 
@@ -16,14 +16,13 @@ import discord
 
 from rollkeeper.base.model import Json, Model
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.clients.client.owner import Owner
 from rollkeeper.clients.client.seat import Posting
 from rollkeeper.clients.discord import status
-from rollkeeper.clients.discord.bindings import SEATS, Binding, SeatView
+from rollkeeper.clients.discord.bindings import SEATS, BoundEncounter, SeatView
 from rollkeeper.clients.discord.controls import Control, button, components_in, view_of
+from rollkeeper.clients.discord.directory import Binding, Directory
+from rollkeeper.clients.discord.jobs import Jobs
 from rollkeeper.clients.discord.text import MESSAGE, escaped
-
-log = logging.getLogger(__name__)
 
 _ENCOUNTER = f"id title seq clientData state {{ {status.STATE} {SEATS} }}"
 _ENTRIES = "ledger(after: $after, first: 10) { nodes { seq time kind secret receipt } }"
@@ -32,7 +31,8 @@ _SETTING_UP = ("open", "join", "addSeat", "assignSeat")
 _MOST_MENTIONS = 25
 # How far the server's clock may be ahead of Discord's.
 _SKEW = timedelta(hours=1)
-_LONGEST_PAUSE = 60
+# Discord throttles edits to a message over an hour old, so the status message is replaced before then.
+_STATUS_LIFE = timedelta(minutes=50)
 
 
 class Progress(Model):
@@ -45,85 +45,84 @@ class Progress(Model):
     # Who was awaited at the last post, each as the fight, the round and a user's id.
     awaited: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, found: Json) -> "Progress":
+        return cls.model_validate_json(found["clientData"] or "{}")
+
 
 class Poster:
-    def __init__(self, bot: discord.Client, owner: Owner) -> None:
-        self.bot, self.owner = bot, owner
+    def __init__(self, bot: discord.Client, directory: Directory) -> None:
+        self._bot, self._directory = bot, directory
         # Held while posting, and by whatever changes a channel in several steps.
         self.locks: defaultdict[Binding, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._due: set[Binding] = set()
-        self._tasks: dict[Binding, asyncio.Task[None]] = {}
+        # Discord may throttle an edit for long, so edits are made apart from posts, and under no lock.
+        self._posts, self._edits = Jobs("post in"), Jobs("edit the status message")
+        # The last version of each status message for which an edit was begun.
+        self._edited: dict[Binding, tuple[str | None, int]] = {}
         # Where this process knows that nothing was posted without being noted.
         self._sure: set[Binding] = set()
 
     def wake(self, binding: Binding) -> None:
-        self._due.add(binding)
-        if binding not in self._tasks:
-            self._tasks[binding] = asyncio.create_task(self._work(binding))
+        self._posts.add(binding, partial(self._post_all, binding))
 
     async def move_status(self, binding: Binding) -> None:
         """To the foot of the channel."""
-        async with self.locks[binding]:
-            if (channel := await self._catch_up(binding)) and (message := channel.status_message):
-                await channel.note(shown=0)
-                with suppress(discord.NotFound):
-                    await message.delete()
-        self.wake(binding)
+        await self._post_all(binding, move_status=True)
 
-    async def close(self, binding: Binding, encounter: str) -> None:
+    async def close(self, bound: BoundEncounter) -> None:
         """Post what is left, if Discord allows it, and free the channel. The caller holds its lock."""
         channel = None
         with suppress(discord.Forbidden):
-            channel = await self._catch_up(binding)
-        await asyncio.to_thread(self.owner.release, encounter)
+            channel = await self._catch_up(bound.binding)
+        await asyncio.to_thread(bound.owner.release, bound.id)
         if channel and (message := channel.status_message):
-            with suppress(discord.HTTPException):
-                await message.edit(content=f"**Closed:** {escaped(channel.title)}", view=None)
+            self._edits.add(message.id, partial(channel.mark_closed, message))
 
-    async def _work(self, binding: Binding) -> None:
-        pause = 1
-        while binding in self._due:
-            self._due.remove(binding)
-            try:
-                async with self.locks[binding]:
-                    await self._catch_up(binding)
-            except Exception as error:
-                expected = isinstance(error, Refusal | discord.HTTPException | OSError)
-                log.warning("Could not post in %s: %s", binding, error, exc_info=not expected)
-                if _may_pass(error):
-                    self._due.add(binding)
-                    await asyncio.sleep(pause)
-                    pause = min(2 * pause, _LONGEST_PAUSE)
-        del self._tasks[binding]
+    async def _post_all(self, binding: Binding, move_status: bool = False) -> None:
+        async with self.locks[binding]:
+            channel = await self._catch_up(binding, move_status)
+            message = channel.status_message if channel and channel.stale else None
+            if channel and message and self._edited.get(binding) != channel.version:
+                self._edited[binding] = channel.version
+                self._edits.add(message.id, partial(self._edit_status, channel, message))
 
-    async def _catch_up(self, binding: Binding) -> "_Channel | None":
-        found = await asyncio.to_thread(self.owner.find, str(binding), _ENCOUNTER)
+    async def _catch_up(self, binding: Binding, move_status: bool = False) -> "_Channel | None":
+        # A channel has its own share of the server, so that a busy one holds up no other's posts.
+        directory = self._directory.for_user(binding)
+        found = await asyncio.to_thread(directory.find, binding, _ENCOUNTER)
         if found is None:
             return None
-        channel, sure = _Channel(self, binding, found), binding in self._sure
+        channel, sure = _Channel(self._bot, directory, binding, found), binding in self._sure
         self._sure.discard(binding)
-        await channel.catch_up(sure)
+        await channel.catch_up(sure, move_status)
         self._sure.add(binding)
         return channel
 
-
-def _may_pass(error: Exception) -> bool:
-    """Otherwise it is tried again only when something next happens there."""
-    if isinstance(error, Refusal):
-        return error.code not in (Code.ARCHIVED, Code.UNKNOWN_ENCOUNTER)
-    return not isinstance(error, discord.Forbidden | discord.NotFound)
+    async def _edit_status(self, channel: "_Channel", message: discord.PartialMessage) -> None:
+        try:
+            await channel.edit_status(message)
+        except discord.NotFound:
+            # Unless the bot itself has replaced it since, somebody deleted it.
+            async with self.locks[channel.binding]:
+                latest = await self._catch_up(channel.binding)
+                if latest and latest.status_message == message:
+                    await self._catch_up(channel.binding, move_status=True)
+        else:
+            async with self.locks[channel.binding]:
+                await channel.note_shown()
 
 
 class _Channel:
     """One catching up of a channel, to its encounter as that was found."""
 
-    def __init__(self, poster: Poster, binding: Binding, found: Json) -> None:
-        self.title: str = found["title"]
-        self._id, self._seq, self._state = found["id"], found["seq"], found["state"]
-        self._progress = Progress.model_validate_json(found["clientData"] or "{}")
-        self._owner, self._me, self._has_status = poster.owner, poster.bot.user, not binding.rolls_only
-        self._spectator = poster.owner.seat(self._id)
-        self._channel = poster.bot.get_partial_messageable(binding.channel)
+    def __init__(self, bot: discord.Client, directory: Directory, binding: Binding, found: Json) -> None:
+        self.binding, self._directory, self._me = binding, directory, bot.user
+        self._id, self._seq, self._title, self._state = (
+            found[key] for key in ("id", "seq", "title", "state")
+        )
+        self._progress = Progress.of(found)
+        self._spectator = directory.owner.seat(self._id)
+        self._channel = bot.get_partial_messageable(binding.channel)
         self._take_turn = Control.of("turn", self._id)
         self._status_button = self._take_turn.to("turn", "status")
 
@@ -134,18 +133,46 @@ class _Channel:
 
     async def note(self, **changes: object) -> None:
         self._progress = self._progress.but(**changes)
-        await asyncio.to_thread(self._owner.set_data, self._id, self._progress.model_dump_json())
+        await asyncio.to_thread(self._directory.owner.set_data, self._id, self._progress.model_dump_json())
 
-    async def catch_up(self, sure: bool) -> None:
-        stale = self._has_status and self._progress.shown < self._seq
-        if not sure and (stale or self._progress.posted < self._seq):
+    @property
+    def stale(self) -> bool:
+        """Whether its status message lags."""
+        return not self.binding.rolls_only and self._progress.shown < self._seq
+
+    @property
+    def version(self) -> tuple[str | None, int]:
+        """Of the status message, once that is up to date."""
+        return self._progress.status_id, self._seq
+
+    async def catch_up(self, sure: bool, move_status: bool) -> None:
+        """All but an edit of the status message."""
+        if move_status:
+            await self.note(shown=0)
+        if not sure and (self.stale or self._progress.posted < self._seq):
             await self._read_back()
         while self._progress.posted < self._seq:
             entries = await self._entries_after(self._progress.posted)
             last = next((n for n, entry in enumerate(entries) if entry["kind"] not in _SETTING_UP), None)
             await self._post(entries if last is None else entries[: last + 1])
-        if stale:
-            await self._show_status()
+        message = self.status_message
+        young = message is not None and discord.utils.utcnow() - message.created_at < _STATUS_LIFE
+        if self.stale and (move_status or not young):
+            await self._replace_status()
+
+    async def edit_status(self, message: discord.PartialMessage) -> None:
+        await message.edit(content=status.status_of(self._title, self._state), view=self._status_view())
+
+    async def mark_closed(self, message: discord.PartialMessage) -> None:
+        with suppress(discord.HTTPException):
+            await message.edit(content=f"**Closed:** {escaped(self._title)}", view=None)
+
+    async def note_shown(self) -> None:
+        """Later posts may have been noted since it was found, and the status message replaced."""
+        found = await asyncio.to_thread(self._directory.find, self.binding, "clientData")
+        if found and (progress := Progress.of(found)).status_id == self._progress.status_id:
+            self._progress = progress
+            await self.note(shown=self._seq)
 
     async def _entries_after(self, seq: int) -> list[Json]:
         found = await asyncio.to_thread(self._spectator.ask, _ENTRIES, "$after: String", {"after": str(seq)})
@@ -211,15 +238,15 @@ class _Channel:
         users = [*dict.fromkeys(p.user for p in awaited if p.user and p.user.isdecimal())][:_MOST_MENTIONS]
         return {f"{state['fight']}/{state['round']}/{user}": user for user in users}
 
-    async def _show_status(self) -> None:
-        text = status.status_of(self.title, self._state)
-        view = view_of([button(self._status_button, "Take turn", primary=True)])
+    def _status_view(self) -> discord.ui.View:
+        return view_of([button(self._status_button, "Take turn", primary=True)])
+
+    async def _replace_status(self) -> None:
         if message := self.status_message:
             with suppress(discord.NotFound):
-                await message.edit(content=text, view=view)
-                await self.note(shown=self._seq)
-                return
-        sent = await self._channel.send(text, view=view, nonce=_nonce(self._id, self._progress.status_id))
+                await message.delete()
+        text, nonce = status.status_of(self._title, self._state), _nonce(self._id, self._progress.status_id)
+        sent = await self._channel.send(text, view=self._status_view(), nonce=nonce)
         await self.note(shown=self._seq, status_id=str(sent.id))
 
 

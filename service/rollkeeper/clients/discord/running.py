@@ -15,9 +15,9 @@ from discord import app_commands
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.clients.client.owner import Owner
 from rollkeeper.clients.discord import fights, picker, playing, sheets
-from rollkeeper.clients.discord.bindings import Binding
 from rollkeeper.clients.discord.bot import PERMISSIONS, Bot, Interaction, defer, explained, tell
 from rollkeeper.clients.discord.controls import Control, data_of
+from rollkeeper.clients.discord.directory import Directory
 
 log = logging.getLogger(__name__)
 
@@ -42,10 +42,12 @@ def run(owner: Owner, token: str, site: str) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     log.setLevel(logging.INFO)
     logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in record.getMessage())
-    # A wrong address or key is refused before Discord hears of the bot.
-    next(owner.encounters(), None)
+    # Before Discord hears of the bot: no command misses its channel's fight, and a wrong key is refused.
+    directory = Directory(owner)
+    for each in owner.encounters():
+        directory.learn(each["externalId"])
     with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(Bot(owner, site), token))
+        asyncio.run(_serve(Bot(directory, site), token))
 
 
 async def _serve(bot: Bot, token: str) -> None:
@@ -105,16 +107,18 @@ async def _report(interaction: Interaction, error: Exception) -> None:
 def _follow(bot: Bot, loop: asyncio.AbstractEventLoop) -> None:
     """Wake the poster for all that it may have missed, and then for each entry, whoever sent it."""
 
+    directory = bot.directory
+
     def wake(external_id: str | None) -> None:
-        if binding := Binding.read(external_id):
+        if binding := directory.learn(external_id):
             loop.call_soon_threadsafe(bot.poster.wake, binding)
 
     while not loop.is_closed():
         try:
-            owned = [each for each in bot.owner.encounters() if Binding.read(each["externalId"])]
+            owned = [each for each in directory.owner.encounters() if directory.learn(each["externalId"])]
             for each in owned:
                 wake(each["externalId"])
-            for external_id in bot.owner.changes({each["id"]: each["seq"] for each in owned}):
+            for external_id in directory.owner.changes({each["id"]: each["seq"] for each in owned}):
                 wake(external_id)
         except Exception as error:
             log.warning("Following again shortly: %s", error, exc_info=not isinstance(error, Refusal))

@@ -11,7 +11,7 @@ from rollkeeper.base import limits
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.clients.discord.bindings import BoundEncounter, User
-from rollkeeper.clients.discord.bot import Interaction, binding_of, bound_to, defer, tell
+from rollkeeper.clients.discord.bot import Interaction, binding_of, bound_to, defer, require_access, tell
 from rollkeeper.clients.discord.controls import Control, dialog, field, typed_in
 from rollkeeper.clients.discord.text import escaped
 
@@ -88,6 +88,7 @@ async def _begin(
 
 
 async def _bring_in(interaction: Interaction, control: Control, sheets: bytes, params: Json) -> None:
+    await require_access(interaction)
     poster, binding = interaction.client.poster, binding_of(interaction)
     async with poster.locks[binding]:
         bound = await bound_to(interaction)
@@ -112,7 +113,7 @@ def _join(
         # A sheet's own `count` would give the player a crowd.
         seat, extra = bound.gm_seat, {"count": 1}
     params = {key: value or None for key, value in params.items()} | {"ruleset": bound.ruleset, "npc": is_npc}
-    found = bound.owner.server.read_sheets(sheets, params)
+    found = bound.owner.read_sheets(sheets, params)
     joined, told = [], []
     for number, join in enumerate(found["combatants"]):
         try:
