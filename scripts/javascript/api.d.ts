@@ -24,7 +24,7 @@ type Section = {
   secret: boolean;
   rows: { label: string; value: string; help: string | null }[];
 };
-type Seat = { name: string; gm: boolean; combatants: string[]; plays: string[]; revoked: boolean };
+type Seat = { id: string; name: string; gm: boolean; combatants: string[]; plays: string[]; revoked: boolean };
 type Option = { value: string; label: string; face: number | null; sides: number | null; note?: string };
 
 type Combatant = {
@@ -58,8 +58,8 @@ type Parameter = {
   guesses: Option[];
   around: { x: number; y: number } | null;
   within: number | null;
-  schema?: string | null;
-  current?: string | null;
+  schema: string | null;
+  current: string | null;
 };
 
 type Odds = {
@@ -84,18 +84,19 @@ type Action = {
   odds?: Odds | null;
 };
 
+// An action as a menu lists it.
+type Offer = Omit<Action, "parameters" | "odds"> & { upFront: Parameter[]; asksMore: boolean };
+
+// What one combatant, if any, and the table could do after entry `seq`.
+type Menu = { seq: number; actor: string | null; actions: Offer[] };
+
 type Standing = {
   id: string;
   title: string;
   ruleset: string;
   private: boolean;
-  viewerSeat: string;
   seq: number;
   hash: string;
-  // The page's own: whom the user has picked to act for, and whose actions these are.
-  chosen: string | null;
-  actor: string | null;
-  actions: Action[];
   state: {
     phase: string;
     fight: number;

@@ -86,3 +86,23 @@ def test_each_system_serves_schemas_that_its_sample_fits(api):
         assert not Draft202012Validator(sheet).is_valid({"nonsense": 1})
         assert api.http.get(f"/v1/rulesets/{system['name']}/sheet-schema").json() == sheet
         assert api.http.get(f"/v1/rulesets/{system['name']}/schema").json() == file
+
+
+def test_options_are_found_however_they_are_selected(api):
+    table = api.open(*cast_of("nukaloha"))
+    found = [
+        api.data(
+            f'{{ encounter(id: "{table.id}") {{ actions {{ {selection} }} }} }} {more}', table.tokens["GM"]
+        )
+        for selection, more in (
+            ("p: parameters { name options { value } }", ""),
+            ("p: parameters { name } ... { p: parameters { ... on Parameter { options { value } } } }", ""),
+            (
+                "...A",
+                "fragment A on Action { p: parameters { ...B } }"
+                "fragment B on Parameter { name options { value } }",
+            ),
+        )
+    ]
+    assert found[0] == found[1] == found[2]
+    assert any(each["options"] for action in found[0]["actions"] for each in action["p"])

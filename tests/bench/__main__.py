@@ -3,10 +3,14 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.bench import bounds, dice, followers, perks, rolls, scale, shortcuts, startup, throughput
+from tests.bench import bounds, dice, followers, perks, played, reading, rolls, scale, startup, throughput
 from tests.bench.stage import Stage
 
 PARTS = {
+    "pages": played.five_pages,
+    "waits": played.waiting,
+    "spectators": reading.spectators,
+    "menus": reading.menus,
     "attacks": throughput.attacks,
     "roll-rest": rolls.over_rest,
     "roll-line": rolls.over_send_line,
@@ -20,7 +24,6 @@ PARTS = {
     "notation": dice.notation,
     "odds": dice.odds,
     "followers": followers.followers,
-    "shortcuts": shortcuts.savings,
 }
 
 parser = argparse.ArgumentParser("python -m tests.bench")

@@ -12,7 +12,8 @@ from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.lines import read_line
 from rollkeeper.views.odds.attack import attack_odds
 from rollkeeper.views.words.events import text_of
-from tests.support.api import Api, bearer
+from tests.support.api import Api
+from tests.support.following import over_sse
 from tests.support.offers import actions_of
 from tests.support.receivers import LOOPBACK, Receiver, add_webhook
 from tests.support.servers import local_redis, serving
@@ -135,6 +136,7 @@ def stacked(tmp_path_factory):
 ENTRY = "seq seat kind line sealed json draws { face by } events { type text } post(format: plain)"
 ACTIONS = "actions { label line cost odds { hit { percent } } parameters { name options { value } max } }"
 SHOWN = "meters { label value max } conditions { label } sections { label }"
+SHARED = f"line sealed json events {{ text }} encounter {{ state {{ combatants {{ hp {SHOWN} }} }} }}"
 
 
 def all_that_is_served(api, file, word, steps):
@@ -156,6 +158,7 @@ def all_that_is_served(api, file, word, steps):
         f"post(fromSeq: 1, toSeq: {last}, ownView: true)",
         f"state {{ combatants {{ {SHOWN} }} }}",
         ACTIONS,
+        "actions { label asksMore upFront { name options { value } max } }",
         'choices(actor: "Pat") { line }',
         'odds(attack: {line: "attack Pat Boss Unarmed"}) { drop { percent } }',
         "fairness { text }",
@@ -164,11 +167,13 @@ def all_that_is_served(api, file, word, steps):
         answer = table.ask(question, "Mia")
         assert "data" in answer, answer
         yield question, answer
-    query = f'subscription {{ entries(encounterId: "{table.id}", after: 0) {{ {ENTRY} }} }}'
-    headers = {"Accept": "text/event-stream"} | bearer(table.tokens["Mia"])
-    with api.http.stream("POST", "/graphql", json={"query": query}, headers=headers) as response:
-        lines = (json.loads(line[5:]) for line in response.iter_lines() if line.startswith("data: {"))
-        yield "subscription", [next(lines)["data"] for _ in range(last)]
+    for selection in (ENTRY, SHARED):
+        query = f'subscription {{ entries(encounterId: "{table.id}", after: 0) {{ {selection} }} }}'
+        # The GM's answers are kept for sharing by the time that the player asks the same.
+        for seat in ("GM", "Mia"):
+            with over_sse(api, query, table.tokens[seat]) as subscription:
+                pushed = subscription.take(last)
+        yield "subscription", pushed
 
 
 @pytest.mark.parametrize("ruleset", [*(f"{system}/3" for system in SYSTEMS), "fallout2d20/2"])

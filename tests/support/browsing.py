@@ -1,11 +1,29 @@
 """What a person does at the table in a browser."""
 
+import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 _AXE = Path(__file__).parents[2] / ".venv/web-tools/node_modules/axe-core/axe.min.js"
+_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--no-proxy-server",
+    # Loopback under another name is no secure context, just as plain HTTP is not. No other name resolves.
+    "--host-resolver-rules=MAP plain.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+@contextmanager
+def chromium():
+    """The one on PATH, or else Playwright's own."""
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found, args=_FLAGS)
 
 
 def press(within, name):
@@ -19,8 +37,8 @@ def sit(page, table, seat, server=""):
 
 
 def expect_idle(page):
-    """No command is on its way."""
-    expect(page.locator("body")).not_to_have_attribute("aria-busy", "true")
+    """No command is on its way, and no menu."""
+    expect(page.locator(":is(body, #acting)[aria-busy=true]")).to_have_count(0)
 
 
 def submit(page):

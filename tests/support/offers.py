@@ -26,8 +26,12 @@ def menu_of(encounter, seat="GM", now=0):
     return Menu(Sight(encounter, seat.gm), seat, now, _never)
 
 
+def offered_by(menu, *which):
+    return _at_once(menu.actions(*which))
+
+
 def listed(menu, *which):
-    return [offered.action for offered in _at_once(menu.actions(*which))]
+    return [offered.action for offered in offered_by(menu, *which)]
 
 
 def narrowed(menu, *line):

@@ -1,29 +1,18 @@
-import shutil
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.support.browsing import chromium
 from tests.support.nukaloha import ghoul, joe
-
-_FLAGS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--no-proxy-server",
-    # Loopback under another name is no secure context, just as plain HTTP is not. No other name resolves.
-    "--host-resolver-rules=MAP plain.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 
 expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
 def browser():
-    """The Chromium on PATH, or else Playwright's own."""
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=_FLAGS)
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture(scope="session", autouse=True)

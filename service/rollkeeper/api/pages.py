@@ -1,6 +1,8 @@
 """The pages: fixed files, which fetch all that they show from the public API."""
 
+import gzip
 from functools import cache, partial
+from hashlib import sha256
 from pathlib import Path
 from string import Template
 
@@ -11,8 +13,11 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from rollkeeper.api.accept import preferred
+from rollkeeper.api.page_assets import joined_script, joined_styles
 
-_STATIC = Path(__file__).parents[1] / "web"
+_STATIC = Path(__file__).resolve().parents[1] / "web"
+_PAGES = ("home", "setup", "table", "encounter", "receipt", "explorer")
+_TYPES = {"js": "text/javascript", "css": "text/css"}
 
 _POLICY = (
     "default-src 'none'",
@@ -32,7 +37,7 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Robots-Tag": "noindex",
     "X-Content-Type-Options": "nosniff",
-    # Modules import one another by name, so after an upgrade none may be stale.
+    # After an upgrade, no script may be stale.
     "Cache-Control": "no-cache",
 }
 
@@ -44,6 +49,12 @@ def routes() -> list[BaseRoute]:
         Route("/t/{encounter}", partial(_serve, "table", root="../")),
         Route("/e/{encounter}", partial(_serve, "encounter", root="../")),
         Route("/r/{receipt}", partial(_serve, "receipt", root="../")),
+        # As deep as the modules are, which find the API from their own address.
+        *(
+            Route(f"/static/{page}/all.{kind}", partial(_serve_joined, page, kind))
+            for page in _PAGES
+            for kind in _TYPES
+        ),
         Mount("/static", _Assets(directory=_STATIC)),
     ]
 
@@ -72,6 +83,29 @@ def _page(name: str, root: str) -> str:
     )
     filled = main.substitute(root=root, token_form=token_form.template, log=log.template)
     return shell.substitute(root=root, page=name, main=filled)
+
+
+async def _serve_joined(page: str, kind: str, request: Request) -> Response:
+    plain, packed, tag = _joined(page, kind)
+    headers = _HEADERS | {"ETag": tag, "Vary": "Accept-Encoding"}
+    if tag in request.headers.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        return Response(packed, headers=headers | {"Content-Encoding": "gzip"}, media_type=_TYPES[kind])
+    return Response(plain, headers=headers, media_type=_TYPES[kind])
+
+
+@cache
+def _joined(page: str, kind: str) -> tuple[bytes, bytes, str]:
+    """As it is, compressed, and its ETag."""
+    if kind == "js":
+        text = joined_script(_STATIC, _STATIC / page / "page.js")
+    else:
+        text = "".join(
+            joined_styles(_STATIC / n) for n in ("css/base.css", "css/controls.css", f"{page}/page.css")
+        )
+    plain = text.encode()
+    return plain, gzip.compress(plain), f'W/"{sha256(plain).hexdigest()[:32]}"'
 
 
 class _Assets(StaticFiles):

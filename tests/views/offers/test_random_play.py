@@ -2,14 +2,16 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from rollkeeper.base.refusal import Refusal
-from rollkeeper.rules.registry import all_rulesets
+from rollkeeper.rules.registry import all_rulesets, newest_rulesets
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.views import display
-from tests.support.offers import line_of, narrowed, random_values, seated, some_actions
+from rollkeeper.views.offers.menu import OUTLINE, Detail, Wanted
+from tests.support.offers import line_of, listed, narrowed, offered_by, random_values, seated, some_actions
 
 STEPS = 300
 each_ruleset = pytest.mark.parametrize("ruleset", all_rulesets(), ids=lambda ruleset: ruleset.id)
@@ -42,3 +44,26 @@ def test_nothing_that_is_offered_is_refused(ruleset):
         assert all(display.meters_of(view) and display.sections_of(view) for view in state.combatants)
     assert sent["attack"] > 10
     assert len(sent) > 25
+
+
+@pytest.mark.parametrize("ruleset", newest_rulesets(), ids=lambda ruleset: ruleset.id)
+def test_a_menu_that_is_asked_for_less_agrees_with_the_whole_one(ruleset):
+    host, chance, sent, shapes = seated(ruleset), random.Random(0), Counter(), set()
+    for _ in range(120):
+        menu, actions = some_actions(host, chance, sent)
+        which = actions[0].actor, actions[0].command
+        outlined = listed(replace(menu, wanted=Wanted(Detail.OUTLINE, False, False)), *which)
+        lean = offered_by(replace(menu, wanted=Wanted(Detail.NONE, True, True)), *which)
+        for whole, outline, offered in zip(actions, outlined, lean, strict=True):
+            assert outline_of(outline) == outline_of(whole)
+            assert offered.action == whole.but(parameters=())
+            main = tuple(each for each in whole.parameters if not each.secondary)
+            assert offered.up_front in ((main,) if whole.primary else (main, ()))
+            assert offered.asks_more == (whole.parameters != offered.up_front)
+            shapes.add((bool(offered.up_front), offered.asks_more))
+        play(host, chance, 1, sent)
+    assert shapes >= {(True, True), (False, True), (False, False)}
+
+
+def outline_of(action):
+    return [{key: getattr(each, key) for key in OUTLINE} for each in action.parameters]

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import strawberry
 
 from rollkeeper.api.callers import bearer_in, caller_of
+from rollkeeper.api.graphql.sharing import SharedAnswers
 from rollkeeper.referee import Caller, Referee
 
 
@@ -14,6 +15,7 @@ class Context:
     referee: Referee
     authorization: str | None
     address: str
+    shared: SharedAnswers = field(default_factory=SharedAnswers)
     # A browser cannot set a WebSocket's headers, so the `connection_init` payload may stand in for them.
     connection_params: dict[str, Any] = field(default_factory=dict)
 

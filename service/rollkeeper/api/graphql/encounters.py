@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import orjson
 import strawberry
 
-from rollkeeper.api.graphql.actions import Action, action_of
+from rollkeeper.api.graphql.actions import Action, action_of, wanted_by
 from rollkeeper.api.graphql.audit import Explanation, FairnessReport
 from rollkeeper.api.graphql.context import Info, about
 from rollkeeper.api.graphql.derive import input_object, input_type, output_type
@@ -135,10 +135,8 @@ class Encounter:
         command: Annotated[str | None, about("Only those of this command, such as `attack`.")] = None,
         table: Annotated[bool, about("Only the table's, after those of any `actor`.")] = False,
     ) -> Any:
-        return [
-            action_of(self.reader, each)
-            for each in await info.context.referee.actions(self.reader, actor, command, table)
-        ]
+        offered = await info.context.referee.actions(self.reader, actor, command, table, wanted_by(info))
+        return [action_of(self.reader, each) for each in offered]
 
     @strawberry.field(
         description="One action again, with the values chosen so far as its defaults, or else their refusal.",
@@ -150,7 +148,9 @@ class Encounter:
         line: Annotated[str, about("Its line, followed by those values.")],
         id: Annotated[str | None, about("Its id, which tells apart two that have one line.")] = None,  # noqa: A002
     ) -> Any:
-        return action_of(self.reader, await info.context.referee.action(self.reader, line, id))
+        return action_of(
+            self.reader, await info.context.referee.action(self.reader, line, id, wanted_by(info))
+        )
 
     @strawberry.field(description="The signed line that ends an export of the ledger up to `seq`.")
     def closing_line(self) -> str:

@@ -4,13 +4,18 @@ A document's cost is a guess, since it cannot know how long a list will be. This
 """
 
 from collections.abc import Awaitable, Iterable
+from functools import partial
 from typing import Any
 
 from graphql import GraphQLError, OperationType
 from graphql.pyutils import Path
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
+from strawberry.utils.await_maybe import await_maybe
 
 from rollkeeper.api.graphql.documents import SLOW
+from rollkeeper.api.graphql.entries import Entry
+from rollkeeper.api.graphql.plans import Planned, Plans
+from rollkeeper.api.graphql.sharing import Question
 from rollkeeper.api.hangups import unless_hung_up
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
@@ -34,20 +39,39 @@ class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
     def __init__(self, *arguments: Any, **named: Any) -> None:
         super().__init__(*arguments, **named)
         self._spent = _Spent()
+        self._plans = Plans(self.schema, self.collect_subfields)
+        subscribing = self.operation.operation is OperationType.SUBSCRIPTION
+        self._question = Question.of(self) if subscribing else None
 
     def build_per_event_executor(self, payload: Any) -> Any:
         executor: Any = super().build_per_event_executor(payload)
         executor._spent = _Spent()
+        self._plans.begin_another_answer()
         return executor
+
+    def execute_operation(self, serially: bool | None = None) -> Any:
+        execute = partial(super().execute_operation, serially)
+        if self._question and isinstance(self.root_value, Entry):
+            key = self._question.key(self.root_value.view)
+            return self.context_value.shared.get(key, lambda: await_maybe(execute()))
+        return execute()
 
     def execute_field(self, parent: Any, source: Any, details: Any, path: Path, position: Any) -> Any:
         self._spend(1, path)
         if self._spent.pace.due():
             return self._after_a_pause(parent, source, details, path, position)
+        # A root's fields are never plain.
+        if path.prev and (planned := self._plans.field(parent, details, source)):
+            return self._counted(planned, path)
         value = super().execute_field(parent, source, details, path, position)
         if type(value) is str:
             self._spent.characters += len(value)
         return value
+
+    def _counted(self, planned: Planned, path: Path) -> Any:
+        self._spent.characters += planned.characters
+        self._spend(planned.values, path)
+        return planned.value
 
     async def _after_a_pause(self, parent: Any, source: Any, details: Any, path: Path, position: Any) -> Any:
         await self._spent.pace.pause()
@@ -59,6 +83,8 @@ class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
         self, kind: Any, details: Any, info: Any, path: Path, items: Iterable[Any], position: Any
     ) -> Any:
         items = list(items)
+        if planned := self._plans.items(kind, details, items):
+            return self._counted(planned, path)
         self._spend(len(items), path)
         self._spent.characters += sum(len(item) for item in items if type(item) is str)
         if len(items) > _SHORT_LIST:

@@ -6,7 +6,7 @@ from contextlib import aclosing
 from typing import Any
 
 import strawberry
-from graphql import GraphQLError
+from graphql import GraphQLError, GraphQLObjectType
 from strawberry.exceptions import MissingQueryError
 from strawberry.schema.config import StrawberryConfig
 from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
@@ -20,7 +20,6 @@ from rollkeeper.api.graphql.execution import BoundedExecutor
 from rollkeeper.api.graphql.mutations import Mutation
 from rollkeeper.api.graphql.queries import Query
 from rollkeeper.api.graphql.scalars import SCALARS
-from rollkeeper.api.graphql.shortcuts import take_shortcuts
 from rollkeeper.api.graphql.subscriptions import Subscription
 from rollkeeper.api.observing import note_refusal
 from rollkeeper.api.problems import FAILED
@@ -97,4 +96,7 @@ schema = _Schema(
     execution_context_class=BoundedExecutor,
     config=StrawberryConfig(scalar_map=SCALARS),
 )
-take_shortcuts(schema._schema)
+for _kind in schema._schema.type_map.values():
+    if isinstance(_kind, GraphQLObjectType):
+        # Values are models, not instances of their Strawberry types. Each interface names their type.
+        _kind.is_type_of = None

@@ -20,6 +20,7 @@ from rollkeeper.api.callers import address_of
 from rollkeeper.api.graphql.context import Context
 from rollkeeper.api.graphql.event_stream import EVENT_STREAM, EventStream
 from rollkeeper.api.graphql.schema import schema
+from rollkeeper.api.graphql.sharing import SharedAnswers
 from rollkeeper.api.graphql.sockets import Handler, Socket
 from rollkeeper.api.observing import note_refusal
 from rollkeeper.api.problems import WrongMediaType, WrongMethod, headers_of, status_of
@@ -47,7 +48,7 @@ class GraphQLView(GraphQL[Context, None]):
             max_subscriptions_per_connection=None,
             allowed_origins=referee.settings.cors_origins,
         )
-        self._referee = referee
+        self._referee, self._shared = referee, SharedAnswers()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
@@ -80,7 +81,7 @@ class GraphQLView(GraphQL[Context, None]):
         return _response(answer, 200, kind)
 
     async def get_context(self, request: Request | WebSocket, response: object = None) -> Context:
-        return Context(self._referee, request.headers.get("authorization"), address_of(request))
+        return Context(self._referee, request.headers.get("authorization"), address_of(request), self._shared)
 
     def decode_json(self, data: str | bytes) -> object:
         return orjson.loads(data)

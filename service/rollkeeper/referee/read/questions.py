@@ -25,7 +25,7 @@ from rollkeeper.sheets.importing import Imported, import_sheets
 from rollkeeper.store.record import as_bytes
 from rollkeeper.views.odds.attack import AttackOdds, attack_odds
 from rollkeeper.views.offers.choices import worth_trying
-from rollkeeper.views.offers.menu import Menu, Offered
+from rollkeeper.views.offers.menu import EVERYTHING, Menu, Offered, Wanted
 
 _MOST_CANDIDATES = 5_000
 
@@ -54,24 +54,26 @@ async def choices(reader: Reader, actor: str, kind: str | None) -> list[Command]
     return list(allowed.values())
 
 
-async def actions(reader: Reader, actor: str | None, command: str | None, table: bool) -> list[Offered]:
+async def actions(
+    reader: Reader, actor: str | None, command: str | None, table: bool, wanted: Wanted = EVERYTHING
+) -> list[Offered]:
     if reader.seat is None:
         return []
-    with _menu(reader, reader.seat) as menu:
+    with _menu(reader, reader.seat, wanted) as menu:
         return await menu.actions(actor, command, table)
 
 
-async def action(reader: Reader, line: str, action_id: str | None) -> Offered:
+async def action(reader: Reader, line: str, action_id: str | None, wanted: Wanted = EVERYTHING) -> Offered:
     if reader.seat is None:
         raise Refusal(Code.BAD_TOKEN, "A spectator has no actions. Send the token of a seat.")
-    with _menu(reader, reader.seat) as menu:
+    with _menu(reader, reader.seat, wanted) as menu:
         return await menu.action(line, action_id)
 
 
 @contextmanager
-def _menu(reader: Reader, seat: Seat) -> Iterator[Menu]:
+def _menu(reader: Reader, seat: Seat, wanted: Wanted) -> Iterator[Menu]:
     try:
-        yield Menu(reader.sight, seat, reader.deps.now(), Pace(limits.ACTIONS_SECONDS).pause)
+        yield Menu(reader.sight, seat, reader.deps.now(), Pace(limits.ACTIONS_SECONDS).pause, wanted)
     except OutOfTime:
         message = (
             f"Working out actions is limited to {limits.ACTIONS_SECONDS} seconds. "
@@ -82,8 +84,9 @@ def _menu(reader: Reader, seat: Seat) -> Iterator[Menu]:
 
 async def action_odds(workers: Workers, address: str, reader: Reader, offered: Offered) -> AttackOdds | None:
     """None unless the reader may know them, and they can be worked out."""
-    with suppress(Refusal):
-        return await odds(workers, address, reader, RawCommand(offered.command.as_sent()))
+    if offered.attack:
+        with suppress(Refusal):
+            return await odds(workers, address, reader, RawCommand(offered.attack.as_sent()))
     return None
 
 

@@ -68,6 +68,11 @@ class Reader:
     def sight(self) -> Sight:
         return Sight(self.record.encounter, gm=self.seat is not None and self.seat.gm)
 
+    @property
+    def audience(self) -> tuple[bool, bool]:
+        """Readers of one record who agree in this are given the same entries and the same state."""
+        return self.sight.gm, owns(self.identity, self.record)
+
     def in_public(self) -> "Reader":
         """The same encounter as a spectator sees it: what is fit to post."""
         return Reader(self.deps, self.record, self.identity, None)

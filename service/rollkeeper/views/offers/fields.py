@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from rollkeeper.base.model import NO_COMBATANT
@@ -78,16 +78,20 @@ class Field:
     ask: Ask
     required: bool
 
-    @property
+    @cached_property
     def key(self) -> str:
         return self.declared.slot.key
 
-    @property
+    @cached_property
+    def main(self) -> bool:
+        return self.required or self.ask.main
+
+    @cached_property
     def many(self) -> bool:
         """A list that is asked for as an object is given whole."""
         return self.declared.slot.many and self.ask.kind is not ParameterKind.OBJECT
 
-    @property
+    @cached_property
     def kind(self) -> ParameterKind:
         slot = self.declared.slot
         if self.ask.kind:
@@ -100,7 +104,7 @@ class Field:
             return ParameterKind.COMBATANT
         return ParameterKind.CHOICE if self.ask.among else ParameterKind.TEXT
 
-    @property
+    @cached_property
     def ranges(self) -> bool:
         """Whether it takes any number between two bounds, rather than one of a list."""
         return self.kind in NUMBERS and (self.ask.among is None or self.ask.between is not None)

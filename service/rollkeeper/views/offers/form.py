@@ -2,8 +2,8 @@
 
 import dataclasses
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -41,6 +41,11 @@ class Form:
         return catalogue(scene.encounter.ruleset).read(self.command, scene.values)
 
     async def judge(self, scene: Scene) -> Verdict:
+        if isinstance(found := await self._try(scene), Refusal):
+            raise found
+        return found
+
+    async def _try(self, scene: Scene) -> Verdict | Refusal:
         await self.pause()
         key = self._key(scene.values)
         if key not in self._tried:
@@ -48,75 +53,122 @@ class Form:
                 self._tried[key] = self.sight.judge(self.read(scene), scene.seat, self.now)
             except Refusal as refusal:
                 self._tried[key] = _without_frames(refusal)
-        if isinstance(found := self._tried[key], Refusal):
-            raise _without_frames(found)
-        return found
+        return self._tried[key]
 
     def _key(self, values: Json) -> str:
         whole, alike = repr(values), {}
         for field in self.fields:
-            if field.key in values and field.kind is ParameterKind.COMBATANT:
+            if field.kind is ParameterKind.COMBATANT and field.key in values:
                 names = values[field.key] if field.many else [values[field.key]]
                 # Someone who is named twice, as actor and as target, is like nobody else.
                 alike[field.key] = [self.likeness(str(n)) if whole.count(repr(n)) == 1 else n for n in names]
-        return repr(values | alike)
+        return repr(values | alike) if alike else whole
 
     async def complete(self, scene: Scene, guessing: bool = False) -> Scene:
         """With the first allowed values of the required fields that it lacks. Raises the first refusal."""
         missing = [field for field in self.fields if field.required and field.key not in scene.values]
         refusals = []
         for attempt in islice(_every_way(scene, missing), limits.TRIES_AN_ACTION):
-            try:
-                if (await self.judge(attempt)).sure or guessing:
-                    return attempt
-            except Refusal as refusal:
-                refusals.append(refusal)
-                if refusal.code in _HOPELESS and refusal.field in (None, "actor"):
+            found = await self._try(attempt)
+            if isinstance(found, Refusal):
+                refusals.append(found)
+                if found.code in _HOPELESS and found.field in (None, "actor"):
                     break
-        raise next(iter(refusals), Refusal(Code.NOTHING_TO_DO, "There is nothing to do that with now."))
+            elif found.sure or guessing:
+                return attempt
+        raise (
+            refusals[0] if refusals else Refusal(Code.NOTHING_TO_DO, "There is nothing to do that with now.")
+        )
 
-    async def parameters(self, scene: Scene, given: Json) -> list[Parameter]:
-        """`scene` is complete. A field with nothing to choose is left out."""
-        found = [await self._parameter(field, scene, field.key in given) for field in self.fields]
-        return sorted(filter(None, found), key=lambda each: (each.secondary, each.name == "reason"))
+    async def asks_any(self, scene: Scene, fields: Sequence[Field]) -> bool:
+        """Whether `parameters` would give any."""
+        if any(field.key in scene.values for field in fields):
+            return True
+        for field in fields:
+            if await self._offers_a_choice(field, scene):
+                return True
+        return False
 
-    async def _parameter(self, field: Field, scene: Scene, given: bool) -> Parameter | None:
-        chosen = field.key in scene.values
-        default = scene.values.get(field.key, field.declared.default)
-        allowed = await (self._range(field, scene, default) if field.ranges else self._options(field, scene))
-        if allowed is None and not chosen:
-            return None
+    async def parameters(
+        self, scene: Scene, given: Json, fields: Sequence[Field], whole: bool
+    ) -> tuple[Parameter, ...]:
+        """`scene` is complete. A field with nothing to choose is left out. `whole` adds what each allows."""
+        found = []
+        for field in fields:
+            if field.key in scene.values or await self._offers_a_choice(field, scene):
+                values = await self._values(field, scene) if whole else {}
+                found.append(self._parameter(field, scene, field.key in given, values))
+        return tuple(sorted(found, key=lambda each: (each.secondary, each.name == "reason")))
+
+    def _parameter(self, field: Field, scene: Scene, given: bool, values: Json) -> Parameter:
+        default = _default(field, scene)
         # Nobody should send a stand-in for text, or an example of an object, without having chosen it.
         shown = default is not None and (given or not (field.kind in WRITTEN or field.many))
-        around, within = field.ask.reach(scene) or (None, None)
         return Parameter(
             name=field.key,
             label=field.ask.label or label_of(field.key),
             help=field.declared.help,
             kind=field.kind,
             required=field.required,
-            secondary=not (field.required or field.ask.main),
+            secondary=not field.main,
             many=field.many,
             default=field.text(default) if shown else None,
-            current=field.text(field.ask.current(scene)) if field.ask.current else None,
-            max_length=field.declared.most_characters if field.kind is ParameterKind.TEXT else None,
-            around=around,
-            within=within,
-            json_schema=field.schema,
-            **allowed or {},
+            **values,
         )
+
+    async def _values(self, field: Field, scene: Scene) -> Json:
+        around, within = field.ask.reach(scene) or (None, None)
+        allowed: Json = {}
+        if await self._offers_a_choice(field, scene):
+            allowed = await (self._range(field, scene) if field.ranges else self._options(field, scene))
+        return allowed | {
+            "current": field.text(field.ask.current(scene)) if field.ask.current else None,
+            "max_length": field.declared.most_characters if field.kind is ParameterKind.TEXT else None,
+            "around": around,
+            "within": within,
+            "json_schema": field.schema,
+        }
 
     async def _allows(self, field: Field, scene: Scene, value: object) -> bool | None:
         """None if that depends on a hidden sheet."""
-        with suppress(Refusal):
-            return (await self.judge(scene.given(**{field.key: value}))).sure or None
+        found = await self._try(scene.given(**{field.key: value}))
+        return False if isinstance(found, Refusal) else found.sure or None
+
+    async def _offers_a_choice(self, field: Field, scene: Scene) -> bool:
+        """Whether it is required, or allows more than its default. It tries no more than it must."""
+        if field.ranges:
+            return await self._offers_a_number(field, scene)
+        if field.required:
+            return True
+        if field.kind in WRITTEN and not field.ask.among:
+            return all([await self._allows(field, scene, value) for value in field.tries(scene)])
+        for value in (c.value for c in field.candidates(scene) if c.value != field.declared.default):
+            if field.ask.trusted or await self._allows(field, scene, field.sent(value)) is not False:
+                return True
         return False
 
-    async def _options(self, field: Field, scene: Scene) -> Json | None:
+    async def _offers_a_number(self, field: Field, scene: Scene) -> bool:
+        if (start := await self._first_number(field, scene)) is None:
+            return False
+        if field.required or start != field.declared.default:
+            return True
+        for end in (end for end in field.between(scene) if end != start):
+            for number in (start + (1 if end > start else -1), end):
+                if await self._allows(field, scene, number):
+                    return True
+        return False
+
+    async def _first_number(self, field: Field, scene: Scene) -> int | None:
+        default = _default(field, scene)
+        for number in field.tries(scene) if default is None else [int(default)]:
+            if await self._allows(field, scene, number):
+                return int(number)
+        return None
+
+    async def _options(self, field: Field, scene: Scene) -> Json:
         most = field.declared.most_items if field.many else None
         if field.kind in WRITTEN and not field.ask.among:
-            usable = field.required or all([await self._allows(field, scene, v) for v in field.tries(scene)])
-            return {"most": most} if usable else None
+            return {"most": most}
         sure, guesses = [], []
         for candidate in field.candidates(scene):
             allowed = field.ask.trusted or await self._allows(field, scene, field.sent(candidate.value))
@@ -124,8 +176,6 @@ class Form:
                 sure.append(candidate)
             elif allowed is None:
                 guesses.append(candidate)
-        if not field.required and all(c.value == field.declared.default for c in (*sure, *guesses)):
-            return None
         if field.many and not field.ask.trusted:
             values = [candidate.value for candidate in sure[:most]]
             most = await _furthest(1, max(1, len(values)), lambda n: self._allows(field, scene, values[:n]))
@@ -135,20 +185,12 @@ class Form:
             "most": most,
         }
 
-    async def _range(self, field: Field, scene: Scene, default: Any) -> Json | None:
+    async def _range(self, field: Field, scene: Scene) -> Json:
         """The rules allow a number from one bound to another, so two searches find them."""
-
-        def allows(number: int) -> Awaitable[bool | None]:
-            return self._allows(field, scene, number)
-
-        for start in field.tries(scene) if default is None else [int(default)]:
-            if await allows(start):
-                break
-        else:
-            return None
+        start = await self._first_number(field, scene)
+        assert start is not None
+        allows = partial(self._allows, field, scene)
         low, high = [await _furthest(start, end, allows) for end in field.between(scene)]
-        if low == high == field.declared.default and not field.required:
-            return None
         listed = (
             range(low, high + 1) if field.kind is ParameterKind.ZONE and high - low < _ZONES_LISTED else ()
         )
@@ -160,9 +202,14 @@ class Form:
         }
 
 
+def _default(field: Field, scene: Scene) -> Any:
+    return scene.values.get(field.key, field.declared.default)
+
+
 def _without_frames(refusal: Refusal) -> Refusal:
     """One that has been raised holds on to the whole try. Thousands of those stall the garbage collector."""
-    return Refusal(refusal.code, refusal.message, refusal.field, others=refusal.others)
+    refusal.__context__ = refusal.__cause__ = None
+    return refusal.with_traceback(None)
 
 
 def _every_way(scene: Scene, missing: Sequence[Field]) -> Iterator[Scene]:

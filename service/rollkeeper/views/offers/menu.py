@@ -1,8 +1,9 @@
 """All the actions of one seat."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache, cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -25,17 +26,44 @@ from rollkeeper.views.offers import party, shared
 from rollkeeper.views.offers.fields import Field, declared
 from rollkeeper.views.offers.form import Form, Pause
 from rollkeeper.views.offers.hints import Ask, Candidate, Group, Hints, LeftOut, Offer, Offers, Scene
-from rollkeeper.views.offers.shapes import Action
+from rollkeeper.views.offers.shapes import Action, Parameter, ParameterKind
+
+# The fields of a parameter that `Detail.OUTLINE` fills in.
+OUTLINE = frozenset(("name", "label", "help", "kind", "required", "secondary", "many", "default"))
+# A screen draws these on a map or a tray, before any action is chosen.
+_PICKED_IN_SIGHT = (ParameterKind.ZONE, ParameterKind.POINT, ParameterKind.DIE)
+
+
+class Detail(Enum):
+    """How much to find out about an action's parameters. Their values are most of a menu's work."""
+
+    NONE = auto()
+    # Which there are, without what each allows.
+    OUTLINE = auto()
+    WHOLE = auto()
+
+
+class Wanted(NamedTuple):
+    """What to work out of each action. The rest is left empty."""
+
+    parameters: Detail
+    up_front: bool
+    asks_more: bool
+
+
+EVERYTHING = Wanted(Detail.WHOLE, up_front=True, asks_more=True)
 
 
 class Offered(NamedTuple):
     action: Action
-    # With its parameters at their defaults.
-    command: Command
-    has_odds: bool
+    up_front: tuple[Parameter, ...]
+    # Whether it has parameters besides those.
+    asks_more: bool
+    # If it has odds: its command, with its parameters at their defaults.
+    attack: Command | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Variant:
     """One way in which a command is offered."""
 
@@ -44,21 +72,45 @@ class Variant:
     # Its place among the command's variants.
     number: int
 
-    @property
+    @cached_property
     def owner(self) -> str | None:
         """The field that names the combatant to whom it belongs."""
         return "actor" if issubclass(self.command, ActorCommand) else self.offer.about
 
-    @property
+    @cached_property
+    def label(self) -> str:
+        return self.offer.label or label_of(self.command.key)
+
+    @cached_property
+    def help(self) -> str:
+        return " ".join((self.command.__doc__ or "").split())
+
+    @cached_property
     def group(self) -> Group:
         if issubclass(self.command, Override):
             return self.offer.group or Group.CORRECTIONS
         return self.offer.group or (Group.OTHER if self.owner else Group.TABLE)
 
     def field(self, ruleset: Ruleset, key: str, required: bool = False) -> Field:
-        ask = self.offer.asks.get(key) or offers_of(ruleset).asks.get(key) or shared.ASKS.get(key) or Ask()
-        found = declared(ruleset, self.command)[key]
-        return Field(ruleset, found, ask, required or found.slot.required)
+        return _field(self, ruleset, key, required)
+
+
+@cache
+def _field(variant: Variant, ruleset: Ruleset, key: str, required: bool) -> Field:
+    ask = variant.offer.asks.get(key) or offers_of(ruleset).asks.get(key) or shared.ASKS.get(key) or Ask()
+    found = declared(ruleset, variant.command)[key]
+    return Field(ruleset, found, ask, required or found.slot.required)
+
+
+@cache
+def _fields_to_ask(variant: Variant, ruleset: Ruleset, required: tuple[str, ...]) -> tuple[Field, ...]:
+    """Those that its line does not hold."""
+    offer = variant.offer
+    return tuple(
+        variant.field(ruleset, key, key in required)
+        for key in dict.fromkeys((*offer.foremost, *declared(ruleset, variant.command)))
+        if key not in (variant.owner, offer.each, *offer.fixed, *offer.without)
+    )
 
 
 def offers_of(ruleset: Ruleset) -> Offers:
@@ -89,6 +141,7 @@ class Menu:
     seat: Seat
     now: int
     pause: Pause
+    wanted: Wanted = EVERYTHING
 
     async def actions(
         self, actor: str | None = None, command: str | None = None, table: bool = False
@@ -190,12 +243,7 @@ class Menu:
 
     async def _filled_in(self, variant: Variant, scene: Scene, guessing: bool = False) -> Offered:
         ruleset, offer, key = scene.encounter.ruleset, variant.offer, variant.command.key
-        in_line, required = _in_line(variant, scene), offer.requires(scene)
-        fields = [
-            variant.field(ruleset, name, name in required)
-            for name in dict.fromkeys((*offer.foremost, *declared(ruleset, variant.command)))
-            if name not in in_line and name not in offer.without
-        ]
+        fields = _fields_to_ask(variant, ruleset, tuple(offer.requires(scene)))
         form = Form(self.sight, self.now, variant.command, fields, self._likeness, self.pause)
         complete = await form.complete(scene, guessing)
         costs = (
@@ -204,32 +252,47 @@ class Menu:
             else ()
         )
         pairs = (
-            write_pair(name, variant.field(ruleset, name).text(value)) for name, value in in_line.items()
+            write_pair(name, variant.field(ruleset, name).text(value))
+            for name, value in _in_line(variant, scene).items()
         )
+        detail, shown = self.wanted.parameters, _up_front(offer, fields)
+        parameters = await form.parameters(
+            complete, scene.values, () if detail is Detail.NONE else fields, whole=detail is Detail.WHOLE
+        )
+        up_front = await form.parameters(
+            complete, scene.values, shown if self.wanted.up_front else (), whole=True
+        )
+        rest = [field for field in fields if not (shown and field.main)]
+        asks_more = self.wanted.asks_more and await form.asks_any(complete, rest)
         action = Action(
             id=_id(variant, scene),
             command=key,
             actor=scene.actor.name if scene.actor else None,
             label=self._label(variant, scene),
-            help=" ".join((variant.command.__doc__ or "").split()),
+            help=variant.help,
             group=variant.group,
             cost=", ".join(costs) or None,
             primary=offer.primary,
             line=" ".join((key, *pairs)),
-            parameters=tuple(await form.parameters(complete, scene.values)),
+            parameters=parameters,
         )
-        return Offered(action, form.read(complete), variant.command is ruleset.odds_of)
+        attack = form.read(complete) if variant.command is ruleset.odds_of else None
+        return Offered(action, up_front, asks_more, attack)
 
     def _label(self, variant: Variant, scene: Scene) -> str:
-        label = variant.offer.label or label_of(variant.command.key)
         if variant.offer.each is None:
-            return label
+            return variant.label
         field, value = (
             variant.field(scene.encounter.ruleset, variant.offer.each),
             scene.values[variant.offer.each],
         )
         candidate = next((c for c in field.candidates(scene) if c.value == value), Candidate(value))
-        return label.format(field.option(candidate).label)
+        return variant.label.format(field.option(candidate).label)
+
+
+def _up_front(offer: Offer, fields: Sequence[Field]) -> list[Field]:
+    main = [field for field in fields if field.main]
+    return main if offer.primary or any(field.kind in _PICKED_IN_SIGHT for field in main) else []
 
 
 def _in_line(variant: Variant, scene: Scene) -> Json:

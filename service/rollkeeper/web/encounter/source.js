@@ -26,11 +26,11 @@ const PAGE = `query Page($id: ID!, $before: String, $after: String,
 const STARTS = `query Starts($id: ID!) {
   encounter(id: $id) { ledger(last: 100, kind: "start") { nodes { seq events { ... on FightStarted { fight } } } } }
 }`;
-const MISSED = `query Missed($id: ID!, $seq: Int!, $after: String!) {
-  encounter(id: $id) { ${STANDING} entry(seq: $seq) { hash } ledger(first: 100, after: $after) { nodes { ${ENTRY} } } }
+const missed = (standing) => `query Missed($id: ID!, $seq: Int!, $after: String!) {
+  encounter(id: $id) { ${standing} entry(seq: $seq) { hash } ledger(first: 100, after: $after) { nodes { ${ENTRY} } } }
 }`;
-const FOLLOW = `subscription Follow($id: ID!, $after: Int!) {
-  entries(encounterId: $id, after: $after) { ${ENTRY} encounter { ${STANDING} } }
+const following = (standing) => `subscription Follow($id: ID!, $after: Int!) {
+  entries(encounterId: $id, after: $after) { ${ENTRY} encounter { ${standing} } }
 }`;
 const FAIRNESS = `query Fairness($id: ID!, $seat: String, $side: String, $combatant: String) {
   encounter(id: $id) {
@@ -43,15 +43,18 @@ const FAIRNESS = `query Fairness($id: ID!, $seat: String, $side: String, $combat
 export class Source {
   // The seq at which each fight after the first began.
   #starts = new Map();
+  #standing;
 
-  constructor(id, token, onDelay) {
+  /** `standing` is what to read of the encounter, at first and with each entry. */
+  constructor(id, token, onDelay, standing = STANDING) {
+    this.#standing = standing;
     this.id = id;
     this.token = token;
     this.onDelay = onDelay;
   }
 
   standing() {
-    return this.read(`query Standing($id: ID!) { encounter(id: $id) { ${STANDING} } }`);
+    return this.read(`query Standing($id: ID!) { encounter(id: $id) { ${this.#standing} } }`);
   }
 
   /** Ask about this encounter, until the server answers. */
@@ -95,7 +98,7 @@ export class Source {
   }
 
   missedSince(seq) {
-    return this.#ask(MISSED, { seq, after: String(seq) });
+    return this.#ask(missed(this.#standing), { seq, after: String(seq) });
   }
 
   follow(after, onOpen, onEntry) {
@@ -103,7 +106,8 @@ export class Source {
       if (errors) throw Refused.from(errors);
       onEntry(data.entries, data.entries.encounter);
     }
-    return subscribe({ query: FOLLOW, variables: { id: this.id, after } }, this.token, { onOpen, onAnswer });
+    const query = following(this.#standing);
+    return subscribe({ query, variables: { id: this.id, after } }, this.token, { onOpen, onAnswer });
   }
 
   async fairness(whose) {

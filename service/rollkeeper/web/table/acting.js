@@ -39,11 +39,12 @@ export function redraw(part, ...children) {
 
 /** @param {Table} table */
 export function showActing(table) {
-  const { actor, now, seat } = table;
+  const { now, seat, menu } = table;
+  const { actor, actions } = menu;
   const combatant = now.state.combatants.find(({ name }) => name === actor);
-  const own = now.actions.filter((action) => actor !== null && action.actor === actor);
-  const tables = now.actions.filter((action) => action.actor === null);
-  const takesDice = (/** @type {Action} */ { parameters }) => parameters.some(({ kind }) => kind === "die");
+  const own = actions.filter((action) => actor !== null && action.actor === actor);
+  const tables = actions.filter((action) => action.actor === null);
+  const takesDice = (/** @type {Offer} */ { upFront }) => upFront.some(({ kind }) => kind === "die");
   const expected = [
     ...own.filter(takesDice),
     ...[...own, ...tables].filter((action) => action.primary && !takesDice(action)),
@@ -99,7 +100,7 @@ export function showActing(table) {
     [...composers.values()].map(({ element }) => element),
     el(
       "div.groups",
-      [...grouped(rest)].map(([name, actions]) => row(table, name, actions)),
+      [...grouped(rest)].map(([name, group]) => row(table, name, group)),
       now.state.phase === "ended" &&
         row(
           table,
@@ -131,24 +132,24 @@ function chooser(table) {
     "select",
     { "aria-label": "Act for", change },
     el("option", { value: "" }, "Act for…"),
-    names.map((name) => el("option", { value: name, selected: name === table.now.chosen }, name)),
+    names.map((name) => el("option", { value: name, selected: name === table.chosen }, name)),
   );
   return select;
 }
 
-/** @param {Action[]} actions */
+/** @param {Offer[]} actions */
 export function grouped(actions) {
   const names = new Set(actions.map(({ group }) => group));
   return new Map([...names].map((name) => [name, actions.filter(({ group }) => group === name)]));
 }
 
 /** The GM's own. @param {Table} table */
-export const gmActions = ({ now }) =>
-  now.actions.filter(
+export const gmActions = ({ menu }) =>
+  menu.actions.filter(
     ({ actor, command, primary }) => actor === null && !primary && !EVERYONES.includes(command),
   );
 
-/** @param {Table} table @param {string} name @param {Action[]} actions */
+/** @param {Table} table @param {string} name @param {Offer[]} actions */
 function row(table, name, actions) {
   if (actions.length > MOST_IN_SIGHT)
     return el("details.fold", el("summary", name), buttonsFor(table, actions));
@@ -163,15 +164,15 @@ function row(table, name, actions) {
   );
 }
 
-/** A combatant's action that asks nothing is sent at one tap. The table's, such as a reveal, may be past undoing. @param {Table} table @param {Action[]} actions */
+/** A combatant's action that asks nothing is sent at one tap. The table's, such as a reveal, may be past undoing. @param {Table} table @param {Offer[]} actions */
 export function buttonsFor(table, actions) {
-  const { seq } = table.now;
-  /** @param {Action} action */
+  const { seq } = table.menu;
+  /** @param {Offer} action */
   function take(action) {
-    if (action.parameters.length || action.actor === null) return compose(table, action);
+    if (action.upFront.length || action.asksMore || action.actor === null) return compose(table, action);
     clearRefusal(holder);
     table
-      .send(action.line, seq, meantBy(action))
+      .send(action.line, seq, meantBy({ ...action, parameters: [] }))
       .catch((error) => showRefusal(holder.isConnected ? holder : (byId("acting") ?? holder), error));
   }
   const holder = el(

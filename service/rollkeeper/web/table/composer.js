@@ -29,26 +29,34 @@ export class Composer {
   #fold = el("details.fold", el("summary", "Options", this.#inUse), this.#options);
   #odds = el("div.odds", { role: "status" });
   #previewing = Promise.resolve();
+  #sending = false;
+  // It has only the parameters that the menu gave, until a preview brings the rest.
+  #partial;
 
-  /** @param {Table} table @param {Action} action @param {Record<string, string>} preset @param {() => void} onSent */
-  constructor(table, action, preset = {}, onSent = () => {}) {
+  /** @param {Table} table @param {Offer} offer @param {Record<string, string>} preset @param {() => void} onSent */
+  constructor(table, offer, preset = {}, onSent = () => {}) {
     this.#table = table;
-    this.#action = action;
-    this.#seq = table.now.seq;
+    this.#action = /** @type {Action} */ ({ ...offer, parameters: offer.upFront });
+    this.#partial = offer.asksMore;
+    this.#seq = table.menu.seq;
     this.#preset = preset;
     this.#given = new Map(Object.entries(preset));
-    this.element = form(action.label, () => this.#send(onSent), this.#main, this.#fold);
-    this.element.ariaLabel = action.label;
-    this.element.classList.toggle("expected", action.primary);
+    this.element = form(offer.label, () => this.#send(onSent), this.#main, this.#fold);
+    this.element.ariaLabel = offer.label;
+    this.element.classList.toggle("expected", offer.primary);
     this.element.querySelector(".submit")?.prepend(this.#odds);
     this.#draw();
-    if (action.parameters.length || action.primary) this.#preview();
+    this.#fold.addEventListener("toggle", () => this.#partial && this.#preview());
+    // Nothing can be sent before its main parameters have been shown.
+    this.element.hidden = offer.asksMore && !offer.upFront.length && !offer.primary;
+    if (this.element.hidden || this.#given.size) this.#preview();
+    else if (offer.command === "attack") this.#weigh(offer);
   }
 
   /** Take the table as it now stands for the state in which this is chosen. */
   rebase() {
-    if (this.#seq === this.#table.now.seq) return;
-    this.#seq = this.#table.now.seq;
+    if (this.#sending || this.#seq === this.#table.menu.seq) return;
+    this.#seq = this.#table.menu.seq;
     this.#preview();
   }
 
@@ -68,7 +76,7 @@ export class Composer {
           holder.children[index] === element || holder.insertBefore(element, holder.children[index] ?? null),
       );
     }
-    this.#fold.hidden = !this.#options.children.length;
+    this.#fold.hidden = !this.#partial && !this.#options.children.length;
     // What is folded away still counts, and may cost.
     const inUse = parameters.filter(({ name, secondary }) => secondary && this.#given.get(name) !== undefined);
     fill(this.#inUse, inUse.map((parameter) => [" · ", sentence(parameter.label)]));
@@ -110,6 +118,21 @@ export class Composer {
     return control;
   }
 
+  /** The odds of an attack as it is offered. @param {Offer} offer */
+  #weigh(offer) {
+    this.#odds.classList.add("stale");
+    const mine = (this.#previewing = this.#table
+      .oddsOf(offer)
+      // The turn has moved on, and this form is about to go.
+      .catch(() => null)
+      .then((odds) => {
+        if (mine !== this.#previewing) return;
+        this.#action = { ...this.#action, odds };
+        this.#odds.classList.remove("stale");
+        this.#draw();
+      }));
+  }
+
   #preview() {
     this.#odds.classList.add("stale");
     const mine = (this.#previewing = this.#table
@@ -124,15 +147,18 @@ export class Composer {
             return before && !now.required ? { ...now, default: before.default } : now;
           });
           this.#action = { ...action, parameters, line: this.#action.line };
+          this.#partial = false;
           this.#odds.classList.remove("stale");
           if (this.element.querySelector(".refusal.foreseen")) clearRefusal(this.element);
           this.#draw();
+          this.element.hidden = false;
         },
         (error) => {
           if (mine !== this.#previewing) return;
           // An edit must not be sent as if it were made to a sheet that the page has not seen.
           if (this.#action.parameters.some(({ current }) => current)) this.#seq = 1;
           fill(this.#odds);
+          this.element.hidden = false;
           showRefusal(this.element, error, { foreseen: true });
         },
       ));
@@ -142,13 +168,17 @@ export class Composer {
   async #send(onSent) {
     const table = this.#table;
     const seq = TIMELESS.includes(this.#action.command) ? table.now.seq : this.#seq;
-    await this.#previewing;
+    // An edit waits to learn that what it edits is unchanged. Anything else goes as it is shown.
+    if (this.#action.parameters.some(({ current }) => current)) await this.#previewing;
     const { parameters } = this.#action;
     const values = new Map(parameters.map((each) => [each.name, this.#controls.get(each.name)?.read(each)]));
     // What was asked for is refused, rather than left out, if the action has no such parameter.
     for (const [name, value] of Object.entries(this.#preset)) if (!values.has(name)) values.set(name, value);
     try {
-      const { token } = await table.send(lineOf(this.#action, values), seq, meantBy(this.#action, values));
+      this.#sending = true;
+      const { token } = await table
+        .send(lineOf(this.#action, values), seq, meantBy(this.#action, values))
+        .finally(() => (this.#sending = false));
       onSent();
       if (token) showInvitations(table);
     } catch (/** @type {any} */ error) {
@@ -187,12 +217,13 @@ function lineOf({ line }, values) {
   return [line, ...given.map(([name, value]) => `${name}=${JSON.stringify(value)}`)].join(" ");
 }
 
-/** @param {Table} table @param {Action} action @param {Record<string, string>} [preset] */
+/** @param {Table} table @param {Offer} action @param {Record<string, string>} [preset] */
 export function compose(table, action, preset) {
   const composer = new Composer(table, action, preset, () => dialog.close());
   const dialog = openDialog(
     action.actor ? `${action.actor}: ${action.label}` : action.label,
     el("p.fine", sentence(action.help.replaceAll("`", ""))),
     composer.element,
+    el("p.fine.opening", "Opening…"),
   );
 }

@@ -18,13 +18,11 @@ export function mapOf(table) {
 }
 
 /** The actor's ways to move. @param {Table} table @param {string} kind */
-const moves = ({ now, actor }, kind) =>
-  now.actions
+const moves = ({ menu: { actor, actions } }, kind) =>
+  actions
     .filter((action) => actor !== null && action.actor === actor)
     .flatMap((action) =>
-      action.parameters
-        .filter((parameter) => parameter.kind === kind && !parameter.secondary)
-        .map((parameter) => ({ action, parameter })),
+      action.upFront.filter((parameter) => parameter.kind === kind).map((parameter) => ({ action, parameter })),
     );
 
 /** @param {Table} table @param {Combatant} combatant @param {unknown} label @param {object} attributes */
@@ -57,7 +55,7 @@ function zones(table, placed) {
     .sort((one, other) => one - other);
   const cells = shown.map((zone) => {
     const here = placed.filter(({ place }) => place?.zone === zone);
-    const way = !here.some(({ name }) => name === table.actor) && wayTo(zone);
+    const way = !here.some(({ name }) => name === table.menu.actor) && wayTo(zone);
     return el(
       here.length ? "li.held" : "li",
       el("span.fine", `Zone ${zone}`),

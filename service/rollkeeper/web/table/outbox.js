@@ -1,14 +1,13 @@
 // Sending a seat's commands, so that each acts once at most, and only in the state in which it was chosen.
 
 import { ask } from "../common/api.js";
-import { EVENTS } from "../common/events.js";
 import { pause, retried } from "../common/retry.js";
 import { inBrowser } from "../common/storage.js";
 import { randomHex } from "../seats/remembered.js";
 import { accepted } from "../setup/opening.js";
 
 const SEND = `mutation Send($input: SendLineInput!) {
-  sendLine(input: $input) { userErrors { code message field } token receipt entries { seq json ${EVENTS} } }
+  sendLine(input: $input) { userErrors { code message field } token receipt entries { seq json } }
 }`;
 const ANSWER_WITHIN_MS = 15_000;
 // The second half of a double tap must not land on whatever the first half brought up.
@@ -17,7 +16,7 @@ const DOUBLE_TAP_MS = 400;
 /**
  * @typedef {{encounterId: string, line: string, requestId: string, expectedSeq: number, entropy?: string, saw?: string}} Input
  * @typedef {{input: Input, meant: Meant | null}} Pending
- * @typedef {{token: string | null, receipt: string, entries: (Pick<Entry, "seq" | "events"> & {json: string})[], userErrors: Refusal[]}} Reply
+ * @typedef {{token: string | null, receipt: string, entries: {seq: number, json: string}[], userErrors: Refusal[]}} Reply
  */
 
 export class Outbox {

@@ -16,6 +16,7 @@ import { button } from "../forms/dialog.js";
 import { forget, remember, remembered } from "../seats/remembered.js";
 import { redraw, showActing } from "./acting.js";
 import { compose } from "./composer.js";
+import { STANDING } from "./documents.js";
 import { gmToolsOf } from "./gm.js";
 import { mapOf } from "./map.js";
 import { findToken, settleIn, showMySeat } from "./seating.js";
@@ -44,15 +45,23 @@ function showDelay(error) {
 }
 
 /** @param {Table} table */
-function show(table) {
+function showState(table) {
   showTurn(table);
-  showActing(table);
+  // Buttons for a turn that has moved on wait for the new menu.
+  part("acting").ariaBusy = String(table.awaitsMenu);
   redraw(part("standing"), standingOf(table));
   const map = mapOf(table);
   redraw(part("map"), map);
   part("map").hidden = !map;
-  if (table.seat.gm) redraw(part("gm"), gmToolsOf(table));
   offerFilters(table.now.state);
+}
+
+/** @param {Table} table */
+function showMenu(table) {
+  showActing(table);
+  if (table.seat.gm) redraw(part("gm"), gmToolsOf(table));
+  // The map and the pending questions have buttons too.
+  showState(table);
 }
 
 /** On a phone the log is far below. @param {Entry} entry */
@@ -106,9 +115,11 @@ function openLog(table) {
 
 /** @param {string} token */
 async function open(token) {
-  const source = new Source(id, token, trouble);
-  const table = new Table(source, await Table.read(source), {
-    onChange: () => show(table),
+  const source = new Source(id, token, trouble, STANDING);
+  const table = new Table(source, await Table.open(source), {
+    toolsAreOpen: () => part("gm").querySelector("details[open]") !== null,
+    onState: () => showState(table),
+    onMenu: () => showMenu(table),
     onBusy(busy) {
       document.body.ariaBusy = String(busy);
       if (busy) trouble(null);
@@ -123,7 +134,10 @@ async function open(token) {
       ),
     );
   showHeading(table);
-  show(table);
+  showMenu(table);
+  const renew = () => table.renewMenu().catch(trouble);
+  document.addEventListener("visibilitychange", renew);
+  part("gm").addEventListener("toggle", renew, { capture: true });
   const log = openLog(table);
   table
     .resume()
@@ -132,9 +146,10 @@ async function open(token) {
   await follow(source, table.now, {
     onConnection: (/** @type {boolean} */ live) =>
       live ? connection("good", "Live") : connection("warn", "Reconnecting"),
-    onEntry(/** @type {Entry} */ entry) {
+    onEntry(/** @type {Entry} */ entry, /** @type {Standing} */ standing) {
       showLatest(entry);
-      table.refresh(entry.seq).then(() => log.arrived(entry), trouble);
+      table.moveTo(standing).catch(trouble);
+      log.arrived(entry);
     },
   }).catch(async (error) => {
     if (error.code === "STATE_CHANGED") await table.receipts.requireInLedger(source);

@@ -53,13 +53,14 @@ export class Receipts {
     return { receipts: [], alarms: {}, asked: 0, last: "", ...inBrowser.get(this.#slot) };
   }
 
-  /** @param {import("./outbox.js").Reply} reply @param {import("./outbox.js").Pending} sent */
-  async keep({ receipt, entries }, sent) {
+  /** @param {import("./outbox.js").Reply} reply @param {import("./outbox.js").Pending} sent @param {string} name The seat's, now. */
+  async keep({ receipt, entries }, sent, name) {
     this.#store({ receipts: [...new Set([...this.kept.receipts, receipt])] });
     const fault = await this.#faultIn(
       entries.map(({ json }) => JSON.parse(json)),
       receipt,
       sent,
+      name,
     );
     if (fault) this.#raise(receipt, `Do not trust entry ${entries[0].seq}: it ${fault}.`);
   }
@@ -84,8 +85,8 @@ export class Receipts {
     );
   }
 
-  /** @param {Record<string, any>[]} entries @param {string} receipt @param {import("./outbox.js").Pending} sent */
-  async #faultIn(entries, receipt, { input, meant }) {
+  /** @param {Record<string, any>[]} entries @param {string} receipt @param {import("./outbox.js").Pending} sent @param {string} name */
+  async #faultIn(entries, receipt, { input, meant }, name) {
     const [first] = entries;
     if (readReceipt(receipt).hash !== entries.at(-1)?.hash) return "is not the one that its receipt names";
     // Plain HTTP has no WebCrypto.
@@ -93,7 +94,7 @@ export class Receipts {
       const hashed = Object.fromEntries(Object.entries(entry).filter(([key]) => !UNHASHED.includes(key)));
       if ((await digest(hashed)) !== entry.hash) return "does not match its hash";
     }
-    if (first.seat !== this.#seat.seat) return "is not in your seat's name";
+    if (![name, this.#seat.seat].includes(first.seat)) return "is not in your seat's name";
     if (first.entropy !== input.entropy || first.saw !== input.saw)
       return "does not hold the randomness that you sent";
     // A sealed entry shows no command.

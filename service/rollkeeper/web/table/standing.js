@@ -5,9 +5,13 @@ import { counted } from "../common/words.js";
 import { inTurnOrder, roundOf, row, showBanner } from "../encounter/standing.js";
 import { button, openDialog } from "../forms/dialog.js";
 import { compose } from "./composer.js";
+import { OFFER } from "./documents.js";
 
 const SHEET = `query Sheet($id: ID!, $name: String!) {
-  encounter(id: $id) { combatant(name: $name) { sections { label secret rows { label value help } } } }
+  encounter(id: $id) {
+    combatant(name: $name) { sections { label secret rows { label value help } } }
+    actions(table: true) { ${OFFER} parameters { name kind required many options { value } } }
+  }
 }`;
 // A longer value gets a line of its own.
 const SHORT_VALUE = 14;
@@ -137,30 +141,28 @@ function secretsOf(table) {
 /** @param {Table} table @param {string} name */
 export async function showSheet(table, name) {
   const sheet = el("div.stack.sheet", el("p.fine", "Opening…"));
-  const tools = table.now.actions.flatMap((action) => {
-    const whom =
-      action.actor === null &&
-      action.parameters.find(
-        ({ kind, required, many, options }) =>
-          kind === "combatant" && required && !many && options.some(({ value }) => value === name),
-      );
+  const tools = el("div.tools", table.seat.gm && button("Act for or correct", actFor));
+  /** A button for one of the table's actions, if it can be done to this combatant. @param {Offer & Action} offer */
+  function toolFor(offer) {
+    const whom = offer.parameters.find(
+      ({ kind, required, many, options }) =>
+        kind === "combatant" && required && !many && options.some(({ value }) => value === name),
+    );
     return whom
-      ? button(action.label, () => (dialog.close(), compose(table, action, { [whom.name]: name })))
+      ? button(offer.label, () => (dialog.close(), compose(table, offer, { [whom.name]: name })))
       : [];
-  });
+  }
   async function actFor() {
     dialog.close();
     await table.choose(name);
     byId("acting")?.focus();
   }
-  const dialog = openDialog(
-    name,
-    el("div.tools", table.seat.gm && button("Act for or correct", actFor), tools),
-    sheet,
-  );
+  const dialog = openDialog(name, tools, sheet);
   try {
-    /** @type {Section[]} */
-    const sections = (await table.source.read(SHEET, { name })).combatant.sections;
+    /** @type {{combatant: {sections: Section[]}, actions: (Offer & Action)[]}} */
+    const { combatant, actions } = await table.source.read(SHEET, { name });
+    const { sections } = combatant;
+    tools.append(...actions.flatMap(toolFor));
     fill(sheet, sections.length ? sections.map(sectionOf) : el("p", "The GM keeps this sheet hidden."));
   } catch (/** @type {any} */ error) {
     fill(sheet, el("p.error", sentence(error.message)));

@@ -1,127 +1,166 @@
 // One seat at one table: what it sees now, what it can do, and the way to do it.
 
-import { ODDS } from "./odds.js";
+import { pause } from "../common/retry.js";
+import { MENU, OPENING, PREVIEW, WEIGH } from "./documents.js";
 import { Outbox } from "./outbox.js";
 import { Receipts } from "./receipts.js";
 import { keepInvitation } from "./seating.js";
 
-const OPTION = "value label face sides";
-const PARAMETER = `name label help kind required secondary many most default min max maxLength
-  options { ${OPTION} } guesses { ${OPTION} } around { x y } within`;
-const ACTION = "id command actor label help group cost primary line";
-const GAUGES = "meters { label value max secret } conditions { label help secret }";
-const NOW = `query Now($id: ID!) {
-  encounter(id: $id) {
-    id title ruleset private viewerSeat seq hash
-    state {
-      phase fight round waitingFor order deadline overdue clockPaused ${GAUGES} dice { ${OPTION} }
-      combatants { name side npc status health hiddenSheet hp maxHp ${GAUGES} place { label zone x y } }
-      seats { name gm combatants plays revoked } secrets { entry kind name } disputes { seq entry seat }
-      proposals { entry name }
-    }
-  }
-}`;
-const OFFERED = `query Offered($id: ID!, $actor: String) {
-  encounter(id: $id) { actions(actor: $actor, table: true) { ${ACTION} parameters { ${PARAMETER} } } }
-}`;
-const PREVIEW = `query Preview($id: ID!, $line: String!, $action: String) {
-  encounter(id: $id) {
-    action(line: $line, id: $action) { ${ACTION} parameters { ${PARAMETER} schema current } odds { ${ODDS} } }
-  }
-}`;
+// A command's entry is pushed just after its reply, unless the socket is down.
+const PUSH_WITHIN_MS = 100;
 
-/** @param {Standing} now */
-const isGm = ({ state, viewerSeat }) => state.seats.some(({ name, gm }) => gm && name === viewerSeat);
+/**
+ * @typedef {import("../encounter/source.js").Source} Source
+ * @typedef {{now: Standing, seatId: string, menu: Menu}} Opened
+ */
 
-/** @param {Standing} now */
-const playedIn = ({ state, viewerSeat }) => state.seats.find(({ name }) => name === viewerSeat)?.plays ?? [];
+/** By its id, since a seat can be renamed. @param {Standing} now @param {string} id */
+const seatIn = ({ state }, id) => /** @type {Seat} */ (state.seats.find((seat) => seat.id === id));
+
+/** Whose actions to show, unless the user has chosen. @param {Standing} now @param {Seat} seat */
+const likeliestActor = ({ state }, { gm, plays }) =>
+  state.waitingFor.find((name) => plays.includes(name)) ?? (gm ? null : (plays[0] ?? null));
+
+/** What the table's actions that are in sight depend on, in a fight. @param {Standing} now */
+const pendingIn = ({ state: { phase, secrets, disputes, proposals } }) =>
+  JSON.stringify([phase, secrets, disputes, proposals]);
 
 export class Table {
-  #onChange;
+  /** The state for which the table's own actions were last read. */
+  #tableReadAt;
+  #seatId;
+  #hooks;
   #outbox;
-  #reading = Promise.resolve();
+  #renewing = Promise.resolve();
+  /** Whom the user has picked to act for, until the turn moves. @type {string | null} */
+  chosen = null;
 
-  /**
-   * The state, and then the actions of the one combatant who is on show. Should an entry come between the two,
-   * a command is refused as stale, and that entry brings another reading.
-   * @param {import("../encounter/source.js").Source} source
-   * @param {(now: Standing) => string | null} choose
-   * @returns {Promise<Standing>}
-   */
-  static async read(source, choose = () => null) {
-    /** @type {Standing} */
-    const now = await source.read(NOW);
-    const [mine, wanted] = [playedIn(now), choose(now)];
-    const chosen = now.state.combatants.some(({ name }) => name === wanted) ? wanted : null;
-    const awaited = now.state.waitingFor.find((name) => mine.includes(name));
-    const actor = chosen ?? awaited ?? (isGm(now) ? null : (mine[0] ?? null));
-    try {
-      return { ...now, chosen, actor, actions: (await source.read(OFFERED, { actor })).actions };
-    } catch (/** @type {any} */ error) {
-      if (error.code !== "UNKNOWN_NAME") throw error;
-      return Table.read(source);
-    }
+  /** The state and the menu, in one request as a rule. @param {Source} source @returns {Promise<Opened>} */
+  static async open(source) {
+    /** @type {Standing & {viewerSeat: string, actions: Offer[]}} */
+    const { viewerSeat, actions: likeliest, ...now } = await source.read(OPENING);
+    const seat = /** @type {Seat} */ (now.state.seats.find(({ name }) => name === viewerSeat));
+    const actor = likeliestActor(now, seat);
+    const covered = actor === null || likeliest.some((action) => action.actor === actor);
+    const actions = covered ? likeliest : (await source.read(MENU, { actor, table: true })).actions;
+    return { now, seatId: seat.id, menu: { seq: now.seq, actor, actions } };
   }
 
   /**
-   * @param {import("../encounter/source.js").Source} source
-   * @param {Standing} now
-   * @param {{onChange: () => void, onBusy: (busy: boolean) => void, onDelay: (error: Error | null) => void}} hooks
+   * @param {Source} source
+   * @param {Opened} opened
+   * @param {{toolsAreOpen: () => boolean, onState: () => void, onMenu: () => void, onBusy: (busy: boolean) => void, onDelay: (error: Error | null) => void}} hooks
    */
-  constructor(source, now, { onChange, onBusy, onDelay }) {
+  constructor(source, { now, seatId, menu }, hooks) {
     this.source = source;
     this.now = now;
+    /** It follows `now` by a round trip, and not at all while the page is hidden. */
+    this.menu = menu;
+    this.#tableReadAt = now;
+    this.#seatId = seatId;
+    const { name, gm } = seatIn(now, seatId);
     /** @type {HeldSeat} */
-    this.seat = { id: now.id, seat: now.viewerSeat, token: source.token, gm: isGm(now) };
+    this.seat = { id: now.id, seat: name, token: source.token, gm };
     this.receipts = new Receipts(this.seat);
-    this.#onChange = onChange;
-    this.#outbox = new Outbox(this.seat, {
-      onBusy,
-      onDelay,
-      onReply: (reply, sent) => this.#answered(reply, sent),
-    });
+    this.#hooks = hooks;
+    this.#outbox = new Outbox(this.seat, { ...hooks, onReply: (reply, sent) => this.#answered(reply, sent) });
   }
 
   get mine() {
-    return playedIn(this.now);
+    return seatIn(this.now, this.#seatId).plays;
   }
 
-  /** Whose actions are on show. */
-  get actor() {
-    return this.now.actor;
+  get #actor() {
+    return this.chosen ?? likeliestActor(this.now, seatIn(this.now, this.#seatId));
   }
 
-  /** Act for someone, until the turn moves. @param {string | null} name */
+  get #menuIsCurrent() {
+    return this.menu.seq === this.now.seq && this.menu.actor === this.#actor;
+  }
+
+  /** In a fight most of them are a GM's tools, which stay folded away. */
+  get #needsTableActions() {
+    const [then, now] = [this.#tableReadAt, this.now];
+    if (then === now) return false;
+    return now.state.phase !== "fighting" || pendingIn(then) !== pendingIn(now) || this.#hooks.toolsAreOpen();
+  }
+
+  /** Whether the menu is behind, and for a turn: the one that it was for, or the one that has come. */
+  get awaitsMenu() {
+    const { actor, actions } = this.menu;
+    const wasAwaited = actions.some((action) => action.primary && action.actor === actor);
+    return !this.#menuIsCurrent && (wasAwaited || this.now.state.waitingFor.includes(this.#actor ?? ""));
+  }
+
+  /** @param {string | null} name */
   choose(name) {
-    return this.#reread(Infinity, () => name);
+    this.chosen = name;
+    return this.renewMenu();
   }
 
   /** One of the table's own actions, if it is on offer. @param {string} command */
   offered(command) {
-    return this.now.actions.find((action) => action.actor === null && action.command === command);
+    return this.menu.actions.find((action) => action.actor === null && action.command === command);
   }
 
-  /** Read the table afresh, unless entry `seq` has been read by then. */
-  refresh(seq = Infinity) {
-    return this.#reread(seq, ({ state }) =>
-      String(state.waitingFor) === String(this.now.state.waitingFor) ? this.now.chosen : null,
-    );
+  /** Show a state, if it is the newest, and then its menu. @param {Standing} now */
+  moveTo(now) {
+    this.#show(now);
+    return this.renewMenu();
   }
 
-  /** One read at a time, so none overtakes another. @param {number} seq @param {(now: Standing) => string | null} choose */
-  #reread(seq, choose) {
-    const reading = this.#reading.then(async () => {
-      if (this.now.seq >= seq) return;
-      this.now = await Table.read(this.source, choose);
-      this.#onChange();
-    });
-    this.#reading = reading.catch(() => {});
-    return reading;
+  /** For when a reply or a refusal shows that the page has fallen behind. */
+  async refresh() {
+    await this.moveTo(await this.source.standing());
+  }
+
+  /** @param {Standing} now */
+  #show(now) {
+    if (now.seq <= this.now.seq) return;
+    const { waitingFor, combatants } = now.state;
+    const turnMoved = String(waitingFor) !== String(this.now.state.waitingFor);
+    if (turnMoved || !combatants.some(({ name }) => name === this.chosen)) this.chosen = null;
+    this.now = now;
+    this.#hooks.onState();
+  }
+
+  /** One request at a time, so that none overtakes another, and a run of entries costs few. */
+  renewMenu() {
+    const renewing = this.#renewing.then(() => this.#readMenu());
+    this.#renewing = renewing.catch(() => {});
+    return renewing;
+  }
+
+  /**
+   * Should an entry come before the answer, a command is refused as stale, and that entry brings another menu.
+   * @returns {Promise<void>}
+   */
+  async #readMenu() {
+    const [now, actor, table] = [this.now, this.#actor, this.#needsTableActions];
+    if ((this.#menuIsCurrent && !table) || document.hidden) return;
+    const kept = table ? [] : this.menu.actions.filter((action) => action.actor === null);
+    try {
+      const fresh = actor !== null || table ? (await this.source.read(MENU, { actor, table })).actions : [];
+      this.menu = { seq: now.seq, actor, actions: [...fresh, ...kept] };
+      if (table) this.#tableReadAt = now;
+    } catch (/** @type {any} */ error) {
+      if (error.code !== "UNKNOWN_NAME") throw error;
+      // The actor has left since.
+      this.#show(await this.source.standing());
+      if (this.now === now) throw error;
+      return this.#readMenu();
+    }
+    this.#hooks.onMenu();
   }
 
   /** @param {string} line @param {string} action Its id: two may have one line. @returns {Promise<Action>} */
   async preview(line, action) {
     return (await this.source.read(PREVIEW, { line, action })).action;
+  }
+
+  /** @param {Offer} offer @returns {Promise<Odds | null>} */
+  async oddsOf({ line, id }) {
+    return (await this.source.read(WEIGH, { line, action: id })).action.odds;
   }
 
   /** @param {string} line @param {number} seq The entry after which it was chosen. @param {Meant | null} meant */
@@ -135,7 +174,7 @@ export class Table {
 
   /** @param {import("./outbox.js").Reply} reply @param {import("./outbox.js").Pending} sent */
   async #answered(reply, sent) {
-    await this.receipts.keep(reply, sent);
+    await this.receipts.keep(reply, sent, seatIn(this.now, this.#seatId).name);
     if (reply.token) {
       const { seat } = JSON.parse(reply.entries[0].json).events.find(
         (/** @type {{seat?: string}} */ event) => event.seat,
@@ -143,7 +182,9 @@ export class Table {
       if (seat === this.seat.seat) return this.#reseat(reply.token);
       keepInvitation(this.seat, seat, reply.token);
     }
-    await this.refresh(reply.entries.at(-1)?.seq);
+    const behind = () => reply.entries.some(({ seq }) => seq > this.now.seq);
+    if (behind()) await pause(PUSH_WITHIN_MS);
+    await (behind() ? this.refresh() : this.renewMenu());
   }
 
   /** A GM who reissues their own seat has just ended the token that this page holds. @param {string} token */
