@@ -2,7 +2,7 @@ PYTHON ?= python3
 DATA ?= .data
 BIN := .venv/bin
 
-.PHONY: bench mutants check-install check-floors check-released check-client check-deploy install redis run test test-browser faults faults-short lint lint-js schema release-schema audit-http
+.PHONY: bench mutants check-install check-floors check-released check-client check-deploy check-containers install redis run test test-browser faults faults-short lint lint-js schema release-schema audit-http
 
 install: .venv/installed
 
@@ -81,6 +81,9 @@ release-schema: install
 
 audit-http: redis
 	@scripts/audit-http
+
+check-containers:
+	scripts/check-containers
 
 # It needs Docker Compose, and `pip install kubernetes-validate`. Neither needs an engine or a cluster.
 COMPOSE ?= docker compose

@@ -1,6 +1,5 @@
 # HTTPS for a name that points at this host. Caddy gets and renews the certificate.
-#
-# DOMAIN=dice.example.org docker compose --file deploy/compose.yaml --file deploy/compose.https.yaml up --detach --build
+# Name this file and DOMAIN in .env, as env.example shows, so that no command can leave it out.
 services:
   rollkeeper:
     environment:

@@ -1,6 +1,7 @@
-# docker compose --file deploy/compose.yaml up --detach --build
+# In this folder: docker compose up --detach --build
+# Settings go in .env: see env.example.
 #
-# The first start makes the server's keys, in the volume `keys`. Keep a copy of them: see docs/hosts/operations.md.
+# The first start makes the server's keys, in the volume `keys`. Keep a copy of them: see docs/hosts/backup.md.
 name: rollkeeper
 
 services:
@@ -17,7 +18,7 @@ services:
       ROLLKEEPER_REQUIRE_CLIENT_KEY:
       ROLLKEEPER_WEBHOOK_NETWORKS:
     ports:
-      - 127.0.0.1:8020:8020
+      - ${PUBLISH:-127.0.0.1:8020}:8020
     networks: [default, store]
     volumes:
       - keys:/data
@@ -35,7 +36,7 @@ services:
     logging:
       driver: local
 
-  # It starts only with `--profile discord`: see docs/hosts/discord.md.
+  # It starts only with COMPOSE_PROFILES=discord: see docs/hosts/discord.md.
   discord:
     profiles: [discord]
     build:

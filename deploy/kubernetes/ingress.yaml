@@ -1,14 +1,11 @@
 # HTTPS, with the certificate in the Secret `rollkeeper-tls`. Put your own name in place of the example.
+# Any controller will do, if it passes WebSockets, event streams and bodies of 8 MiB.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   name: rollkeeper
-  annotations:
-    # ingress-nginx allows 1 MB unless told, and a file of sheets may have 8 MiB.
-    nginx.ingress.kubernetes.io/proxy-body-size: 8m
 spec:
-  # Or another that `kubectl get ingressclass` lists, such as traefik.
-  ingressClassName: nginx
+  # The cluster's default class is used. If `kubectl get ingressclass` marks none, add `ingressClassName`.
   tls:
     - hosts: [dice.example.org]
       secretName: rollkeeper-tls

@@ -63,6 +63,7 @@ ROWS = {
     "triggers": ["TRIGGERS", "TRIGGER_DICE"],
     "unrevealed secrets": ["OPEN_SECRETS"],
     "open disputes": ["OPEN_DISPUTES", _OPEN_FOR_A_PLAYER],
+    "days for which": ["DELETED_DAYS"],
     "undo": ["UNDO_DEPTH"],
     "a turn's time": [YEAR_SECONDS // 86_400],
     "`choices`": [_MOST_CANDIDATES],

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import yaml
 
-from rollkeeper.base import limits, metrics
+from rollkeeper.base import metrics
 from rollkeeper.referee.settings import Settings
 
 ROOT = Path(__file__).parents[2]
@@ -20,15 +20,30 @@ def test_the_manual_lists_every_setting_and_no_other():
 
 def test_the_deployments_use_only_settings_that_exist():
     known = VARIABLES | variables_in(ROOT / "service/rollkeeper/clients/cli/discord.py")
-    assert variables_in(ROOT / "Dockerfile", *(ROOT / "deploy").rglob("*.yaml")) <= known
+    assert (
+        variables_in(ROOT / "Dockerfile", ROOT / "deploy/env.example", *(ROOT / "deploy").rglob("*.yaml"))
+        <= known
+    )
 
 
-def test_the_ingress_has_a_class_takes_the_largest_body_and_cannot_reach_the_metrics():
+def test_the_container_check_runs_the_manuals_own_commands():
+    checked = (ROOT / "scripts/check-containers").read_text()
+    typed = re.findall(
+        r"(?m)^docker (compose (?:exec|run) .*?) [<>] \S+$", (ROOT / "docs/hosts/backup.md").read_text()
+    )
+    assert len(typed) == 4
+    assert [command for command in typed if command not in checked] == []
+
+
+def test_no_page_names_a_compose_file_which_would_override_the_env_file():
+    assert [page.name for page in (ROOT / "docs").rglob("*.md") if "compose --file" in page.read_text()] == []
+
+
+def test_the_ingress_assumes_no_controller_and_cannot_reach_the_metrics():
     files = (ROOT / "deploy/kubernetes" / name for name in ("ingress.yaml", "rollkeeper.yaml"))
     parts = {part["kind"]: part for file in files for part in yaml.safe_load_all(file.read_text())}
     ingress, (container,) = parts["Ingress"], parts["Deployment"]["spec"]["template"]["spec"]["containers"]
-    largest = ingress["metadata"]["annotations"]["nginx.ingress.kubernetes.io/proxy-body-size"]
-    assert (largest, bool(ingress["spec"]["ingressClassName"])) == (f"{limits.IMPORT_BYTES >> 20}m", True)
+    assert ("annotations" in ingress["metadata"], "ingressClassName" in ingress["spec"]) == (False, False)
     ports = {port["name"]: port["containerPort"] for port in container["ports"]}
     settings = {setting["name"]: setting.get("value") for setting in container["env"]}
     served = {ports[port["targetPort"]] for port in parts["Service"]["spec"]["ports"]}

@@ -10,7 +10,8 @@ from rollkeeper.base import limits
 from rollkeeper.ledger.writer import Head
 from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.state.register import Register
-from rollkeeper.store.record import Access, Header
+from rollkeeper.store.access import Access
+from rollkeeper.store.record import Header
 
 FLOORS = ("minimum", "minLength", "minItems")
 CEILINGS = ("maximum", "maxLength", "maxItems")

@@ -98,7 +98,7 @@ async def test_a_turn_lapses_at_its_deadline_and_not_a_millisecond_before(forum)
 
 
 @on_the_forum
-async def test_after_three_days_of_downtime_only_one_turn_is_lost(forum):
+async def test_after_the_clock_jumps_three_days_only_one_turn_is_lost(forum):
     await forum.send("changeOptions options.turnSeconds=3600 Hourly")
     assert await forum.turn_after(72) == "Ghoul"
     assert await forum.turn_after(0.9) == "Ghoul"

@@ -51,7 +51,7 @@ async def once_it_works(work):
 async def hosted(url_or_connection, replicas=0, **settings):
     is_url = isinstance(url_or_connection, str)
     connection = Connection(url_or_connection, replicas) if is_url else url_or_connection
-    referee = Exposed(Dependencies(Settings(rate_limit=False, **settings), KEYRING, connection))
+    referee = Exposed(Dependencies(Settings(**{"rate_limit": False} | settings), KEYRING, connection))
     try:
         yield referee
     finally:
@@ -65,9 +65,9 @@ class Rolls:
         self._referee, self.id, self.token = referee, opened.reader.record.id, opened.token
 
     @classmethod
-    async def open(cls, referee):
+    async def open(cls, referee, key=None):
         setup = read_setup({"ruleset": "nukaloha"})
-        return cls(referee, await referee.create(setup, CreationParams(), None, "127.0.0.1"))
+        return cls(referee, await referee.create(setup, CreationParams(), key, "127.0.0.1"))
 
     async def roll(self, request_id=None):
         """The entry."""

@@ -15,8 +15,9 @@ from rollkeeper.rules.engine.decide import unopened
 from rollkeeper.rules.lines.shorthand import readings, spelt_out
 from rollkeeper.rules.registry import read_setup
 from rollkeeper.rules.secrecy.sight import Sight
+from rollkeeper.store.access import Access
 from rollkeeper.store.changeset import Changeset
-from rollkeeper.store.record import Access, Header, Record
+from rollkeeper.store.record import Header, Record
 from tests.support.servers import KEYRING
 from tests.support.twin_casts import WORD, WORDS, Step, any_step, twins
 

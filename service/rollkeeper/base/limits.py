@@ -36,6 +36,7 @@ OPEN_SECRETS = 1_000
 OPEN_DISPUTES = 100
 ENTRIES = 200_000
 UNDO_DEPTH = 20
+DELETED_DAYS = 30
 # The write path holds these, and not the rules.
 LEDGER_BYTES = 32 << 20
 LEDGER_BYTES_AN_ENTRY = 4 << 10

@@ -82,17 +82,21 @@ class Writer:
 
     def closing(self, encounter_id: str, head: Head) -> Json:
         signature = self.keyring.sign(head.key, statement(Purpose.CLOSING, encounter_id, head.seq, head.hash))
-        return {
-            "format": FORMAT,
-            "encounter": encounter_id,
-            "closes": head.seq,
-            "hash": head.hash,
-            "signature": signature,
-        }
+        return closing_line(encounter_id, head, signature)
 
     def _seals(self, encounter_id: str, epoch: str, first: int, count: int) -> list[str]:
         secret = self.keyring.secret
         return [deck.seal_of(deck.card_at(secret, encounter_id, epoch, first + n)) for n in range(count)]
+
+
+def closing_line(encounter_id: str, head: Head, signature: str) -> Json:
+    return {
+        "format": FORMAT,
+        "encounter": encounter_id,
+        "closes": head.seq,
+        "hash": head.hash,
+        "signature": signature,
+    }
 
 
 def _envelope(head: Head, encounter_id: str, sent: Submission, now: int) -> Json:

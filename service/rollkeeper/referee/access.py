@@ -16,7 +16,8 @@ from rollkeeper.ledger.entry import ENCOUNTER_ID, canonical
 from rollkeeper.ledger.receipt import base32
 from rollkeeper.rules.state.register import Seat
 from rollkeeper.store import clients
-from rollkeeper.store.record import Access, Grant, Record
+from rollkeeper.store.access import Access, Grant
+from rollkeeper.store.record import Record
 
 ID_BYTES = 15
 # Of a request id whose repetition returns a token to someone who has none that works.
@@ -60,9 +61,22 @@ async def identify(caller: Caller, known: clients.Clients) -> Identity:
 
 
 def token_for(secret: bytes, record: Record, seat: Seat) -> str:
-    nonce = next(grant.nonce for grant in record.access.grants if grant.seat == seat.id)
-    mac = hmac.digest(secret, f"rollkeeper/1 token {record.id} {seat.id} {nonce}".encode(), "sha256")
-    return f"rks_{record.id}_{seat.id}_{mac[:20].hex()}"
+    return token_of(secret, record.id, next(grant for grant in record.access.grants if grant.seat == seat.id))
+
+
+def token_of(secret: bytes, encounter: str, grant: Grant) -> str:
+    mac = hmac.digest(secret, f"rollkeeper/1 token {encounter} {grant.seat} {grant.nonce}".encode(), "sha256")
+    return f"rks_{encounter}_{grant.seat}_{mac[:20].hex()}"
+
+
+def hash_of_token(token: str) -> str:
+    return sha256(token.encode()).hexdigest()
+
+
+def founder_of(record: Record) -> Seat:
+    """The seat that opened it, or was handed it. If that seat is revoked, the oldest GM's seat."""
+    gms = [seat for seat in record.encounter.register.seats if seat.gm and not seat.revoked]
+    return next((seat for seat in gms if seat.id == record.access.founder), gms[0])
 
 
 def derived_encounter_id(secret: bytes, client: str | None, kind: str, given: str) -> str:
@@ -92,9 +106,12 @@ def _tokens_seat(secret: bytes, record: Record, token: str) -> Seat:
     _, encounter, seat_id, _ = token.split("_")
     if encounter != record.id:
         raise Refusal(Code.BAD_TOKEN, "That token is for another encounter. Use the one for this encounter.")
-    for seat in record.encounter.register.seats:
-        if seat.id == int(seat_id) and hmac.compare_digest(token, token_for(secret, record, seat)):
-            return seat
+    for grant in record.access.grants:
+        if grant.seat == int(seat_id) and (
+            hmac.compare_digest(token, token_of(secret, record.id, grant))
+            or hash_of_token(token) == grant.old_token
+        ):
+            return next(seat for seat in record.encounter.register.seats if seat.id == grant.seat)
     raise Refusal(
         Code.BAD_TOKEN, "That token is wrong, or has been replaced. Ask the GM to reissue the seat."
     )
@@ -153,7 +170,7 @@ def granted(access: Access, seat: Seat, external_id: str | None, nonce: str | No
     old = next((grant for grant in access.grants if grant.seat == seat.id), None)
     nonce = nonce or secrets.token_hex(12)
     new = (
-        old.but(nonce=nonce, reissued=True)
+        old.but(nonce=nonce, reissued=True, old_token=None)
         if old
         else Grant(seat=seat.id, nonce=nonce, external_id=external_id)
     )

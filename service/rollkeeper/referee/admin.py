@@ -1,4 +1,4 @@
-"""What an operator or an owner may do to encounters. None of it plays any part in a game."""
+"""What an operator may do to encounters. None of it plays any part in a game."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -6,50 +6,27 @@ from contextlib import suppress
 
 from rollkeeper.base.names import find
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.referee.access import Caller, identify, owns, seat_of
-from rollkeeper.referee.dependencies import Dependencies, unknown_encounter
+from rollkeeper.referee.access import granted, token_for
+from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.write.queue import CommandQueue
 from rollkeeper.rules.commands.hosting import RotateKey
 from rollkeeper.rules.commands.seats import ReissueSeat
 from rollkeeper.store import keys
-from rollkeeper.store.maintenance import Snapshot
-from rollkeeper.store.record import Access
-
-
-async def delete(deps: Dependencies, encounter: str) -> int:
-    """How many entries it had. Any deadline hint is left for the timekeeper to clear."""
-    if (last := await deps.maintenance.snapshot(encounter)) is None:
-        if (note := await deps.maintenance.archived(encounter)) is None:
-            raise unknown_encounter(encounter)
-        last = Snapshot(note.entries, note.hash, Access(owner=note.owner))
-    await deps.maintenance.delete(encounter, last, deps.now())
-    if last.access.owner:
-        await deps.hints.remove_client_encounter(last.access.owner, encounter)
-    return last.seq
-
-
-async def delete_for(deps: Dependencies, encounter: str, bearer: str | None) -> None:
-    """For a GM, or for the owning client, which may also free the id of one that is archived."""
-    identity = await identify(Caller(bearer), deps.clients)
-    who = "Only its GM, or the client that opened it, may delete an encounter."
-    if bearer is None:
-        raise Refusal(Code.BAD_TOKEN, f"{who} Send `Authorization: Bearer TOKEN`.")
-    note = await deps.maintenance.archived(encounter)
-    if not (note and note.owner and note.owner == identity.client):
-        record = await deps.load(encounter)
-        seat = seat_of(deps.keyring.secret, record, identity)
-        if not (owns(identity, record) or (seat and seat.gm)):
-            raise Refusal(Code.FORBIDDEN, who)
-    await delete(deps, encounter)
+from rollkeeper.store.access import ClosedBecause
 
 
 async def reissue(deps: Dependencies, encounter: str, name: str) -> tuple[str, str]:
     """The name of a GM's seat, and its new token."""
     await require_key_in_service(deps)
-    seat = find((await deps.load(encounter)).encounter.register.seats, name, "seat", "seat")
+    record = await deps.load(encounter)
+    seat = find(record.encounter.register.seats, name, "seat", "seat")
     if not seat.gm:
         message = f'"{seat.name}" is a player\'s seat. The GM gives it a new token, with `reissueSeat`.'
         raise Refusal(Code.FORBIDDEN, message, "seat")
+    if (closed := record.access.closed) and closed.cause is ClosedBecause.KEYS_LOST:
+        # Its ledger cannot say so, but the token can only read.
+        record = await deps.amend(encounter, lambda now: granted(now.access, seat, None))
+        return seat.name, token_for(deps.keyring.secret, record, seat)
     reply = await CommandQueue(deps).send_as_host(encounter, ReissueSeat(name=seat.name))
     assert reply.token is not None
     return seat.name, reply.token
@@ -61,7 +38,9 @@ async def hand_on(deps: Dependencies) -> AsyncIterator[tuple[str, Refusal | None
     queue = CommandQueue(deps)
     async for encounter in deps.encounters.all_ids():
         try:
-            if (await deps.load(encounter)).head.key != deps.keyring.current:
+            record = await deps.load(encounter)
+            foreign = record.access.closed and record.access.closed.cause is not ClosedBecause.DELETED
+            if record.head.key != deps.keyring.current and not foreign:
                 await queue.send_as_host(encounter, RotateKey())
                 yield encounter, None
         except Refusal as refusal:

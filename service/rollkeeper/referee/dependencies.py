@@ -4,20 +4,25 @@ import secrets
 from collections.abc import Callable
 from datetime import UTC, datetime
 
+from rollkeeper.base import limits
 from rollkeeper.base.reading import shown
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.signing import Keyring
-from rollkeeper.ledger.writer import Writer
+from rollkeeper.ledger.writer import Head, Writer, closing_line
 from rollkeeper.referee.budget import Budget
 from rollkeeper.referee.clocks import SteadyClock
 from rollkeeper.referee.settings import Settings
+from rollkeeper.store.access import Access, ClosedBecause, Closure
 from rollkeeper.store.clients import Clients
 from rollkeeper.store.connection import Connection
 from rollkeeper.store.deliveries import Deliveries
 from rollkeeper.store.encounters import Encounters
 from rollkeeper.store.hints import Hints
-from rollkeeper.store.maintenance import Maintenance
+from rollkeeper.store.maintenance import Archived, Maintenance, Snapshot
 from rollkeeper.store.record import Record
+
+_MOST_TRIES = 20
 
 
 class Dependencies:
@@ -43,23 +48,80 @@ class Dependencies:
     async def load(self, encounter: str) -> Record:
         record, _ = await self.encounters.load(encounter)
         if record is None:
-            await self.require_not_archived(encounter)
-            raise unknown_encounter(encounter)
+            raise await self.missing(encounter)
         return record
+
+    async def amend(self, encounter: str, change: Callable[[Record], Access]) -> Record:
+        """Change who may act, with no entry. `change` is called again if a write came first."""
+        for _ in range(_MOST_TRIES):
+            record = await self.load(encounter)
+            if amended := await self.encounters.amend(record, change(record)):
+                await self.connection.confirm(encounter, record.head.seq, record.head.hash)
+                return amended
+        raise Refusal(Code.RATE_LIMITED, "Too many others are writing to this encounter. Try again.")
+
+    def closing_signature(self, encounter: str, head: Head, access: Access | None = None) -> str | None:
+        """A closed encounter keeps its own. None if this server lacks the key."""
+        if access and access.closed:
+            return access.closed.signature
+        held = head.key in self.keyring.public_keys
+        return self.writer.closing(encounter, head)["signature"] if held else None
+
+    def note_of(self, encounter: str, last: Snapshot) -> Archived:
+        return Archived(
+            time=self.now(),
+            entries=last.seq,
+            hash=last.hash,
+            owner=last.access.owner,
+            key=last.key or None,
+            signature=self.closing_signature(encounter, last.head, last.access),
+        )
+
+    async def missing(self, encounter: str) -> Refusal:
+        """Why it is not in the store."""
+        await self.require_not_archived(encounter)
+        if (note := await self.maintenance.erased(encounter)) is None:
+            return unknown_encounter(encounter)
+        message = (
+            f"This encounter was deleted, and erased on {day_of(note.time)}. It had {note.entries:,} entries."
+        )
+        if note.signature:
+            line = closing_line(encounter, Head(seq=note.entries, hash=note.hash), note.signature)
+            message += f" Its closing line is {canonical(line).decode()}"
+        return Refusal(Code.UNKNOWN_ENCOUNTER, message, "encounterId")
 
     async def require_not_archived(self, encounter: str) -> None:
         """Of one that is not in the store."""
         if note := await self.maintenance.archived(encounter):
-            day = datetime.fromtimestamp(note.time // 1000, UTC)
             message = (
-                f"This encounter was idle, and the host archived it on {day:%Y-%m-%d}. "
+                f"This encounter was idle, and the host archived it on {day_of(note.time)}. "
                 f"Ask the host to restore {encounter}."
             )
             raise Refusal(Code.ARCHIVED, message, "encounterId")
 
 
+def day_of(time: int) -> str:
+    return f"{datetime.fromtimestamp(time // 1000, UTC):%Y-%m-%d}"
+
+
+def closed_encounter(closed: Closure) -> Refusal:
+    if closed.deleted_at:
+        message = (
+            f"This encounter was deleted on {day_of(closed.deleted_at)}. For {limits.DELETED_DAYS} days "
+            "from then it can be read and exported, and its founder can reopen it."
+        )
+    elif closed.cause is ClosedBecause.KEYS_LOST:
+        message = (
+            "This encounter was restored without its keys, so it can only be read. "
+            "Save its party, and play on in a new one."
+        )
+    else:
+        message = "This is a witness's copy, which can only be read. Play at the encounter's own host."
+    return Refusal(Code.CLOSED, message, "encounterId")
+
+
 def unknown_encounter(encounter: str) -> Refusal:
     # What was sent may be a token, which no message may repeat.
     what = "that id" if encounter.startswith("rk") and "_" in encounter else f"the id {shown(encounter)}"
-    message = f"No encounter has {what}. Check that it is whole. It may also have been deleted."
+    message = f"No encounter has {what}. Check that it is whole."
     return Refusal(Code.UNKNOWN_ENCOUNTER, message, "encounterId")

@@ -3,13 +3,15 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger.fairness import Fairness
-from rollkeeper.referee import client_data
+from rollkeeper.referee import client_data, closing
 from rollkeeper.referee.access import Caller, identify
-from rollkeeper.referee.admin import delete_for, put_keys_in_service
+from rollkeeper.referee.admin import put_keys_in_service
+from rollkeeper.referee.background import every
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.follow.subscriptions import Subscriptions
 from rollkeeper.referee.notify import discord
@@ -37,6 +39,7 @@ from rollkeeper.views.offers.menu import Offered
 
 # A large YAML file takes seconds to parse, so a longer one goes to a worker.
 _LONGEST_FILE_PARSED_HERE = 5_000
+_ERASING_SECONDS = 3_600
 
 
 class Referee:
@@ -60,7 +63,8 @@ class Referee:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         workers = (self._timekeeper, self._subscriptions, Dispatcher(self._deps, self._sender))
-        jobs = (*(worker.run() for worker in workers), put_keys_in_service(self._deps))
+        erasing = every(_ERASING_SECONDS, partial(closing.erase_expired, self._deps))
+        jobs = (*(worker.run() for worker in workers), put_keys_in_service(self._deps), erasing)
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
             yield
@@ -92,7 +96,13 @@ class Referee:
         return await self._queue.send(encounter, command, params, bearer)
 
     async def delete(self, encounter: str, bearer: str | None) -> None:
-        await delete_for(self._deps, encounter, bearer)
+        await closing.delete(self._deps, encounter, bearer)
+
+    async def reopen(self, encounter: str, bearer: str | None) -> None:
+        await closing.reopen(self._deps, encounter, bearer)
+
+    async def hand_over(self, encounter: str, bearer: str | None, seat: str) -> None:
+        await closing.hand_over(self._deps, encounter, bearer, seat)
 
     async def set_client_data(self, reader: Reader, data: str | None) -> None:
         await client_data.set_data(self._deps, reader.record, reader.identity, data)

@@ -48,6 +48,8 @@ class Settings(BaseSettings):
     port: Annotated[int, Field(ge=0, le=65535)] = 8020
     metrics_port: Annotated[int, Field(ge=1, le=65535)] | None = None
     data_dir: Path = Field(default_factory=_default_data_dir)
+    # For the daily backup of the private Redis.
+    backup_dir: Path | None = None
     redis_url: SecretStr | None = None
     # Of the private Redis.
     redis_memory: Annotated[ByteSize, Field(ge=8 << 20)] = ByteSize(DEFAULT_MEMORY)
@@ -68,6 +70,10 @@ class Settings(BaseSettings):
 
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
     drain_delay: Annotated[float, Field(ge=0, le=300)] = 0
+
+    @property
+    def backup_folder(self) -> Path:
+        return self.backup_dir or self.data_dir / "backups"
 
 
 def load_settings(**flags: Any) -> Settings:

@@ -14,7 +14,8 @@ for at = 1, #plan.requests, 2 do
   end
 end
 
-if (redis.call('HGET', state, 'hash') or '') ~= plan.after then
+local held = redis.call('HMGET', state, 'hash', 'revision')
+if (held[1] or '') ~= plan.after or (held[2] or '') ~= plan.revision then
   return { 'moved' }
 end
 

@@ -12,8 +12,9 @@ from rollkeeper.ledger.waits import wait_after
 from rollkeeper.ledger.writer import Written
 from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.state.game import Game
+from rollkeeper.store.access import Access
 from rollkeeper.store.games import unpack_game
-from rollkeeper.store.record import Access, Record, format_for
+from rollkeeper.store.record import Record, format_for
 
 # The games that undo can return to, by version: packed as they are stored, or not yet stored.
 EarlierGames = Mapping[int, bytes | Game[Any]]
@@ -70,7 +71,9 @@ class Changeset:
         if wait := wait_after(outcome):
             self.waits[seq] = wait.__pydantic_serializer__.to_json(wait, exclude_defaults=True)
         size = record.ledger_size + len(canonical(written.entry)) + len(self.waits.get(seq, b""))
-        self.record = Record(header, record.access, outcome.after, record.packed, size, record.secrets_size)
+        self.record = Record(
+            header, record.access, outcome.after, record.packed, size, record.secrets_size, record.revision
+        )
         self.entries.append(written.entry)
         self.events[seq] = outcome.events
         self.facets += [(facet, seq) for facet in facets(written.entry, outcome)]

@@ -22,7 +22,13 @@ _CLAIM, _FORBIDDEN, _IDENTITY, _WRITABLE = map(Script, ("claim", "forbidden", "i
 _KEY = keys.keys_of("any").state
 # A script cannot be rolled back, so one that met a forbidden command half-way would leave half an entry.
 _APPENDING = (
-    *(("HEXISTS", _KEY, "f"), ("HGET", _KEY, "f"), ("GET", _KEY), ("INCRBY", _KEY, "1")),
+    *(
+        ("HEXISTS", _KEY, "f"),
+        ("HMGET", _KEY, "f"),
+        ("HGET", _KEY, "f"),
+        ("GET", _KEY),
+        ("INCRBY", _KEY, "1"),
+    ),
     *(("PEXPIRE", _KEY, "1"), ("HSET", _KEY, "f", "v"), ("HDEL", _KEY, "f"), ("XADD", _KEY, "*", "f", "v")),
     *(("ZADD", _KEY, "0", "m"), ("XREVRANGE", _KEY, "+", "-"), ("PUBLISH", keys.APPENDED, "m")),
 )

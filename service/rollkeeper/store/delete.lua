@@ -1,17 +1,20 @@
 #!lua flags=allow-oom
 -- Remove an encounter's keys, leave a note under the last, and wake its followers. It is the way out when
--- Redis is full. To archive it, also give the head that was saved, and then each attachment's name and text.
+-- Redis is full. It can be made to depend on a head and revision, and then on the attachments: their number,
+-- and each one's name and text.
 
-local channel, message, note, saved = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
+local channel, message, note, saved, attached = unpack(ARGV, 1, 5)
 local state, attachments = KEYS[1], KEYS[6]
 
 local function is_as_saved()
-  for at = 5, #ARGV, 2 do
+  for at = 6, #ARGV, 2 do
     if redis.call('HGET', attachments, ARGV[at]) ~= ARGV[at + 1] then
       return false
     end
   end
-  return redis.call('HGET', state, 'hash') == saved and redis.call('HLEN', attachments) * 2 == #ARGV - 4
+  local held = redis.call('HMGET', state, 'hash', 'revision')
+  local version = (held[1] or '') .. (held[2] or '')
+  return version == saved and (attached == '' or redis.call('HLEN', attachments) == tonumber(attached))
 end
 
 if saved and not is_as_saved() then

@@ -13,18 +13,18 @@ from rollkeeper.base.model import Json
 from rollkeeper.base.sharing import in_a_thread_if
 from rollkeeper.ledger.entry import ENCOUNTER_ID, canonical, kind_of
 from rollkeeper.ledger.waits import Wait
-from rollkeeper.rules.commands.clock import due_at
 from rollkeeper.store import keys
+from rollkeeper.store.access import Access
 from rollkeeper.store.cache import Cache
 from rollkeeper.store.changeset import Answer, Changeset
 from rollkeeper.store.connection import Argument, Connection, Script
 from rollkeeper.store.damage import intact, note_damage
 from rollkeeper.store.failures import report_damage
 from rollkeeper.store.games import LARGE, NOTHING_PACKED, is_large, pack_game
-from rollkeeper.store.record import Header, Record, as_bytes, read_record, register_fields
+from rollkeeper.store.record import Header, Record, as_bytes, new_revision, read_record, register_fields
 
 _APPEND, _LOAD, _SEARCH, _ENTRIES = map(Script, ("append", "load", "search", "entries"))
-_APPEND_EVEN_IF_FULL, _ANCHOR = Script("append", even_if_full=True), Script("anchor")
+_APPEND_EVEN_IF_FULL, _ANCHOR, _AMEND = Script("append", even_if_full=True), Script("anchor"), Script("amend")
 _ID = re.compile(ENCOUNTER_ID)
 
 
@@ -55,7 +55,9 @@ class Encounters:
             return None, {}
         place, record = keys.keys_of(encounter), self.cache.get(encounter)
         found = await self.connection.read(
-            _LOAD, (place.state, place.games, place.requests), (record.head.hash if record else "", *requests)
+            _LOAD,
+            (place.state, place.games, place.requests),
+            (record.head.hash + record.revision if record else "", *requests),
         )
         if not found:
             self.cache.drop(encounter)
@@ -81,7 +83,7 @@ class Encounters:
         fields: dict[str, Argument] = {
             "hash": record.head.hash,
             "seq": record.head.seq,
-            "due": due_at(record.encounter.game) or "",
+            "due": record.due or "",
             "game": record.header.games[-1],
             "record": as_bytes(record.header),
             "bytes": record.ledger_size,
@@ -89,6 +91,8 @@ class Encounters:
         }
         if record.access is not base.access:
             fields["access"] = as_bytes(record.access)
+        if record.revision != base.revision:
+            fields["revision"] = record.revision
         if changeset.anchor is not None:
             fields["anchor"] = f"{record.head.time} {changeset.anchor}"
         games, packed = {}, record.packed
@@ -99,6 +103,7 @@ class Encounters:
         rates = changeset.commands if rate_limit else {}
         plan = {
             "after": base.head.hash if base.head.seq else "",
+            "revision": base.revision,
             "identity": record.header.identity,
             "requests": [
                 part for request, answer in changeset.requests.items() for part in (request, str(answer))
@@ -143,6 +148,16 @@ class Encounters:
             changeset.record = replace(record, packed=packed, secrets_size=apart)
             self.cache.put(changeset.record, len(register["table"]) + apart)
         return appended
+
+    async def amend(self, record: Record, access: Access) -> Record | None:
+        """Change who may act, with no entry. None, with nothing changed, if `record` is stale."""
+        amended = replace(record, access=access, revision=new_revision())
+        arguments = (
+            *(record.head.hash, record.revision, amended.revision, as_bytes(access), amended.due or ""),
+            *(keys.APPENDED, f"{record.id} {access.owner or ''}"),
+        )
+        done = await self.connection.commit(_AMEND, (keys.keys_of(record.id).state,), arguments)
+        return amended if done else None
 
     async def stored_games(self, encounter: str) -> dict[int, bytes]:
         found = await self.connection.call("HGETALL", keys.keys_of(encounter).games)

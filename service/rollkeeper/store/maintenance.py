@@ -1,18 +1,21 @@
 """What is done to whole stored encounters: copying one out, swapping one in, and removing one."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
+from contextlib import suppress
 from itertools import chain
 from typing import Annotated, NamedTuple
 
 from rollkeeper.base.model import Json, Model
 from rollkeeper.ledger.entry import ENCOUNTER_ID
+from rollkeeper.ledger.writer import Head
 from rollkeeper.rules.engine.switches import ADDED
 from rollkeeper.store import keys
+from rollkeeper.store.access import Access
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.changeset import Answer
 from rollkeeper.store.connection import Connection, Script
-from rollkeeper.store.record import Access, Record, as_bytes
+from rollkeeper.store.record import Header, Record, as_bytes
 
 _SWAP, _DELETE = map(Script, ("swap", "delete"))
 _BESIDE = ("attachments", "cursors")
@@ -24,17 +27,27 @@ class Snapshot(NamedTuple):
     seq: int
     hash: str
     access: Access
+    # The key that signs it. It is empty if the stored state is too damaged to say.
+    key: str = ""
+    revision: str = ""
+
+    @property
+    def head(self) -> Head:
+        return Head(seq=self.seq, hash=self.hash, key=self.key)
 
 
 class Archived(Model):
-    """All that Redis keeps of an encounter that was moved into a file, or deleted."""
+    """All that Redis keeps of an encounter that was moved into a file, or erased."""
 
     time: int
     entries: int
     hash: str
     owner: str | None = None
-    # The note then serves only to keep its id from being used again.
+    # The note then keeps its id from being used again, and shows where its ledger ended.
     deleted: Annotated[bool, ADDED] = False
+    # With these, it is the ledger's closing line.
+    key: Annotated[str | None, ADDED] = None
+    signature: Annotated[str | None, ADDED] = None
 
 
 class Maintenance:
@@ -46,8 +59,16 @@ class Maintenance:
         if not re.fullmatch(ENCOUNTER_ID, encounter):
             return None
         state = keys.keys_of(encounter).state
-        seq, head, access = await self._connection.call("HMGET", state, "seq", "hash", "access")
-        return Snapshot(int(seq), head.decode(), Access.model_validate_json(access)) if head else None
+        fields = ("seq", "hash", "access", "record", "revision")
+        seq, head, access, header, revision = await self._connection.call("HMGET", state, *fields)
+        if not head:
+            return None
+        key = ""
+        with suppress(ValueError):
+            key = Header.model_validate_json(header or "").head.key
+        return Snapshot(
+            int(seq), head.decode(), Access.model_validate_json(access), key, (revision or b"").decode()
+        )
 
     async def answers(self, encounter: str) -> AsyncIterator[tuple[str, Answer]]:
         """Every request id's answer, possibly with repeats."""
@@ -71,23 +92,22 @@ class Maintenance:
     async def swap_in(self, staged: Record, live: Snapshot | None) -> bool:
         """False, with nothing changed, if the live encounter or the staged one is no longer as given."""
         places = (*keys.keys_of(staged.id), *keys.staged_keys_of(staged.id), keys.archived(staged.id))
-        hashes = (live.hash if live else "", staged.head.hash)
-        return bool(await self._connection.commit(_SWAP, places, (*hashes, *_news(staged.id, staged.access))))
-
-    async def delete(self, encounter: str, last: Snapshot, now: int) -> None:
-        note = Archived(time=now, entries=last.seq, hash=last.hash, deleted=True)
-        arguments = (*_news(encounter, last.access), as_bytes(note))
-        await self._connection.commit(_DELETE, _every_key(encounter), arguments)
-
-    async def archive(self, encounter: str, saved: Snapshot, attachments: Json, now: int) -> bool:
-        """Leave only a note of it. False, with nothing changed, if it is no longer as it was saved."""
-        note = Archived(time=now, entries=saved.seq, hash=saved.hash, owner=saved.access.owner)
-        arguments = (
-            *_news(encounter, saved.access),
-            as_bytes(note),
-            saved.hash,
-            *chain(*attachments.items()),
+        hashes = (live.hash + live.revision if live else "", staged.head.hash + staged.revision)
+        return bool(
+            await self._connection.commit(_SWAP, places, (*hashes, *_news(staged.id, staged.access.owner)))
         )
+
+    async def erase(self, encounter: str, note: Archived, unless_revised_since: str | None = None) -> None:
+        left = as_bytes(note.but(deleted=True, owner=None))
+        only_if = () if unless_revised_since is None else (note.hash + unless_revised_since, "")
+        await self._connection.commit(
+            _DELETE, _every_key(encounter), (*_news(encounter, note.owner), left, *only_if)
+        )
+
+    async def archive(self, encounter: str, note: Archived, revision: str, attachments: Json) -> bool:
+        """Leave only a note of it. False, with nothing changed, if it is no longer as it was saved."""
+        saved = (note.hash + revision, len(attachments), *chain(*attachments.items()))
+        arguments = (*_news(encounter, note.owner), as_bytes(note), *saved)
         return bool(await self._connection.commit(_DELETE, _every_key(encounter), arguments))
 
     async def archived(self, encounter: str) -> Archived | None:
@@ -95,8 +115,22 @@ class Maintenance:
         return None if note is None or note.deleted else note
 
     async def was_deleted(self, encounter: str) -> bool:
+        """Whether or not it has been erased yet."""
+        if live := await self.snapshot(encounter):
+            return live.access.deleted_at is not None
+        return await self.erased(encounter) is not None
+
+    async def erased(self, encounter: str) -> Archived | None:
         note = await self._note(encounter)
-        return note is not None and note.deleted
+        return note if note and note.deleted else None
+
+    async def lost_keys(self) -> list[str]:
+        """The public keys that signed what was restored without them."""
+        return sorted(key.decode() for key in await self._connection.call("SMEMBERS", keys.LOST_KEYS))
+
+    async def note_lost_keys(self, lost: Iterable[str]) -> None:
+        for key in lost:
+            await self._connection.call("SADD", keys.LOST_KEYS, key)
 
     async def _note(self, encounter: str) -> Archived | None:
         if not re.fullmatch(ENCOUNTER_ID, encounter):
@@ -119,5 +153,5 @@ def _every_key(encounter: str) -> tuple[str, ...]:
     return *keys.keys_of(encounter), *keys.staged_keys_of(encounter), keys.archived(encounter)
 
 
-def _news(encounter: str, access: Access) -> tuple[str, str]:
-    return keys.APPENDED, f"{encounter} {access.owner or ''}"
+def _news(encounter: str, owner: str | None) -> tuple[str, str]:
+    return keys.APPENDED, f"{encounter} {owner or ''}"

@@ -1,6 +1,7 @@
 """An encounter as it is stored. The ledger is the truth, and all here but `Access` can be rebuilt from it."""
 
 from dataclasses import dataclass
+from secrets import token_hex
 from typing import NoReturn, cast
 
 from pydantic import TypeAdapter
@@ -9,9 +10,11 @@ from rollkeeper.base.model import Model
 from rollkeeper.base.reading import shown
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.writer import Head
+from rollkeeper.rules.commands.clock import due_at
 from rollkeeper.rules.engine.ruleset import Encounter
 from rollkeeper.rules.registry import find_ruleset
 from rollkeeper.rules.state.register import Register, Secret, SecretKind
+from rollkeeper.store.access import Access
 from rollkeeper.store.games import NOTHING_PACKED, Packed, unpack_game
 
 STORAGE_FORMAT = 1
@@ -20,23 +23,6 @@ STORAGE_FORMAT = 1
 SECRETS_APART = 2
 
 _SECRETS = TypeAdapter(tuple[Secret, ...])
-
-
-class Grant(Model):
-    seat: int
-    # The seat's token is derived from this and the server's secret, so Redis holds no token.
-    nonce: str
-    reissued: bool = False
-    external_id: str | None = None
-
-
-class Access(Model):
-    """Who may act. It is private, so it is no part of the ledger."""
-
-    # The name of the client key that created the encounter.
-    owner: str | None = None
-    external_id: str | None = None
-    grants: tuple[Grant, ...] = ()
 
 
 class Header(Model):
@@ -60,6 +46,8 @@ class Record:
     ledger_size: int = 0
     # Of the secrets as they were last stored apart.
     secrets_size: int = 0
+    # It changes whenever `access` does without an entry.
+    revision: str = ""
 
     @property
     def id(self) -> str:
@@ -68,6 +56,11 @@ class Record:
     @property
     def head(self) -> Head:
         return self.header.head
+
+    @property
+    def due(self) -> int | None:
+        """When its turn lapses. The clock of a closed one stands still."""
+        return None if self.access.closed else due_at(self.encounter.game)
 
 
 @dataclass(frozen=True)
@@ -86,6 +79,10 @@ class _Unplayable:
             "Ask the host to install that system."
         )
         raise Refusal(Code.UNKNOWN_RULESET, message)
+
+
+def new_revision() -> str:
+    return token_hex(8)
 
 
 def as_bytes(model: Model) -> bytes:
@@ -115,6 +112,7 @@ def read_record(
     packed_game: bytes,
     ledger_size: bytes = b"0",
     secrets: bytes = b"",
+    revision: bytes = b"",
     *,
     earlier: Packed = NOTHING_PACKED,
 ) -> Record:
@@ -135,5 +133,11 @@ def read_record(
         game, packed = unpack_game(ruleset, packed_game, earlier)
         encounter = Encounter(ruleset, register, game)
     return Record(
-        header, Access.model_validate_json(access), encounter, packed, int(ledger_size), len(secrets)
+        header,
+        Access.model_validate_json(access),
+        encounter,
+        packed,
+        int(ledger_size),
+        len(secrets),
+        revision.decode(),
     )

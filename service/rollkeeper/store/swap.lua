@@ -5,11 +5,16 @@
 local parts = (#KEYS - 1) / 2
 local expected, staged, channel, message = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 
-local live = redis.call('HGET', KEYS[1], 'hash') or ''
+local function version_of(state)
+  local held = redis.call('HMGET', state, 'hash', 'revision')
+  return (held[1] or '') .. (held[2] or '')
+end
+
+local live = version_of(KEYS[1])
 if live == staged then
   return 1
 end
-if live ~= expected or redis.call('HGET', KEYS[parts + 1], 'hash') ~= staged then
+if live ~= expected or version_of(KEYS[parts + 1]) ~= staged then
   return 0
 end
 

@@ -10,15 +10,39 @@ from rollkeeper.clients.cli.operating import DataDir, RedisUrl, existing_keyring
 from rollkeeper.clients.cli.output import AsJson, errors, print_result, refusals
 from rollkeeper.referee import admin as operations
 from rollkeeper.referee.backup.archiving import archive_idle
+from rollkeeper.referee.closing import erase
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.key_file import add_signing_key, new_keys
+from rollkeeper.referee.listing import list_encounters
 from rollkeeper.referee.settings import load_settings
 
 EncounterId = Annotated[str, typer.Argument(help="The encounter's id.")]
 
 admin = typer.Typer(
-    help="Delete or archive encounters, give a GM a new token, or rotate keys.", no_args_is_help=True
+    help="Find, erase or archive encounters, give a GM a new token, or rotate keys.", no_args_is_help=True
 )
+
+
+@admin.command("list")
+def list_(
+    text: Annotated[str, typer.Argument(help="Part of a title, a seat's name or an id.")] = "",
+    largest: Annotated[bool, typer.Option("--largest", help="Order them by size, and not by date.")] = False,
+    data_dir: DataDir = None,
+    redis_url: RedisUrl = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find encounters, the last played first."""
+    with refusals(as_json):
+        settings = load_settings(data_dir=data_dir, redis_url=redis_url)
+        found = with_dependencies(settings, lambda deps: list_encounters(deps, text))
+    if largest:
+        found.sort(key=lambda each: -each["bytes"])
+    lines = [
+        f"{each['id']}  {each['lastPlayed']}  {each['bytes'] >> 10:>7,} KiB  {each['title']} "
+        f"({', '.join(each['seats'])}){'  closed: ' + each['closed'] if each['closed'] else ''}"
+        for each in found
+    ]
+    print_result(as_json, {"encounters": found}, "\n".join(lines) or "None was found.")
 
 
 @admin.command()
@@ -29,7 +53,7 @@ def delete(
     redis_url: RedisUrl = None,
     as_json: AsJson = False,
 ) -> None:
-    """Delete an encounter, with its ledger, secrets and seats. Only a backup can bring it back."""
+    """Erase an encounter at once, with its ledger, secrets and seats. Only a backup can bring it back."""
     encounter = encounter.strip()
     with refusals(as_json):
         settings = load_settings(data_dir=data_dir, redis_url=redis_url)
@@ -39,7 +63,7 @@ def delete(
             record = with_dependencies(settings, lambda deps: deps.load(encounter))
             question = f'Delete "{record.encounter.register.title}" and its {record.head.seq:,} entries?'
             typer.confirm(question, abort=True, err=True)
-        entries = with_dependencies(settings, lambda deps: operations.delete(deps, encounter))
+        entries = with_dependencies(settings, lambda deps: erase(deps, encounter))
     print_result(as_json, {"deleted": encounter, "entries": entries}, f"Deleted {encounter}.")
 
 

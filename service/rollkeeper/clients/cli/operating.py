@@ -37,10 +37,7 @@ def store_url(settings: Settings) -> Iterator[str]:
 
 
 def server_dependencies(settings: Settings, url: str) -> Dependencies:
-    """For `serve`, which makes a key file only for a Redis that no server has used."""
-    # Asked again, since another first start may have made the file and claimed Redis meanwhile.
-    if lacks_key_file(settings) and is_claimed(url) and lacks_key_file(settings):
-        raise key_file_lost(settings)
+    _require_keys_not_lost(settings, url)
     # A private Redis reports the loss of its own files.
     used_before = bool(settings.redis_url) and os.access(settings.data_dir / FILE_NAME, os.F_OK)
     keyring = load_keyring(settings)
@@ -48,8 +45,22 @@ def server_dependencies(settings: Settings, url: str) -> Dependencies:
     return Dependencies(settings, keyring, connection)
 
 
+def make_keys_if_new(settings: Settings) -> None:
+    if lacks_key_file(settings):
+        with store_url(settings) as url:
+            _require_keys_not_lost(settings, url)
+            load_keyring(settings)
+
+
+def _require_keys_not_lost(settings: Settings, url: str) -> None:
+    """A key file is made only for a Redis that no server has used."""
+    # Asked again, since another first start may have made the file and claimed Redis meanwhile.
+    if lacks_key_file(settings) and is_claimed(url) and lacks_key_file(settings):
+        raise key_file_lost(settings)
+
+
 def existing_keyring(settings: Settings) -> Keyring:
-    """Only `serve` makes a key file."""
+    """Only `serve` and `restore` make a key file."""
     file = settings.data_dir / FILE_NAME
     if not (settings.secret and settings.signing_keys) and not os.access(file, os.R_OK):
         message = (

@@ -1,5 +1,7 @@
 """`rollkeeper serve`."""
 
+import logging
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -9,10 +11,12 @@ from rollkeeper.api.logs import Log
 from rollkeeper.api.observing import Observed
 from rollkeeper.api.server import Server, listen, url_of
 from rollkeeper.api.vetting import set_aside_unfit_systems
+from rollkeeper.clients.cli.daily_backup import DailyBackup
 from rollkeeper.clients.cli.operating import DataDir, RedisUrl, server_dependencies, store_url
 from rollkeeper.clients.cli.output import AsJson, console, print_json, refusals
 from rollkeeper.referee import Referee
-from rollkeeper.referee.settings import load_settings
+from rollkeeper.referee.key_file import FILE_NAME, lacks_key_file
+from rollkeeper.referee.settings import Settings, load_settings
 
 _FIRST_REQUEST = """curl {url}/graphql -H 'Content-Type: application/json' -d \
 '{{"query": "mutation {{ createNukalohaEncounter(input: {{}}) {{ token encounter {{ id }} }} }}"}}'"""
@@ -34,19 +38,39 @@ def serve(
             # Importing this builds the schema from the systems that are left.
             from rollkeeper.api.app import application
 
+            advice = _what_to_copy(settings) if lacks_key_file(settings) else None
             referee = Referee(server_dependencies(settings, store))
+            key = referee.public_keys[0]
             url = url_of(listening)
             app = Observed(application(referee), log)
-            with metrics_apart(referee):
-                Server(app, referee, lambda: _announce(url, referee.public_keys[0], as_json)).run([listening])
+            backups = nullcontext() if settings.redis_url else DailyBackup(settings, key).running()
+            with metrics_apart(referee), backups:
+                Server(app, referee, lambda: _announce(url, key, advice, as_json)).run([listening])
 
 
-def _announce(url: str, key: str, as_json: bool) -> None:
+def _what_to_copy(settings: Settings) -> str:
+    backups = (
+        "Take backups with `rollkeeper backup FILE`."
+        if settings.redis_url
+        else f"A backup goes into {settings.backup_folder.resolve()} each day. Copy those off this disk too, "
+        "or point ROLLKEEPER_BACKUP_DIR at another."
+    )
+    return (
+        f"This is the first start. Copy {(settings.data_dir / FILE_NAME).resolve()} to a safe place now: "
+        f"without it, a restored fight can be read but not played on. {backups}"
+    )
+
+
+def _announce(url: str, key: str, advice: str | None, as_json: bool) -> None:
     if as_json:
+        if advice:
+            logging.getLogger(__name__).info("%s", advice)
         print_json({"url": url, "key": key})
         return
     console.print(f"Rollkeeper is at {url}", style="bold")
     console.print(f"It signs with the key {key}")
     console.print(f"Explore the API at {url}/graphql, or open a first encounter:\n")
     console.print(_FIRST_REQUEST.format(url=url))
+    if advice:
+        console.print(f"\n{advice}", style="yellow")
     console.print("\nCtrl-C stops it.")

@@ -38,8 +38,11 @@ class _Checks:
     def add(self, line: bytes) -> None:
         self._lines.update(line + b"\n")
 
+    def digest(self) -> str:
+        return self._lines.hexdigest()
+
     def so_far(self) -> bytes:
-        return canonical({"check": self._mac(self._lines.hexdigest())})
+        return canonical({"check": self._mac(self.digest())})
 
     def _mac(self, subject: str) -> str:
         return hmac.digest(self._secret, f"rollkeeper/1 backup {subject}".encode(), "sha256").hex()
@@ -57,29 +60,38 @@ class ArchiveWriter:
     def end_section(self) -> None:
         self.add(self._checks.so_far())
 
+    def end(self) -> None:
+        """The digest needs no secret, so it shows damage to a host who has lost theirs."""
+        self.add(canonical({"end": True, "sha256": self._checks.digest()}))
+        self.end_section()
+
 
 @contextmanager
-def written(file: Path, secret: bytes, now: int) -> Iterator[ArchiveWriter]:
-    """The file appears whole or not at all, readable by its owner only. A name ending .gz is compressed."""
+def written(file: Path | IO[bytes], secret: bytes, now: int) -> Iterator[ArchiveWriter]:
+    """A file appears whole or not at all, for its owner alone. A stream or a .gz file is compressed."""
     try:
-        with whole_file(file) as plain:
-            zipped = file.suffix == ".gz"
+        with whole_file(file) if isinstance(file, Path) else nullcontext(file) as plain:
+            zipped = not isinstance(file, Path) or file.suffix == ".gz"
             with gzip.GzipFile("", "wb", 3, plain) if zipped else nullcontext(plain) as stream:
                 archive = ArchiveWriter(stream, secret, now)
                 yield archive
-                archive.add(canonical({"end": True}))
-                archive.end_section()
+                archive.end()
+            plain.flush()
     except OSError as error:
-        raise Refusal(Code.UNREADABLE_FILE, f"Cannot write {file}: {error.strerror}.") from None
+        name = file if isinstance(file, Path) else "the backup"
+        raise Refusal(Code.UNREADABLE_FILE, f"Cannot write {name}: {error.strerror}.") from None
 
 
 class ArchiveReader:
     """A section's lines are to be trusted only once it has been read to its end."""
 
-    def __init__(self, file: Path, stream: BufferedReader | gzip.GzipFile, secret: bytes) -> None:
-        self._file, self._lines, self._checks = file, _lines_in(stream), _Checks(secret)
+    def __init__(self, name: str, stream: BufferedReader | gzip.GzipFile, secret: bytes) -> None:
+        self._name, self._lines, self._checks = name, _lines_in(stream), _Checks(secret)
         self._number = self._checked = 0
-        self.time = self._read_heading()
+        heading = self._read_heading()
+        self.time = int(heading["time"]) if isinstance(heading.get("time"), int) else 0
+        # If it was made under another secret, its checks cannot be tested, and only signatures vouch for it.
+        self.is_own: bool = heading.get("owner") == self._checks.owner
 
     def sections(self) -> Iterator[tuple[Json, Iterator[Json]]]:
         """Each one's first line, and the rest."""
@@ -95,7 +107,7 @@ class ArchiveReader:
         if self._next_line() is not None:
             raise self._refusal(f"has more after its end, at line {self._number}. Keep one backup to a file")
 
-    def _read_heading(self) -> int:
+    def _read_heading(self) -> Json:
         line = self._next_line() or b""
         heading = _parsed(line) or {}
         if heading.get("kind") != _KIND:
@@ -104,28 +116,28 @@ class ArchiveReader:
             raise self._refusal("is not a Rollkeeper backup. `rollkeeper backup FILE` makes one")
         if isinstance(found := heading.get("format"), int) and found > FORMAT:
             raise self._refusal(f"is in format {found}, and this Rollkeeper reads format {FORMAT}. Upgrade")
-        if heading.get("owner") != self._checks.owner:
-            raise self._refusal(
-                "was made under another server's secret. Give that server's keys.json in --data-dir, "
-                "or its ROLLKEEPER_SECRET and ROLLKEEPER_SIGNING_KEYS"
-            )
         self._checks.add(line)
-        return int(heading["time"]) if isinstance(heading.get("time"), int) else 0
+        return heading
 
     def _section(self) -> Iterator[Json]:
         while (line := self._next_line()) is not None:
             parsed = _parsed(line)
             if parsed is None and self._next_line() is None:
                 break
-            if parsed is None or ("check" in parsed and not hmac.compare_digest(line, self._checks.so_far())):
+            if parsed is None or self._fails_its_check(line, parsed):
                 where = f"between lines {self._checked + 1} and {self._number}"
                 raise self._refusal(f"was altered or damaged {where}. Use another copy")
             self._checks.add(line)
             if "check" in parsed:
-                self._checked = self._number
+                self._checked = self._number if self.is_own else 0
                 return
             yield parsed
         raise self._torn()
+
+    def _fails_its_check(self, line: bytes, parsed: Json) -> bool:
+        if "check" in parsed:
+            return self.is_own and not hmac.compare_digest(line, self._checks.so_far())
+        return "end" in parsed and parsed.get("sha256", self._checks.digest()) != self._checks.digest()
 
     def _next_line(self) -> bytes | None:
         """Blank lines and carriage returns do not count, since copying may add them."""
@@ -144,19 +156,21 @@ class ArchiveReader:
         return self._refusal(f"is cut short: it breaks off at line {self._number}. Copy it again")
 
     def _refusal(self, complaint: str) -> Refusal:
-        return Refusal(Code.UNREADABLE_FILE, f"{self._file} {complaint}.")
+        return Refusal(Code.UNREADABLE_FILE, f"{self._name} {complaint}.")
 
 
 @contextmanager
-def opened(file: Path, secret: bytes) -> Iterator[ArchiveReader]:
+def opened(file: Path, secret: bytes, name: str = "") -> Iterator[ArchiveReader]:
     if file.exists() and not file.is_file():
-        raise Refusal(Code.UNREADABLE_FILE, f"{file} is a folder or a pipe. A backup is read from a file.")
+        raise Refusal(
+            Code.UNREADABLE_FILE, f"{file} is a folder or a pipe. Name a file, or - for standard input."
+        )
     try:
         plain = file.open("rb")
     except OSError as error:
         raise Refusal(Code.UNREADABLE_FILE, f"Cannot read {file}: {error.strerror}.") from None
     with plain, gzip.open(plain) if plain.peek().startswith(_GZIP) else nullcontext(plain) as stream:
-        yield ArchiveReader(file, stream, secret)
+        yield ArchiveReader(name or str(file), stream, secret)
 
 
 class CheckedBackup(NamedTuple):
@@ -164,13 +178,15 @@ class CheckedBackup(NamedTuple):
 
     file: Path
     time: int
+    is_own: bool
 
 
-def check_backup(file: Path, secret: bytes) -> CheckedBackup:
-    with opened(file, secret) as archive:
+def check_backup(file: Path, secret: bytes, name: str = "") -> CheckedBackup:
+    """`name` is what to call it in a refusal, if not by its path."""
+    with opened(file, secret, name) as archive:
         for _ in archive.sections():
             pass
-        return CheckedBackup(file, archive.time)
+        return CheckedBackup(file, archive.time, archive.is_own)
 
 
 def _lines_in(stream: BufferedReader | gzip.GzipFile) -> Iterator[bytes]:

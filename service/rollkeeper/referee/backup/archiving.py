@@ -27,7 +27,7 @@ class Moved:
 
 
 async def archive_idle(deps: Dependencies, folder: Path, days: int, only_list: bool = False) -> Moved:
-    """One whose turn is being timed is not idle, however long the turn."""
+    """One whose turn is being timed is not idle, however long the turn. A deleted one waits to be erased."""
     moved, since = Moved(), deps.now() - days * _DAY_MS
     async for encounter in deps.encounters.all_ids():
         try:
@@ -37,7 +37,12 @@ async def archive_idle(deps: Dependencies, folder: Path, days: int, only_list: b
         except ValueError:
             moved.failed[encounter] = "Its stored state is damaged."
             continue
-        if snapshot is None or not idle or await deps.encounters.due_at(encounter) is not None:
+        if (
+            snapshot is None
+            or not idle
+            or snapshot.access.deleted_at
+            or await deps.encounters.due_at(encounter) is not None
+        ):
             continue
         # With the head in its name, no file takes the place of another history's.
         file = folder / f"{encounter}.{snapshot.seq}.{snapshot.hash[:8]}.jsonl.gz"
@@ -64,7 +69,9 @@ async def _archive(deps: Dependencies, encounter: str, snapshot: Snapshot, file:
         return saved.failed.get(encounter, _CHANGED)
     if failed := dry_run(deps.keyring, check_backup(file, secret), {encounter}).failed:
         return f"Its file, {file}, could not be restored. {failed[encounter]}"
-    if not await deps.maintenance.archive(encounter, snapshot, attachments, deps.now()):
+    if not await deps.maintenance.archive(
+        encounter, deps.note_of(encounter, snapshot), snapshot.revision, attachments
+    ):
         return _CHANGED
     if snapshot.access.owner:
         await deps.hints.remove_client_encounter(snapshot.access.owner, encounter)

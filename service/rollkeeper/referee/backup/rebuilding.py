@@ -4,7 +4,7 @@ from rollkeeper.base.model import Json
 from rollkeeper.ledger.deck import cut_with
 from rollkeeper.ledger.report import Flaw, Flawed
 from rollkeeper.ledger.verifier import Verifier
-from rollkeeper.ledger.writer import Head, Written
+from rollkeeper.ledger.writer import Head, Written, closing_line
 
 
 class Rebuild:
@@ -33,6 +33,8 @@ class Rebuild:
         )
         return Written(entry, self.head, outcome)
 
-    def require_head(self, encounter: str, head: str) -> None:
+    def require_head(self, encounter: str, head: str, closing_signature: str | None) -> None:
         if (self._verifier.chain.encounter, self.head.hash) != (encounter, head):
             raise Flawed(Flaw.BROKEN_CHAIN, "Its ledger is not the one that the backup names.")
+        if closing_signature:
+            self._verifier.close(closing_line(encounter, self.head, closing_signature))

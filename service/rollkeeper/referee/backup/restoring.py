@@ -14,6 +14,7 @@ from rollkeeper.ledger.contents import Submission
 from rollkeeper.ledger.entry import kind_of
 from rollkeeper.ledger.report import Flawed
 from rollkeeper.ledger.signing import Keyring
+from rollkeeper.ledger.writer import Head
 from rollkeeper.referee.admin import require_key_in_service
 from rollkeeper.referee.backup.archive import CheckedBackup, opened
 from rollkeeper.referee.backup.rebuilding import Rebuild
@@ -21,13 +22,14 @@ from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.write.entries import add_entries
 from rollkeeper.rules.commands.hosting import Reseal, ResealCause, RotateKey
 from rollkeeper.store import keys
+from rollkeeper.store.access import Access, ClosedBecause, Closure
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.changeset import Answer, Changeset
 from rollkeeper.store.deliveries import Delivery
 from rollkeeper.store.encounters import Appended
 from rollkeeper.store.hints import Deadline
 from rollkeeper.store.maintenance import Archived, Snapshot
-from rollkeeper.store.record import Access, Header, Record
+from rollkeeper.store.record import Header, Record, new_revision
 from rollkeeper.store.webhooks import Webhooks
 
 _BATCH = 100
@@ -42,6 +44,8 @@ class Disposition(StrEnum):
     REPLACED = "replaced"
     # The store holds all of it already.
     KEPT = "kept"
+    # This server lacks its keys, so it can be read and no more.
+    CLOSED = "closed"
 
 
 @dataclass
@@ -67,9 +71,10 @@ def dry_run(keyring: Keyring, backup: CheckedBackup, only: Collection[str]) -> R
         try:
             for entry in islice(lines, heading["entries"]):
                 rebuild.add(entry)
-            _require_usable(rebuild, heading, keyring)
-            result.dispositions[Disposition.RESTORED] += 1
-        except (Flawed, _NotRestored) as error:
+            rebuild.require_head(heading["encounter"], heading["hash"], heading.get("closing"))
+            held = backup.is_own and rebuild.head.key in keyring.public_keys
+            result.dispositions[Disposition.RESTORED if held else Disposition.CLOSED] += 1
+        except Flawed as error:
             result.failed[heading["encounter"]] = str(error)
     return result
 
@@ -82,26 +87,38 @@ async def restore(
     await require_key_in_service(deps)
     for heading, lines in _wanted(deps.keyring, backup, only, result):
         if "clients" in heading:
-            result.client_keys = await _restore_first_section(deps, heading["clients"], list(lines))
+            result.client_keys = await _restore_first_section(
+                deps, heading["clients"], list(lines), backup.is_own
+            )
             continue
         try:
-            result.dispositions[await _EncounterRestore(deps, heading, replace).run(lines)] += 1
+            result.dispositions[
+                await _EncounterRestore(deps, heading, replace, backup.is_own).run(lines)
+            ] += 1
         except (Flawed, _NotRestored) as error:
             await deps.maintenance.clear_stage(heading["encounter"])
             result.failed[heading["encounter"]] = str(error)
     return result
 
 
-async def _restore_first_section(deps: Dependencies, clients: dict[str, str], lines: list[Json]) -> int:
+async def _restore_first_section(
+    deps: Dependencies, clients: dict[str, str], lines: list[Json], is_own: bool
+) -> int:
     """How many client keys it put back."""
     # One whose saved key the store knows has kept what is attached to it, or has removed it since.
     known = {name for hashed, name in (await deps.clients.all()).items() if hashed in clients}
     standing = await deps.clients.standing(clients)
+    if not is_own:
+        # Nothing vouches for the file, so it may not add a key to a client that this server has.
+        taken = set((await deps.clients.all()).values()) - known
+        standing = {hashed: name for hashed, name in standing.items() if name not in taken}
     for line in lines:
         if "archived" in line:
             note = Archived.model_validate(line["note"])
             await deps.maintenance.restore_note(line["archived"], note)
-        elif line["client"] not in known and line["client"] in standing.values():
+        elif "signers" in line:
+            await deps.maintenance.note_lost_keys(set(line["signers"]).difference(deps.keyring.public_keys))
+        elif is_own and line["client"] not in known and line["client"] in standing.values():
             await Attachments.of_client(deps.connection, line["client"]).put_lacking(line["attachments"])
     for hashed, name in standing.items():
         await deps.clients.put(hashed, name)
@@ -120,17 +137,11 @@ def _wanted(
     result.failed |= {missing: f"The backup holds no encounter {shown(missing)}." for missing in unmet}
 
 
-def _require_usable(rebuild: Rebuild, heading: Json, keyring: Keyring) -> None:
-    rebuild.require_head(heading["encounter"], heading["hash"])
-    if rebuild.head.key not in keyring.public_keys:
-        raise _NotRestored(f"The key {rebuild.head.key} signs it. Put that key back among the signing keys.")
-
-
 class _EncounterRestore:
     """Of one encounter."""
 
-    def __init__(self, deps: Dependencies, heading: Json, replace: bool) -> None:
-        self._deps = deps
+    def __init__(self, deps: Dependencies, heading: Json, replace: bool, is_own: bool) -> None:
+        self._deps, self._is_own = deps, is_own
         self._heading, self._replace = heading, replace
         self._id: str = heading["encounter"]
 
@@ -151,7 +162,10 @@ class _EncounterRestore:
             changeset = Changeset(record, record.header.identity)
             changeset.requests = {request: Answer(*answer) for request, answer in line["requests"].items()}
             record = await self._stage(changeset)
-        await self._deps.maintenance.stage_beside(self._id, self._heading)
+        # Webhooks' addresses are encrypted under the secret.
+        if self._is_own:
+            await self._deps.maintenance.stage_beside(self._id, self._heading)
+        await self._deps.hints.note_hindrance(record, self._deps.now())
         if not await self._deps.maintenance.swap_in(record, live):
             raise _NotRestored("It was written to while it was being restored. Run the restore again.")
         await self._deps.connection.confirm(self._id, record.head.seq, record.head.hash)
@@ -159,7 +173,15 @@ class _EncounterRestore:
         return disposition
 
     async def _is_to_keep(self, live: Snapshot) -> bool:
-        seq = self._heading["entries"]
+        seq, closed = self._heading["entries"], live.access.closed
+        if (
+            closed
+            and closed.cause is ClosedBecause.KEYS_LOST
+            and self._is_own
+            and live.key in self._deps.keyring.public_keys
+        ):
+            # Its signing key has been found again.
+            return False
         tail = await self._deps.encounters.entries(self._id, seq, min(live.seq, seq + _HOSTS_TAIL))
         if not tail or tail[0]["hash"] != self._heading["hash"]:
             return False
@@ -178,18 +200,40 @@ class _EncounterRestore:
                 changeset = Changeset(await self._stage(changeset), changeset.record.header.identity)
             changeset.add(written)
             continues = continues or (live is not None and live.hash == entry["hash"])
-        _require_usable(rebuild, self._heading, deps.keyring)
+        rebuild.require_head(self._id, self._heading["hash"], self._heading.get("closing"))
         assert changeset is not None
         if live and not continues and not self._replace:
             raise _NotRestored(
                 f"The store holds another history of it, with {live.seq:,} entries to the backup's "
                 f"{rebuild.head.seq:,}. To give that one up, restore with --encounter {self._id} --replace."
             )
-        changeset.grant(Access.model_validate(self._heading["access"]))
+        access = Access.model_validate(self._heading["access"])
+        was_closed = access.closed and access.closed.cause is not ClosedBecause.DELETED
+        if was_closed or not (self._is_own and rebuild.head.key in deps.keyring.public_keys):
+            if live and not live.access.closed:
+                raise _NotRestored("This server lacks its keys, and will not close the copy that is in play.")
+            changeset.record = dataclasses.replace(
+                changeset.record, access=self._closed(access, rebuild.head), revision=new_revision()
+            )
+            return await self._stage(changeset), Disposition.CLOSED
+        changeset.grant(access)
         if rebuild.head.key != deps.keyring.current:
             add_entries(deps.writer, changeset, Submission(RotateKey()), deps.now())
         add_entries(deps.writer, changeset, Submission(Reseal(cause=ResealCause.RESTORED)), deps.now())
+        if access.closed:
+            closed = access.closed.but(signature=deps.closing_signature(self._id, changeset.record.head))
+            changeset.grant(access.but(closed=closed))
         return await self._stage(changeset), Disposition.RESTORED if continues else Disposition.REPLACED
+
+    def _closed(self, access: Access, head: Head) -> Access:
+        """Its seats' tokens go on opening it."""
+        was, tokens = access.closed, self._heading.get("tokens", {})
+        cause = was.cause if was and was.cause is not ClosedBecause.DELETED else ClosedBecause.KEYS_LOST
+        signature = self._heading.get("closing") or self._deps.closing_signature(self._id, head)
+        return access.but(
+            grants=tuple(grant.but(old_token=tokens.get(str(grant.seat))) for grant in access.grants),
+            closed=Closure(cause=cause, signature=signature, deleted_at=access.deleted_at),
+        )
 
     async def _stage(self, changeset: Changeset) -> Record:
         encounters = self._deps.encounters
@@ -208,7 +252,7 @@ class _EncounterRestore:
 
     async def _hint(self, access: Access) -> None:
         """For a kept encounter too, since an earlier run may have been stopped just short of this."""
-        if access.owner:
+        if access.owner and not access.deleted_at:
             await self._deps.hints.add_client_encounter(access.owner, self._id)
             await self._deps.deliveries.begin_for_client(access.owner, self._id)
         # A webhook is added before its cursor is, and the file may have been written between the two.

@@ -10,6 +10,7 @@ from rollkeeper.ledger.bodies import Bodies
 from rollkeeper.ledger.chain import Chain
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.report import Flaw, Flawed
+from rollkeeper.referee.access import hash_of_token, token_of
 from rollkeeper.referee.backup.archive import ArchiveWriter, written
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.store.attachments import Attachments
@@ -29,7 +30,7 @@ class Saved:
     failed: dict[str, str] = field(default_factory=dict)
 
 
-async def save(deps: Dependencies, file: Path) -> Saved:
+async def save(deps: Dependencies, file: Path | IO[bytes]) -> Saved:
     saved, seen = Saved(), set()
     with written(file, deps.keyring.secret, deps.now()) as archive:
         clients = await deps.clients.all()
@@ -37,6 +38,8 @@ async def save(deps: Dependencies, file: Path) -> Saved:
         for client in sorted(set(clients.values())):
             if attached := await Attachments.of_client(deps.connection, client).all():
                 archive.add(canonical({"client": client, "attachments": attached}))
+        lost = await deps.maintenance.lost_keys()
+        archive.add(canonical({"signers": [*deps.keyring.public_keys, *lost]}))
         async for encounter, note in deps.maintenance.all_notes():
             archive.add(canonical({"archived": encounter, "note": note.as_json()}))
         archive.end_section()
@@ -44,18 +47,20 @@ async def save(deps: Dependencies, file: Path) -> Saved:
         async for encounter in deps.encounters.all_ids():
             if encounter not in seen:
                 seen.add(encounter)
-                await save_encounter(deps, encounter, archive, file.parent, saved)
+                await save_encounter(
+                    deps, encounter, archive, file.parent if isinstance(file, Path) else None, saved
+                )
     return saved
 
 
 async def save_encounter(
-    deps: Dependencies, encounter: str, archive: ArchiveWriter, folder: Path, saved: Saved
+    deps: Dependencies, encounter: str, archive: ArchiveWriter, folder: Path | None, saved: Saved
 ) -> Json:
     """Returns the attachments that it saved."""
     # A ledger that fails is read again, since it may only have been deleted or replaced meanwhile.
     for _ in range(2):
         # Set aside first, so that no part of an encounter that fails is in the backup.
-        with SpooledTemporaryFile(_IN_MEMORY, dir=str(folder)) as aside:
+        with SpooledTemporaryFile(_IN_MEMORY, dir=str(folder) if folder else None) as aside:
             try:
                 # First, since a cursor that is ahead of its ledger could pass over what a restore writes.
                 beside = await deps.maintenance.beside(encounter)
@@ -80,8 +85,14 @@ async def _copy(deps: Dependencies, encounter: str, snapshot: Snapshot, beside: 
     def put(line: object) -> None:
         to.write(canonical(line) + b"\n")
 
-    seq, head, access = snapshot
-    put({"encounter": encounter, "entries": seq, "hash": head, "access": access.as_json()} | beside)
+    seq, head, access = snapshot.seq, snapshot.hash, snapshot.access
+    # What a server without these keys needs to bring it back closed.
+    tokens = {
+        str(g.seat): g.old_token or hash_of_token(token_of(deps.keyring.secret, encounter, g))
+        for g in access.grants
+    }
+    closing = {"closing": deps.closing_signature(encounter, snapshot.head, access), "tokens": tokens}
+    put({"encounter": encounter, "entries": seq, "hash": head, "access": access.as_json()} | closing | beside)
     chain, bodies = Chain(), Bodies()
     for first in range(1, seq + 1, _PAGE):
         for entry in await deps.encounters.entries(encounter, first, min(seq, first + _PAGE - 1)):

@@ -36,7 +36,7 @@ async def page_of(deps: Dependencies, caller: Caller, after: str, count: int) ->
     readers: list[Reader] = []
     async for encounter in ids_of(deps, require_client(identity), after):
         record, _ = await deps.encounters.load(encounter)
-        if record and owns(identity, record):
+        if record and owns(identity, record) and not record.access.deleted_at:
             if len(readers) == count:
                 return readers, True
             readers.append(Reader.of(deps, record, identity))
@@ -48,4 +48,4 @@ async def by_external_id(deps: Dependencies, caller: Caller, external_id: str) -
     record, _ = await deps.encounters.load(
         await encounter_bound_to(deps, require_client(identity), external_id.strip())
     )
-    return Reader.of(deps, record, identity) if record else None
+    return Reader.of(deps, record, identity) if record and not record.access.deleted_at else None

@@ -13,6 +13,7 @@ from rollkeeper.base.sharing import in_a_thread_if
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.facets import Facet
 from rollkeeper.ledger.receipt import Receipt
+from rollkeeper.ledger.writer import closing_line
 from rollkeeper.referee import client_data
 from rollkeeper.referee.access import Caller, Identity, identify, owns, seat_of
 from rollkeeper.referee.dependencies import Dependencies
@@ -209,6 +210,13 @@ class Reader:
             first += len(page)
 
     def closing_line(self) -> bytes:
+        """Empty for one that was restored, without its keys, from a backup that held none."""
+        if closed := self.record.access.closed:
+            return (
+                canonical(closing_line(self.id, self.record.head, closed.signature))
+                if closed.signature
+                else b""
+            )
         return canonical(self.deps.writer.closing(self.id, self.record.head))
 
     def export(self) -> AsyncIterator[bytes]:

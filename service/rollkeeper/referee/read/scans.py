@@ -97,12 +97,16 @@ async def explain_receipt(
     except Refusal as refusal:
         if refusal.code is not Code.UNKNOWN_ENCOUNTER:
             raise
-        if any(map(receipt.is_signed_by, deps.keyring.public_keys)):
-            message = (
-                "This host signed that receipt, but no longer holds its encounter: it was deleted or lost."
-            )
+        note = await deps.maintenance.erased(receipt.encounter)
+        own = [*deps.keyring.public_keys, *await deps.maintenance.lost_keys()]
+        if any(map(receipt.is_signed_by, [note.key, *own] if note and note.key else own)):
+            why = refusal.message if note else "It was deleted or lost."
+            message = f"This host signed that receipt, but no longer holds its encounter. {why}"
             raise Refusal(Code.UNKNOWN_ENCOUNTER, message, "receipt") from None
-        message = "That receipt is invented or altered, or is another host's: this one did not sign it."
+        message = (
+            "This host holds neither that receipt's encounter nor a key that signed it. So it is another "
+            "host's, or it is invented or altered, or this host has lost its data."
+        )
         raise Refusal(Code.INVALID_RECEIPT, message, "receipt") from None
     head = reader.record.head
     try:

@@ -16,7 +16,7 @@ from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.base.sharing import in_a_thread_if, visitor
 from rollkeeper.referee.budget import OverBudget
 from rollkeeper.referee.clocks import is_ahead, ledger_lead
-from rollkeeper.referee.dependencies import Dependencies, unknown_encounter
+from rollkeeper.referee.dependencies import Dependencies, closed_encounter
 from rollkeeper.referee.pace import is_heavy, visitors_pace
 from rollkeeper.referee.write.pending import PendingCommand, Request, is_store_failure
 from rollkeeper.rules.commands.clock import due_at
@@ -103,6 +103,8 @@ class Batch:
                 if request.key in changeset.requests:
                     # Sent twice at once. It waits to see what becomes of the first.
                     return
+                if closed := changeset.record.access.closed:
+                    raise closed_encounter(closed)
                 await self._admit(pending, request, changeset.record)
                 games = await self._earlier_games(changeset) if request.command.may_undo else None
                 own = Changeset(changeset.record, self._identity or changeset.record.header.identity, games)
@@ -211,8 +213,7 @@ class Batch:
         keys = [key for pending in commands if pending.request for key in pending.request.keys]
         record, answers = await self._deps.encounters.load(self._encounter, *keys)
         if record is None:
-            await self._deps.require_not_archived(self._encounter)
-            raise unknown_encounter(self._encounter)
+            raise await self._deps.missing(self._encounter)
         return record, answers
 
     @staticmethod
@@ -237,4 +238,9 @@ def _too_fast() -> Refusal:
 
 
 def _same(one: Record | None, other: Record) -> bool:
-    return one is not None and one.header == other.header and one.access == other.access
+    return (
+        one is not None
+        and one.header == other.header
+        and one.access == other.access
+        and one.revision == other.revision
+    )

@@ -26,10 +26,11 @@ from rollkeeper.referee.write.entries import add_entries
 from rollkeeper.referee.write.reply import Reply, reply
 from rollkeeper.rules.engine.decide import unopened
 from rollkeeper.rules.files.setup import Setup
+from rollkeeper.store.access import Access
 from rollkeeper.store.changeset import Answer, Changeset
 from rollkeeper.store.encounters import Appended
 from rollkeeper.store.memory import footprint
-from rollkeeper.store.record import Access, Header, Record
+from rollkeeper.store.record import Header, Record
 
 _CREATION = "creation"
 

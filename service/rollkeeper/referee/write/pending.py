@@ -8,15 +8,24 @@ from functools import partial
 from typing import NamedTuple
 
 from rollkeeper.base.model import Json
+from rollkeeper.base.names import lookup
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.base.sharing import visitor
 from rollkeeper.ledger.contents import Submission
-from rollkeeper.referee.access import Caller, Identity, owns, seat_of, seat_reissued_by, successor_nonce
+from rollkeeper.referee.access import (
+    Caller,
+    Identity,
+    founder_of,
+    owns,
+    seat_of,
+    seat_reissued_by,
+    successor_nonce,
+)
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.referee.requests import CommandParams, RawCommand, id_reused, short_digest, unquoted
 from rollkeeper.referee.write.entries import add_entries, add_host_entries
-from rollkeeper.rules.commands.seats import AddSeat, ReissueSeat
+from rollkeeper.rules.commands.seats import AddSeat, ReissueSeat, RevokeSeat
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.lines.shorthand import readings, spelt_out
@@ -116,6 +125,7 @@ class PendingCommand:
         sight, command = Sight(before.encounter, gm=seat is None or seat.gm), request.command
         if seat and isinstance(self._sent, RawCommand):
             command = spelt_out(command, partial(self._sent.read, before.encounter.ruleset), sight, seat)
+        self._require_founder_safe(before, seat, command)
         sent = Submission(command, seat, by_client, params.entropy, params.saw)
         reissuing = isinstance(request.command, ReissueSeat)
         nonce = successor_nonce(self._identity or _HOST, self._request_id) if reissuing else None
@@ -124,6 +134,17 @@ class PendingCommand:
             changeset.requests[key] = Answer(before.head.seq + 1, changeset.record.head.seq, request.asked)
         if seat:
             changeset.commands[seat.id] += 1
+
+    def _require_founder_safe(self, record: Record, seat: Seat | None, command: Command) -> None:
+        """Another GM who could reissue the founder's seat would hold its token, so that is barred too."""
+        if not (seat and seat.gm and isinstance(command, RevokeSeat | ReissueSeat)):
+            return
+        founder = founder_of(record)
+        # A client that acts for one of its users has no more right than that user.
+        by_owner = self._identity and self._identity.client and self._identity.caller.as_user is None
+        if lookup(record.encounter.register.seats, command.name) == founder != seat and not by_owner:
+            message = f'"{founder.name}" founded this encounter, so no other seat may revoke or reissue it.'
+            raise Refusal(Code.FORBIDDEN, message, "name")
 
     def drop_decision(self) -> None:
         if isinstance(self.decision, Exception) and not isinstance(self.decision, Refusal):

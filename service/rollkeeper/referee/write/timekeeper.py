@@ -11,7 +11,7 @@ from rollkeeper.referee.clocks import is_ahead, ledger_lead
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.write.pulse import BEAT_SECONDS, Pulse
 from rollkeeper.referee.write.queue import CommandQueue
-from rollkeeper.rules.commands.clock import Lapse, due_at
+from rollkeeper.rules.commands.clock import Lapse
 from rollkeeper.store.failures import DamagedLedger
 from rollkeeper.store.hints import Deadline
 from rollkeeper.store.record import Record
@@ -87,7 +87,7 @@ class Timekeeper:
     async def _due(self, record: Record) -> int | None:
         """When its turn lapses, by this server's clock. Never, on a server that lacks its system."""
         try:
-            due = due_at(record.encounter.game)
+            due = record.due
         except Refusal:
             return None
         if due is None:
