@@ -17,6 +17,7 @@ services:
       ROLLKEEPER_PUBLIC_URL:
       ROLLKEEPER_REQUIRE_CLIENT_KEY:
       ROLLKEEPER_WEBHOOK_NETWORKS:
+      ROLLKEEPER_WITNESS:
     ports:
       - ${PUBLISH:-127.0.0.1:8020}:8020
     networks: [default, store]

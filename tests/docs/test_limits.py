@@ -64,6 +64,7 @@ ROWS = {
     "unrevealed secrets": ["OPEN_SECRETS"],
     "open disputes": ["OPEN_DISPUTES", _OPEN_FOR_A_PLAYER],
     "days for which": ["DELETED_DAYS"],
+    "the time that a witness": ["WITNESS_SECONDS"],
     "undo": ["UNDO_DEPTH"],
     "a turn's time": [YEAR_SECONDS // 86_400],
     "`choices`": [_MOST_CANDIDATES],

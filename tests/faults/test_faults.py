@@ -11,6 +11,7 @@ import pytest
 
 from tests.faults.audit import audit
 from tests.faults.stage import Stage
+from tests.faults.witnessed import FAULTS, WitnessedStage
 
 pytestmark = pytest.mark.faults
 
@@ -20,12 +21,14 @@ SEED = int(os.environ.get("FAULTS_SEED", "1"))
 
 @pytest.fixture
 def endure(tmp_path, capsys):
-    def run(title, faults, rounds, commands, store="single", lossy=False, **settings):
+    def run(title, faults, rounds, commands, store="single", lossy=False, staged=Stage, **settings):
         rounds, commands = (rounds, commands) if FULL else (1, 100)
         with ExitStack() as running:
-            stage = Stage(running, tmp_path, SEED, store, lossy, **settings)
+            stage = staged(running, tmp_path, SEED, store, lossy, **settings)
             stage.suffer(faults, rounds, commands)
             counts, lost = audit(stage)
+            if isinstance(stage, WitnessedStage):
+                counts["answers used"] = stage.require_no_accusation()
         with capsys.disabled():
             print(_report(title, stage, counts))
         assert stage.crowd.acknowledged >= commands
@@ -61,6 +64,11 @@ def test_one_redis_loses_nothing_and_doubles_nothing(endure):
         *("drop_replies_from_redis", "drop_replies_to_clients", "flush_the_scripts", "fill_the_memory"),
     ]
     _, _, lost = endure("One Redis", faults, rounds=7, commands=10_000)
+    assert lost == []
+
+
+def test_an_honest_host_is_never_accused_by_its_witness(endure):
+    _, _, lost = endure("With a witness", FAULTS, rounds=3, commands=5_000, staged=WitnessedStage)
     assert lost == []
 
 

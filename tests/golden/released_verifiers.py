@@ -1,4 +1,4 @@
-"""Play long random games under each released version, and have the release's own verifier check them.
+"""Play long random games under each released version, some witnessed, for that release's verifier to check.
 
 `make check-released` runs this. It takes each release from git, so it needs the project's history.
 """
@@ -13,6 +13,8 @@ from pathlib import Path
 
 from rollkeeper.rules.registry import all_rulesets
 from tests.golden.playing import played
+from tests.support.host import saved
+from tests.support.witnesses import played_again_witnessed
 
 # The commit that released each version of the rules.
 RELEASES = {1: "40b3863", 2: "1bc3707"}
@@ -39,6 +41,10 @@ def accepted(version, folder, games, entries):
         hosts = filter(None, (played(ruleset, seed, entries) for seed in count(1000)))
         for number, host in enumerate(islice(hosts, games)):
             (folder / f"{ruleset.name}-{number}.jsonl").write_bytes(host.export())
+            if number % 3 == 0:
+                (folder / f"{ruleset.name}-{number}-witnessed.jsonl").write_bytes(
+                    saved(played_again_witnessed(host))
+                )
     environment = os.environ | {"PYTHONPATH": str(folder / "service")}
     return subprocess.run([sys.executable, "-c", VERIFY, commit], cwd=folder, env=environment).returncode == 0
 

@@ -13,7 +13,7 @@ class Proxy:
         self._listening = socket.create_server((HOST, 0))
         self.port = self._listening.getsockname()[1]
         self._lock = threading.Lock()
-        self._marker, self._then = b"", None
+        self._marker, self._then, self._answering = b"", None, b""
         self.to_drop = 0
 
     def __enter__(self):
@@ -24,10 +24,13 @@ class Proxy:
         _hang_up(self._listening)
         self._listening.close()
 
-    def drop(self, marker, count=1, then=None):
-        """Hang up in place of the next replies that hold `marker`, having first called `then`."""
+    def drop(self, marker, count=1, then=None, answering=b""):
+        """Hang up in place of the next replies that hold `marker`, having first called `then`.
+
+        With `answering`, only a reply to a request that held that counts.
+        """
         with self._lock:
-            self._marker, self.to_drop, self._then = marker, count, then
+            self._marker, self.to_drop, self._then, self._answering = marker, count, then, answering
 
     def _accept(self):
         with suppress(OSError):
@@ -39,16 +42,20 @@ class Proxy:
         with suppress(OSError), client, socket.create_connection(self._upstream) as server:
             for end in (client, server):
                 end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            requests = threading.Thread(
-                target=_relay, args=(client, server, self._alter_request), daemon=True
-            )
+            last = bytearray()
+
+            def request(data):
+                last[:] = data
+                return self._alter_request(data)
+
+            requests = threading.Thread(target=_relay, args=(client, server, request), daemon=True)
             requests.start()
-            _relay(server, client, self._reply)
+            _relay(server, client, lambda data: self._reply(data, last))
             requests.join()
 
-    def _reply(self, data):
+    def _reply(self, data, request):
         with self._lock:
-            if not (self.to_drop and self._marker in data):
+            if not (self.to_drop and self._marker in data and self._answering in request):
                 return self._alter(data)
             if self._then:
                 self._then()

@@ -10,7 +10,7 @@ from rollkeeper.api.hangups import receiving
 from rollkeeper.api.problems import BodyTooLarge
 from rollkeeper.base import limits
 
-IMPORT_PATH = "/v1/sheets"
+IMPORT_PATH, WITNESS_PATH = "/v1/sheets", "/v1/witnessed/"
 
 
 class BodyLimit:
@@ -21,7 +21,11 @@ class BodyLimit:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        limit = limits.IMPORT_BYTES if scope["path"] == IMPORT_PATH else limits.BODY_BYTES
+        limit = (
+            limits.IMPORT_BYTES
+            if scope["path"].startswith((IMPORT_PATH, WITNESS_PATH))
+            else limits.BODY_BYTES
+        )
         declared = next((int(value) for name, value in scope["headers"] if name == b"content-length"), 0)
         received = 0
         receiving.set(receive)

@@ -3,7 +3,7 @@
 from rollkeeper.api.observing import note_write
 from rollkeeper.base.model import Model
 from rollkeeper.ledger.receipt import Receipt
-from rollkeeper.referee import Reader, Reply
+from rollkeeper.referee import Custody, Reader, Reply
 from rollkeeper.rules.secrecy.views import CombatantView, StateView
 from rollkeeper.views import display
 from rollkeeper.views.odds.attack import AttackOdds
@@ -55,6 +55,8 @@ class Heading(Model):
     """The hash of its latest entry, which is what `saw` wants."""
     key: str
     """The Ed25519 public key that signs it, in hex."""
+    custody: Custody
+    """Its founder, its witness, and whether it is closed."""
 
     @classmethod
     async def of(cls, reader: Reader) -> "Heading":
@@ -66,6 +68,7 @@ class Heading(Model):
             external_id=await reader.external_id(),
             hash=reader.hash,
             key=reader.key,
+            custody=reader.custody,
         )
 
 

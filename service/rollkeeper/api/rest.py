@@ -10,7 +10,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 from starlette.types import Send
 
-from rollkeeper.api.body_limit import IMPORT_PATH
+from rollkeeper.api.body_limit import IMPORT_PATH, WITNESS_PATH
 from rollkeeper.api.callers import address_of, bearer_in, caller_of
 from rollkeeper.api.contract.openapi import openapi_text
 from rollkeeper.api.contract.systems import file_schema, sheet_schema
@@ -30,6 +30,7 @@ from rollkeeper.referee import (
     Reader,
     Referee,
     SheetParams,
+    Update,
     unquoted,
 )
 from rollkeeper.rules.engine.ruleset import Ruleset
@@ -91,7 +92,9 @@ def routes(referee: Referee) -> list[Route]:
             await pace.pause()
             combatants.append(orjson.Fragment(combatant.model_dump_json()))
         rest = view.but(combatants=()).model_dump(mode="json")
-        return json_response((await Heading.of(reader)).model_dump() | rest | {"combatants": combatants})
+        return json_response(
+            (await Heading.of(reader)).model_dump(mode="json") | rest | {"combatants": combatants}
+        )
 
     async def encounter(request: Request) -> Response:
         if request.method != "DELETE":
@@ -120,6 +123,7 @@ def routes(referee: Referee) -> list[Route]:
         Route("/v1/encounters/{id}/party", party),
         *_for_screens(referee, open_reader),
         *_with_nothing_stored(referee),
+        Route(f"{WITNESS_PATH}{{id}}", partial(_witnessed, referee), methods=["GET", "POST"]),
         Route("/v1/keys", lambda _: json_response(Keys(keys=tuple(referee.public_keys)).as_json())),
         Route("/openapi.json", lambda _: Response(openapi_text(), media_type="application/json")),
         Route("/examples.json", lambda _: json_response([example.as_json() for example in examples()])),
@@ -173,6 +177,14 @@ def _for_screens(referee: Referee, open_reader: Callable[[Request], Awaitable[Re
         Route("/v1/rulesets/{name}/schema", partial(_of_a_system, file_schema)),
         Route("/v1/rulesets/{name}/sheet-schema", partial(_of_a_system, sheet_schema)),
     ]
+
+
+async def _witnessed(referee: Referee, request: Request) -> Response:
+    encounter = request.path_params["id"]
+    if request.method != "POST":
+        return json_response((await referee.testimony(encounter)).model_dump(mode="json"))
+    update = read(Update, parse_json(decode(await request.body())))
+    return json_response((await referee.witness(encounter, update, _bearer(request))).as_json())
 
 
 def _of_a_system(schema: Callable[[Ruleset], str], request: Request) -> Response:

@@ -89,6 +89,8 @@ DELIVERIES_TO_ONE = 64
 # To the webhooks that one visitor added. Those that were slow last time are counted apart.
 DELIVERIES_FOR_ONE = 100
 
+WITNESS_SECONDS = 10
+
 # The largest whole number that every JSON reader keeps exactly.
 SAFE_INTEGER = 2**53 - 1
 

@@ -27,8 +27,13 @@ class Bodies:
             )
         elif "body" not in entry:
             self.unopened[entry["seq"]] = secret["needs"]
-        elif not _commits_to(secret["commitment"], entry["body"]):
+        elif not commits_to(secret["commitment"], entry["body"]):
             raise Flawed(Flaw.BAD_SECRET, "Its body is not the one committed to: the secret was changed.")
+
+    def opened_by(self, revealed: set[int]) -> list[int]:
+        """The unopened entries that would wait for no secret once these were revealed too."""
+        left = self._unrevealed - revealed
+        return [seq for seq, needs in self.unopened.items() if left.isdisjoint(needs)]
 
     def close(self) -> None:
         for seq, needs in self.unopened.items():
@@ -38,7 +43,7 @@ class Bodies:
                 )
 
 
-def _commits_to(commitment: str, body: Json) -> bool:
+def commits_to(commitment: str, body: Json) -> bool:
     try:
         return digest(body) == commitment
     except TypeError:

@@ -12,7 +12,6 @@ from rollkeeper.ledger.report import Flaw, Flawed, Grade
 
 class Cards:
     def __init__(self) -> None:
-        self.rolls: dict[Grade, list[int]] = {grade: [] for grade in Grade}
         # For each seat that cut, how many seals had been published by the latest entry that it had seen.
         self.cutters: dict[str, int] = {}
         # Whether each seat is a player's. The replay knows too, but a secret can stop it.
@@ -48,6 +47,12 @@ class Cards:
         for event in entry["events"]:
             if event.get("type") == "seatAdded":
                 self._seat(event.get("seat"), player=event.get("gm") is False)
+            elif (
+                event.get("type") == "seatRenamed"
+                and isinstance(old := event.get("seat"), str)
+                and old in self._seats
+            ):
+                self._seat(event.get("newName"), player=self._seats.pop(old))
         return graded
 
     def _seat(self, name: object, player: bool) -> None:
@@ -84,5 +89,4 @@ class Cards:
             sealed_before = self._published - len(self._sealed)
             seats = tuple(seat for seat, seen in self.cutters.items() if seen > sealed_before)
             grade = Grade.CUT_BY_TABLE if seats else Grade.UNCUT
-        self.rolls[grade].append(entry["seq"])
         return grade, seats

@@ -76,6 +76,16 @@ class Chain:
         self.signers.setdefault(key)
 
 
+def is_entry_signed_by(key: str, entry: Json) -> bool:
+    """Whatever history it belongs to."""
+    try:
+        _require_shape(_ENTRY, entry)
+        signed = statement(Purpose.ENTRY, entry["encounter"], entry["seq"], hash_of(entry))
+    except (Flawed, TypeError):
+        return False
+    return is_signed(key, signed, entry["signature"])
+
+
 def _require_shape(shape: TypeAdapter[Any], line: Json) -> None:
     # To Python true equals 1, and the closing line has no hash that would tell them apart.
     if type(line.get("format")) is not int or line["format"] != FORMAT:

@@ -23,6 +23,8 @@ class Submission:
     by_client: bool = False
     entropy: str | None = None
     saw: str | None = None
+    # For its body, where a witness was told of that beforehand.
+    salt: str | None = None
 
     def check(self) -> None:
         if (self.entropy is None) != (self.saw is None):

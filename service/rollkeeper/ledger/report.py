@@ -24,6 +24,7 @@ class Flaw(StrEnum):
     FORGED_RECEIPT = "FORGED_RECEIPT"
     FORKED = "FORKED"
     CUT_SHORT = "CUT_SHORT"
+    UNWITNESSED = "UNWITNESSED"
 
 
 class Flawed(Exception):
@@ -56,9 +57,25 @@ class Verdict(StrEnum):
 class Grade(StrEnum):
     """How far a roll is proof against the host, who alone could have foreseen or chosen it."""
 
+    WITNESSED = "witnessed"
     CUT_BY_SENDER = "cutBySender"
     CUT_BY_TABLE = "cutByTable"
     UNCUT = "uncut"
+
+
+class WitnessSeen(Model):
+    """A witness that a ledger names. The ledger cannot show who held its key."""
+
+    key: str
+    """The public key with which it answered."""
+    since: int
+    """The entry in which it took its seat."""
+    removed_at: int | None
+    """The entry in which the GM removed it, unless it came back."""
+    rolls: int
+    """How many rolls it answered."""
+    sound: bool
+    """Whether it answered every roll while it had a seat, with no answer missing."""
 
 
 class Report(Model):
@@ -85,13 +102,15 @@ class Report(Model):
     unopened: tuple[int, ...]
     """The entries whose bodies are still secret."""
     grades: dict[Grade, int]
-    """How many rolls earned each grade."""
+    """How many rolls earned each grade. `witnessed` is left out if none did."""
     rolls: dict[Grade, tuple[int, ...]]
     """Which entries earned each grade."""
     cut_by: tuple[str, ...]
     """The seats that cut. The ledger cannot show who held them."""
     receipts: int
     """How many of the receipts given are in this history."""
+    witnesses: tuple[WitnessSeen, ...] = ()
+    """The witnesses that it names."""
 
     @property
     def lacks_only_rules(self) -> bool:

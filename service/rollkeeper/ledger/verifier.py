@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rollkeeper.base.model import Json
+from rollkeeper.ledger.answers import Witnesses
 from rollkeeper.ledger.bodies import Bodies
 from rollkeeper.ledger.cards import Cards
 from rollkeeper.ledger.chain import Chain
@@ -27,20 +28,23 @@ class Checked:
 
 
 class Verifier:
-    def __init__(self, needs_rules: bool = True) -> None:
+    def __init__(self, needs_rules: bool = True, witness: str | None = None) -> None:
         """Unless it `needs_rules`, it checks all the rest of a ledger whose system is not installed."""
         self._needs_rules = needs_rules
         self.missing_rules: list[Problem] = []
         self.chain = Chain()
         self.replay = Replay()
         self.passed = 0
+        self._last_seat = ""
         self._cards = Cards()
-        self._bodies = Bodies()
+        self.bodies = Bodies()
+        self.witnesses = Witnesses(witness)
+        self._rolls: dict[Grade, list[int]] = {grade: [] for grade in Grade if grade is not Grade.WITNESSED}
 
     def add(self, entry: Json) -> Checked:
         """Raises `Flawed`."""
         self.chain.add(entry)
-        self._bodies.add(entry)
+        self.bodies.add(entry)
         grade, cut_by = self._cards.add(entry) or (None, ())
         try:
             outcome = self.replay.add(entry)
@@ -50,15 +54,19 @@ class Verifier:
             message = f"{flawed.message} The chain, the signatures and the dice were checked without it."
             self.missing_rules = [Problem(seq=1, code=flawed.flaw, message=message)]
             self.replay.stopped, outcome = True, None
-        self.passed += 1
+        if self.witnesses.add(entry):
+            grade, cut_by = Grade.WITNESSED, (self._last_seat,)
+        if grade:
+            self._rolls.setdefault(grade, []).append(entry["seq"])
+        self.passed, self._last_seat = self.passed + 1, entry["seat"]
         return Checked(grade, cut_by, outcome)
 
     def close(self, closing: Json) -> None:
         self.chain.close(closing)
-        self._bodies.close()
+        self.bodies.close()
 
     def report(self, problems: Sequence[Problem], receipts: int) -> Report:
-        encounter, unopened = self.replay.encounter, tuple(self._bodies.unopened)
+        encounter, unopened = self.replay.encounter, tuple(self.bodies.unopened)
         return Report(
             ok=not problems,
             verdict=Verdict.FAILED if problems else Verdict.PENDING if unopened else Verdict.VERIFIED,
@@ -70,23 +78,30 @@ class Verifier:
             keys=tuple(self.chain.signers),
             replayed=encounter.register.seq if encounter else 0,
             unopened=unopened,
-            grades={grade: len(seqs) for grade, seqs in self._cards.rolls.items()},
-            rolls={grade: tuple(seqs) for grade, seqs in self._cards.rolls.items()},
+            grades={grade: len(seqs) for grade, seqs in self._rolls.items()},
+            rolls={grade: tuple(seqs) for grade, seqs in self._rolls.items()},
             cut_by=tuple(self._cards.cutters),
             receipts=receipts,
+            witnesses=self.witnesses.seen(),
         )
 
 
 def verify(
-    ledger: bytes | Iterable[bytes], *, receipts: Iterable[str] = (), key: str | None = None
+    ledger: bytes | Iterable[bytes],
+    *,
+    receipts: Iterable[str] = (),
+    key: str | None = None,
+    witness: str | None = None,
 ) -> Report:
     """Check an exported ledger, given whole or in pieces such as an open binary file's lines.
 
     `receipts` must all be in its history, and `key`, a public key in hex, must have signed it.
+    `witness`, another key, must have answered every roll since it took its seat.
     """
     held = [Receipt.read(receipt) for receipt in receipts]
     hashes: dict[int, str | None] = dict.fromkeys(receipt.seq for receipt in held)
-    verifier = Verifier(needs_rules=False)
+    witness = witness and witness.strip().lower()
+    verifier = Verifier(needs_rules=False, witness=witness)
     try:
         _read_through(verifier, lines_in([ledger] if isinstance(ledger, bytes) else ledger), hashes)
     except Flawed as flawed:
@@ -99,6 +114,8 @@ def verify(
     if pinned and pinned[0] not in chain.signers:
         message = f"The ledger is signed by {', '.join(chain.signers)}, and not by the key that was given."
         problems.insert(0, Problem(seq=1, code=Flaw.WRONG_KEY, message=message))
+    if witness:
+        problems += verifier.witnesses.problems_for(witness, chain.seq)
     return verifier.report([*problems, *verifier.missing_rules], found.count(None))
 
 

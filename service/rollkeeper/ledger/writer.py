@@ -61,7 +61,7 @@ class Writer:
         if isinstance(command, Open | RotateKey):
             entry["key"] = self.keyring.current
         if body is not None:
-            body["salt"] = self.random_bytes(32).hex()
+            body["salt"] = sent.salt or self.random_bytes(32).hex()
             entry["secret"]["commitment"] = digest(body)
 
         entry_hash = entry["hash"] = digest(entry)

@@ -7,6 +7,7 @@ from rollkeeper.referee.access import Caller
 from rollkeeper.referee.facade import Referee
 from rollkeeper.referee.notify.managing import WebhookList
 from rollkeeper.referee.pace import Pace, visitors_pace
+from rollkeeper.referee.read.custody import Custody
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.posting import entries_between, post_of
 from rollkeeper.referee.read.questions import SheetParams
@@ -15,14 +16,18 @@ from rollkeeper.referee.read.reader import Reader
 from rollkeeper.referee.read.scans import Explanation
 from rollkeeper.referee.read.wording import explanation_text, rules_applied
 from rollkeeper.referee.requests import CommandParams, CreationParams, RawCommand, unquoted
+from rollkeeper.referee.witness.messages import Acknowledgement, Update
+from rollkeeper.referee.witness.testimony import Testimony
 from rollkeeper.referee.write.reply import Reply
 from rollkeeper.store.webhooks import Webhook, WebhookFormat
 
 __all__ = [
     "SLOW_QUESTION",
+    "Acknowledgement",
     "Caller",
     "CommandParams",
     "CreationParams",
+    "Custody",
     "EntryView",
     "Explanation",
     "Pace",
@@ -31,6 +36,8 @@ __all__ = [
     "Referee",
     "Reply",
     "SheetParams",
+    "Testimony",
+    "Update",
     "Webhook",
     "WebhookFormat",
     "WebhookList",

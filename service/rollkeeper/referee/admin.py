@@ -39,8 +39,7 @@ async def hand_on(deps: Dependencies) -> AsyncIterator[tuple[str, Refusal | None
     async for encounter in deps.encounters.all_ids():
         try:
             record = await deps.load(encounter)
-            foreign = record.access.closed and record.access.closed.cause is not ClosedBecause.DELETED
-            if record.head.key != deps.keyring.current and not foreign:
+            if record.head.key != deps.keyring.current and not record.access.closed_for_good:
                 await queue.send_as_host(encounter, RotateKey())
                 yield encounter, None
         except Refusal as refusal:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from rollkeeper.base import limits
 from rollkeeper.base.names import find
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.access import Caller, Identity, founder_of, identify, owns, seat_of
@@ -10,8 +9,6 @@ from rollkeeper.referee.dependencies import Dependencies, unknown_encounter
 from rollkeeper.store.access import Access, ClosedBecause, Closure
 from rollkeeper.store.hints import Deadline
 from rollkeeper.store.record import Record
-
-_DAY_MS = 86_400_000
 
 
 async def delete(deps: Dependencies, encounter: str, bearer: str | None) -> None:
@@ -68,16 +65,12 @@ async def hand_over(deps: Dependencies, encounter: str, bearer: str | None, name
     await deps.amend(encounter, appoint)
 
 
-def erased_at(access: Access) -> int | None:
-    return access.deleted_at and access.deleted_at + limits.DELETED_DAYS * _DAY_MS
-
-
 async def erase_expired(deps: Dependencies) -> None:
     async for encounter in deps.encounters.all_ids():
         # One whose stored state is damaged is left for the operator.
         with suppress(ValueError):
             last = await deps.maintenance.snapshot(encounter)
-            if last and (due := erased_at(last.access)) and due <= deps.now():
+            if last and (due := last.access.erased_at) and due <= deps.now():
                 await erase(deps, encounter, unless_revised_since=last.revision)
 
 

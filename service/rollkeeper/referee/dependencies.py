@@ -55,7 +55,9 @@ class Dependencies:
         """Change who may act, with no entry. `change` is called again if a write came first."""
         for _ in range(_MOST_TRIES):
             record = await self.load(encounter)
-            if amended := await self.encounters.amend(record, change(record)):
+            if (access := change(record)) == record.access:
+                return record
+            if amended := await self.encounters.amend(record, access):
                 await self.connection.confirm(encounter, record.head.seq, record.head.hash)
                 return amended
         raise Refusal(Code.RATE_LIMITED, "Too many others are writing to this encounter. Try again.")

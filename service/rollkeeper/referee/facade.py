@@ -8,7 +8,7 @@ from functools import partial
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger.fairness import Fairness
-from rollkeeper.referee import client_data, closing
+from rollkeeper.referee import client_data, closing, witnessing
 from rollkeeper.referee.access import Caller, identify
 from rollkeeper.referee.admin import put_keys_in_service
 from rollkeeper.referee.background import every
@@ -25,6 +25,9 @@ from rollkeeper.referee.read.rates import CostlyReads
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.referee.read.resolving import resolve_in_a_worker
 from rollkeeper.referee.requests import CommandParams, CreationParams, RawCommand
+from rollkeeper.referee.witness.copies import Copies
+from rollkeeper.referee.witness.messages import Acknowledgement, Update
+from rollkeeper.referee.witness.testimony import Testimony
 from rollkeeper.referee.workers import Workers
 from rollkeeper.referee.write import creating
 from rollkeeper.referee.write.queue import CommandQueue
@@ -55,6 +58,7 @@ class Referee:
         self._timekeeper = Timekeeper(deps, self._queue)
         self._sender = Sender(deps)
         self._workers = Workers()
+        self._copies = Copies(deps)
         self._checkpoints = Checkpoints()
         self.costly_reads = CostlyReads(deps.settings.rate_limit)
 
@@ -62,7 +66,12 @@ class Referee:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        workers = (self._timekeeper, self._subscriptions, Dispatcher(self._deps, self._sender))
+        workers = (
+            self._timekeeper,
+            self._queue.upkeep,
+            self._subscriptions,
+            Dispatcher(self._deps, self._sender),
+        )
         erasing = every(_ERASING_SECONDS, partial(closing.erase_expired, self._deps))
         jobs = (*(worker.run() for worker in workers), put_keys_in_service(self._deps), erasing)
         tasks = [asyncio.create_task(job) for job in jobs]
@@ -169,6 +178,20 @@ class Referee:
 
     discord_id = staticmethod(discord.user_of)
     set_discord_id = staticmethod(discord.set_user)
+
+    # Witnesses
+
+    async def add_witness(self, reader: Reader, url: str, key: str | None) -> None:
+        await witnessing.add_witness(self._deps, self._queue, reader, url, key)
+
+    async def remove_witness(self, reader: Reader) -> None:
+        await witnessing.remove_witness(self._queue, reader)
+
+    async def witness(self, encounter: str, update: Update, bearer: str | None) -> Acknowledgement:
+        return await self._copies.take(encounter, update, bearer)
+
+    async def testimony(self, encounter: str) -> Testimony:
+        return await self._copies.testimony(encounter)
 
     # Following
 

@@ -68,6 +68,9 @@ class Settings(BaseSettings):
     # Those that webhooks may reach besides the public internet, and over plain HTTP too.
     webhook_networks: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_listed)] = ()
 
+    # Whose tables this server will witness: nobody's, those sent with one of its client keys, or anyone's.
+    witness: Annotated[Literal["off", "keys", "open"], BeforeValidator(str.lower)] = "off"
+
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
     drain_delay: Annotated[float, Field(ge=0, le=300)] = 0
 

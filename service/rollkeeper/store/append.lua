@@ -14,6 +14,12 @@ for at = 1, #plan.requests, 2 do
   end
 end
 
+for _, request in ipairs(plan.reserved) do
+  if redis.call('HEXISTS', requests, request) == 1 then
+    return { 'repeated' }
+  end
+end
+
 local held = redis.call('HMGET', state, 'hash', 'revision')
 if (held[1] or '') ~= plan.after or (held[2] or '') ~= plan.revision then
   return { 'moved' }

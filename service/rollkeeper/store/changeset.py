@@ -50,6 +50,8 @@ class Changeset:
         self.waits: dict[int, bytes] = {}
         self.games: dict[int, Game[Any]] = {}
         self.requests: dict[str, Answer] = {}
+        # Request ids that must have had no answer, though this gives them none.
+        self.reserved: tuple[str, ...] = ()
         # How many commands each seat has sent, by its id.
         self.commands: Counter[int] = Counter()
         # What the clock said when it was written, if its own time is ahead of that.
@@ -58,13 +60,25 @@ class Changeset:
         self.copied = 0
         self._earlier = earlier or {}
 
-    def add(self, written: Written) -> None:
+    @property
+    def rolls(self) -> bool:
+        return any("card" in entry for entry in self.entries)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.entries and self.record.revision == self.base.revision
+
+    def fork(self) -> "Changeset":
+        """One that begins where this ends, and can be thrown away."""
+        return Changeset(self.record, self.record.header.identity, {**self._earlier, **self.games})
+
+    def add(self, written: Written, can_undo: bool = True) -> None:
         record, outcome, seq = self.record, written.outcome, written.head.seq
         versions = record.header.games
         if outcome.after.game is not outcome.before.game or not versions:
             self.games[seq] = outcome.after.game
             versions = (*versions, seq)
-        undoable = [move.seq for move in outcome.after.register.undoable]
+        undoable = [move.seq for move in outcome.after.register.undoable if can_undo]
         header = record.header.but(
             head=written.head, games=_needed(versions, undoable), format=format_for(outcome.after.register)
         )
@@ -82,6 +96,8 @@ class Changeset:
         """Take in a changeset that begins where this one ends."""
         self.record = following.record
         self.entries += following.entries
+        self.events |= following.events
+        self.reserved += following.reserved
         self.facets += following.facets
         self.waits |= following.waits
         self.games |= following.games

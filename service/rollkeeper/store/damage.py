@@ -27,12 +27,15 @@ class DamagedEntry(Refusal):
         self.seq = seq
 
 
-def intact(encounter: str, seq: int, stored: bytes) -> Json | None:
-    """The entry, if it is the one that belongs there, and it and its body are as they were hashed."""
+def intact(encounter: str, seq: int, stored: bytes, is_copy: bool = False) -> Json | None:
+    """The entry, if it is the one that belongs there, and it and its body are as they were hashed.
+
+    A witness's copy lacks the bodies that are still secret.
+    """
     with suppress(ValueError, LookupError, TypeError):
         entry: Json = orjson.loads(stored)
         body = digest(entry["body"]) if "body" in entry else None
-        committed = entry["secret"]["commitment"] if "secret" in entry else None
+        committed = entry["secret"]["commitment"] if "secret" in entry and (body or not is_copy) else None
         if (entry["encounter"], entry["seq"], entry["hash"], body) == (
             encounter,
             seq,

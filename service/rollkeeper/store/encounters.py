@@ -108,6 +108,7 @@ class Encounters:
             "requests": [
                 part for request, answer in changeset.requests.items() for part in (request, str(answer))
             ],
+            "reserved": changeset.reserved,
             "rates": list(rates.values()),
             "limit": rate_limit or 0,
             "fields": list(fields),
@@ -148,6 +149,18 @@ class Encounters:
             changeset.record = replace(record, packed=packed, secrets_size=apart)
             self.cache.put(changeset.record, len(register["table"]) + apart)
         return appended
+
+    async def append_to_any_redis(self, changeset: Changeset, place: keys.EncounterKeys | None) -> bool:
+        """For entries that need no reseal after a restart: their cards are new, or are another host's."""
+        for _ in range(3):
+            header = changeset.record.header.but(identity=self.identity)
+            changeset.record = replace(changeset.record, header=header)
+            appended = await self.append(changeset, None, place)
+            if place:
+                self.cache.drop(changeset.record.id)
+            if appended is not Appended.STORE_CHANGED:
+                break
+        return appended is Appended.YES
 
     async def amend(self, record: Record, access: Access) -> Record | None:
         """Change who may act, with no entry. None, with nothing changed, if `record` is stale."""
@@ -209,9 +222,9 @@ class Encounters:
         ledger = keys.keys_of(encounter).ledger
         return list(await self.connection.read(_ENTRIES, (ledger,), (limits.PAGE_BYTES, *seqs)))
 
-    async def checked(self, encounter: str, seq: int, stored: bytes) -> Json:
+    async def checked(self, encounter: str, seq: int, stored: bytes, is_copy: bool = False) -> Json:
         """The entry is with its body: pass it through a `Sight` before it leaves."""
-        if (entry := intact(encounter, seq, stored)) is None:
+        if (entry := intact(encounter, seq, stored, is_copy)) is None:
             raise await note_damage(self.connection, encounter, seq)
         return entry
 

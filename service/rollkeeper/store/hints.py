@@ -71,6 +71,16 @@ class Hints:
     async def stored_by(self, account: str) -> int:
         return int(await self._connection.call("GET", keys.stored_by(account)) or 0)
 
+    async def add_witnessed(self, encounter: str) -> None:
+        await self._connection.call("SADD", keys.WITNESSED, encounter)
+
+    async def remove_witnessed(self, encounter: str) -> None:
+        await self._connection.call("SREM", keys.WITNESSED, encounter)
+
+    async def witnessed(self) -> list[str]:
+        """The encounters that have a witness."""
+        return [encounter.decode() for encounter in await self._connection.call("SMEMBERS", keys.WITNESSED)]
+
     async def add_client_encounter(self, client: str, encounter: str) -> None:
         await self._connection.call("ZADD", keys.encounters_of_client(client), 0, encounter)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 # What spans encounters lies outside any tag.
 DEADLINES = "rk:deadlines"
 OUTAGES = "rk:outages"
+WITNESSED = "rk:witnessed"
 CLIENTS = "rk:clients"
 REVOKED_CLIENTS = "rk:clients:revoked"
 KEYS_IN_SERVICE = "rk:signers"

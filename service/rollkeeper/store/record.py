@@ -58,6 +58,10 @@ class Record:
         return self.header.head
 
     @property
+    def is_copy(self) -> bool:
+        return self.access.watch is not None
+
+    @property
     def due(self) -> int | None:
         """When its turn lapses. The clock of a closed one stands still."""
         return None if self.access.closed else due_at(self.encounter.game)

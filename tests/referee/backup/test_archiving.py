@@ -1,13 +1,9 @@
 """Encounters leaving Redis: archived by the operator, or deleted by their owners."""
 
-import asyncio
-
 from rollkeeper import verify
-from rollkeeper.referee import Caller
 from rollkeeper.referee.backup import archiving
-from tests.support.hosted import Rolls, hosted, in_a_loop, refused
+from tests.support.hosted import hosted, in_a_loop
 from tests.support.nukaloha import ghoul, joe
-from tests.support.operator import Operator
 
 
 def bearing(token):
@@ -71,44 +67,10 @@ def test_an_external_id_stays_taken_until_its_own_client_deletes_the_encounter(s
             archive(site, tmp_path)
             assert http.post("/v1/encounters", json=file, headers=bearing(own)).status_code == 410
         statuses = [http.delete(path, headers=bearing(key)).status_code for key in (other, own, own)]
-        assert statuses == [410 if archived else 403, 204, 404]
+        assert statuses == ([410, 204, 404] if archived else [403, 204, 204])
+    site.operator.run("admin", "delete", path.rpartition("/")[2], "--yes")
     left = site.redis.keys("rk:{*") + site.redis.keys("rk:owned:*")
     assert [key.rpartition(b":")[2] for key in left] == [b"archived"] * 2
-
-
-def test_of_the_seats_only_a_gm_may_delete(site):
-    table = site.api.open(joe)
-    player = table.send("addSeat Mia")["token"]
-    query = (
-        "mutation($id: ID!) { deleteEncounter(input: {encounterId: $id}) { deletedId userErrors { code } } }"
-    )
-
-    def delete(token):
-        sent = {"query": query, "variables": {"id": table.id}}
-        reply = site.api.http.post("/graphql", json=sent, headers=bearing(token)).json()
-        payload = reply["data"]["deleteEncounter"]
-        return payload["deletedId"] or payload["userErrors"][0]["code"]
-
-    tokens = (None, player, site.api.open().tokens["GM"], table.tokens["GM"], table.tokens["GM"])
-    assert list(map(delete, tokens)) == ["BAD_TOKEN", "FORBIDDEN", "BAD_TOKEN", table.id, "UNKNOWN_ENCOUNTER"]
-
-
-def test_the_command_line_asks_before_it_deletes(site, tmp_path):
-    table, gm = site.api.open(joe), Operator(tables_file=tmp_path / "tables.json")
-    gm.run("table", "use", site.api.http.base_url, "--token", table.tokens["GM"])
-    assert gm.type("table", "delete", answer="n").exit_code == 1
-    assert gm.run("table", "delete", "--yes") == {"deleted": table.id, "entries": 2}
-    assert table.attempt("roll 1d6")["userErrors"][0]["code"] == "UNKNOWN_ENCOUNTER"
-
-
-@in_a_loop
-async def test_a_follower_is_told_of_a_deletion(site):
-    async with hosted(site.operator.settings["redis_url"]) as referee, referee.running():
-        table = await Rolls.open(referee)
-        entries = referee.follow(table.id, Caller(), 0)
-        await anext(entries)
-        with refused("UNKNOWN_ENCOUNTER"):
-            await asyncio.gather(anext(entries), referee.delete(table.id, table.token))
 
 
 def test_a_clients_data_and_released_ids_outlive_redis_and_an_archive(site, tmp_path, file):

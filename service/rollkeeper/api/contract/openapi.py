@@ -15,7 +15,7 @@ from rollkeeper.api.published import Example
 from rollkeeper.api.replies import Actions, ActionWithOdds, Created, Keys, StateDisplay
 from rollkeeper.base.model import Json, Model
 from rollkeeper.base.refusal import Code
-from rollkeeper.referee import CommandParams, SheetParams
+from rollkeeper.referee import Acknowledgement, CommandParams, SheetParams, Testimony, Update
 
 _TEXT: Json = {"type": "string"}
 _STATUS: Json = {"type": "object", "properties": {"status": _TEXT}, "required": ["status"]}
@@ -106,16 +106,33 @@ def _encounters(known: Definitions) -> Json:
             "get": _operation("getState", "The encounter as the caller's seat sees it, or a spectator.")
             | reading
             | _responses(_reply("The state.", bodies.state(known)), _READ_ERRORS),
-            "delete": _operation("deleteEncounter", "Delete it for good, as its GM or its owning client.")
+            "delete": _operation("deleteEncounter", "Delete it, as its founder or its owning client.")
             | _BEARER
             | {"parameters": [encounter]}
-            | _responses({"description": "It is gone."}, (401, 403, 404, 410, 503), 204),
+            | _responses(
+                {"description": "It is closed, and will be erased in 30 days."},
+                (401, 403, 404, 410, 503),
+                204,
+            ),
         },
         "/v1/encounters/{id}/commands": {
             "post": _operation("sendCommand", "Send one command. A refusal draws no die.")
             | _BEARER
             | {"parameters": [encounter, retry], "requestBody": _body(bodies.command(known))}
             | _responses(_reply("It is in the ledger.", bodies.outcome(known)), (*_WRITE_ERRORS, 404))
+        },
+        "/v1/witnessed/{id}": {
+            "get": _operation(
+                "getTestimony", "What this server has seen of another's encounter, as its witness."
+            )
+            | {"parameters": [encounter]}
+            | _responses(_reply("Its testimony.", known.output(Testimony)), (404, 503)),
+            "post": _operation(
+                "updateWitness", "For another Rollkeeper: send entries, and ask for an answer."
+            )
+            | _PERHAPS_BEARER
+            | {"parameters": [encounter], "requestBody": _body(known.input_shape(Update))}
+            | _responses(_reply("How far its copy has got.", known.output(Acknowledgement)), _WRITE_ERRORS),
         },
         "/v1/encounters/{id}/party": {
             "get": _operation("getParty", "The party as it stands, as a file that opens a new encounter.")

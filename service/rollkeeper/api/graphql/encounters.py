@@ -16,7 +16,7 @@ from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.facets import Facet
-from rollkeeper.referee import EntryView, RawCommand, Reader, entries_between, post_of
+from rollkeeper.referee import Custody, EntryView, RawCommand, Reader, entries_between, post_of
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.lines import write_line
 from rollkeeper.rules.lines.help import CommandHelp
@@ -70,6 +70,12 @@ class Encounter:
     @strawberry.field(description="Its id. Unless it is private, whoever has this may read its public view.")
     def id(self) -> strawberry.ID:
         return strawberry.ID(self.reader.id)
+
+    @strawberry.field(
+        description="Its founder, its witness, and whether it is closed.", graphql_type=output_type(Custody)
+    )
+    def custody(self) -> Any:
+        return self.reader.custody
 
     @strawberry.field(description="What it is called.")
     def title(self) -> str:

@@ -8,8 +8,9 @@ from strawberry.tools import create_type
 from rollkeeper.api.graphql.context import Context
 from rollkeeper.api.graphql.derive import input_fields, input_object, input_type
 from rollkeeper.api.graphql.imports import text_or_bytes
+from rollkeeper.api.graphql.keeping import KEEPING_MUTATIONS
 from rollkeeper.api.graphql.mutating import ENCOUNTER, Fields, mutation
-from rollkeeper.api.graphql.payloads import Deletion, Done, Payload, payload_of
+from rollkeeper.api.graphql.payloads import Done, Payload, payload_of
 from rollkeeper.api.graphql.webhook_mutations import WEBHOOK_MUTATIONS
 from rollkeeper.api.naming import description_of
 from rollkeeper.base.model import Json
@@ -79,11 +80,6 @@ async def _parsed(context: Context, given: Json) -> object:
     )
 
 
-async def _delete(context: Context, given: Json) -> Deletion:
-    await context.referee.delete(given["encounterId"], context.bearer)
-    return Deletion(user_errors=[], deleted_id=given["encounterId"])
-
-
 async def _set_client_data(context: Context, given: Json) -> Done:
     reader = await context.referee.read(given["encounterId"], context.caller())
     await context.referee.set_client_data(reader, given.get("data"))
@@ -122,13 +118,7 @@ Mutation = create_type(
             {"line": (str, "Such as `attack Joe Ghoul Pistol`, or a `Choice`'s `line`.")},
             lambda given: RawCommand(line=given["line"]),
         ),
-        mutation(
-            "deleteEncounter",
-            "Delete an encounter and its ledger for good, as its GM or the client that opened it.",
-            ENCOUNTER,
-            Deletion,
-            _delete,
-        ),
+        *KEEPING_MUTATIONS,
         mutation(
             "setClientData",
             "For a client key: keep a little text on its encounter, outside the ledger.",

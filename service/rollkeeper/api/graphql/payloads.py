@@ -69,7 +69,7 @@ class Payload:
 class Deletion:
     user_errors: list[UserError] = strawberry.field(description="Empty, unless it was refused.")
     deleted_id: strawberry.ID | None = strawberry.field(
-        default=None, description="The id of the encounter that is gone."
+        default=None, description="The id of the encounter that was deleted."
     )
 
 

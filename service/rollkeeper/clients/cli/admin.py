@@ -1,5 +1,6 @@
 """`rollkeeper admin`: the operator's own commands, for encounters and for keys."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,11 +10,13 @@ from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.clients.cli.operating import DataDir, RedisUrl, existing_keyring, report, with_dependencies
 from rollkeeper.clients.cli.output import AsJson, errors, print_result, refusals
 from rollkeeper.referee import admin as operations
+from rollkeeper.referee.access import Caller, Identity
 from rollkeeper.referee.backup.archiving import archive_idle
 from rollkeeper.referee.closing import erase
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.key_file import add_signing_key, new_keys
 from rollkeeper.referee.listing import list_encounters
+from rollkeeper.referee.read.reader import Reader
 from rollkeeper.referee.settings import load_settings
 
 EncounterId = Annotated[str, typer.Argument(help="The encounter's id.")]
@@ -43,6 +46,20 @@ def list_(
         for each in found
     ]
     print_result(as_json, {"encounters": found}, "\n".join(lines) or "None was found.")
+
+
+@admin.command()
+def export(encounter: EncounterId, data_dir: DataDir = None, redis_url: RedisUrl = None) -> None:
+    """Print a ledger as its players see it, even a private one of which this server is only the witness."""
+
+    async def write(deps: Dependencies) -> None:
+        async for lines in Reader(
+            deps, await deps.load(encounter.strip()), Identity(Caller()), None
+        ).export():
+            sys.stdout.buffer.write(lines)
+
+    with refusals(as_json=False):
+        with_dependencies(load_settings(data_dir=data_dir, redis_url=redis_url), write)
 
 
 @admin.command()

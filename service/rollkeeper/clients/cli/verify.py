@@ -35,6 +35,9 @@ def verify(
     ],
     receipt: Annotated[list[str] | None, typer.Option(help="A receipt that must be in its history.")] = None,
     key: Annotated[str | None, typer.Option(help="The public key that must have signed it, in hex.")] = None,
+    witness: Annotated[
+        str | None, typer.Option(help="The public key of the witness that must have answered every roll.")
+    ] = None,
     token: Annotated[
         str | None,
         typer.Option(envvar="ROLLKEEPER_TOKEN", help="A seat's token, to fetch its view from a link."),
@@ -44,10 +47,15 @@ def verify(
     """Check a ledger's chain, signatures, cards and dice, and replay its rules."""
     receipts = [*(receipt or ()), *([ledger] if _is_link(ledger) and "/r/rk1-" in ledger else ())]
     try:
-        if key is not None and not re.fullmatch(r"[0-9a-fA-F]{64}", key.strip()):
-            raise Refusal(Code.INVALID_INPUT, "--key should be 64 hex digits, as /v1/keys gives them.", "key")
+        for flag, given in (("key", key), ("witness", witness)):
+            if given is not None and not re.fullmatch(r"[0-9a-fA-F]{64}", given.strip()):
+                raise Refusal(
+                    Code.INVALID_INPUT, f"--{flag} should be 64 hex digits, as /v1/keys gives them.", flag
+                )
         with _fetched(ledger, token) if _is_link(ledger) else _read(Path(ledger)) as (chunks, size):
-            report = verifier.verify(_with_progress(chunks, size), receipts=receipts, key=key)
+            report = verifier.verify(
+                _with_progress(chunks, size), receipts=receipts, key=key, witness=witness
+            )
     except Refusal as refusal:
         if as_json:
             problem = {"seq": None, "code": refusal.code, "message": refusal.message}

@@ -46,5 +46,5 @@ class Jobs:
 def _may_pass(error: Exception) -> bool:
     """Otherwise it is tried again only when something next happens there."""
     if isinstance(error, Refusal):
-        return error.code not in (Code.ARCHIVED, Code.UNKNOWN_ENCOUNTER)
+        return error.code not in (Code.ARCHIVED, Code.CLOSED, Code.UNKNOWN_ENCOUNTER)
     return not isinstance(error, discord.Forbidden | discord.NotFound)

@@ -12,12 +12,12 @@ from rollkeeper.base.reading import shown
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.contents import Submission
 from rollkeeper.ledger.entry import kind_of
+from rollkeeper.ledger.rebuilding import Rebuild
 from rollkeeper.ledger.report import Flawed
 from rollkeeper.ledger.signing import Keyring
 from rollkeeper.ledger.writer import Head
 from rollkeeper.referee.admin import require_key_in_service
 from rollkeeper.referee.backup.archive import CheckedBackup, opened
-from rollkeeper.referee.backup.rebuilding import Rebuild
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.write.entries import add_entries
 from rollkeeper.rules.commands.hosting import Reseal, ResealCause, RotateKey
@@ -26,7 +26,6 @@ from rollkeeper.store.access import Access, ClosedBecause, Closure
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.changeset import Answer, Changeset
 from rollkeeper.store.deliveries import Delivery
-from rollkeeper.store.encounters import Appended
 from rollkeeper.store.hints import Deadline
 from rollkeeper.store.maintenance import Archived, Snapshot
 from rollkeeper.store.record import Header, Record, new_revision
@@ -67,7 +66,7 @@ def dry_run(keyring: Keyring, backup: CheckedBackup, only: Collection[str]) -> R
         if "clients" in heading:
             result.client_keys = len(heading["clients"])
             continue
-        rebuild = Rebuild()
+        rebuild = _rebuild_for(heading)
         try:
             for entry in islice(lines, heading["entries"]):
                 rebuild.add(entry)
@@ -125,6 +124,10 @@ async def _restore_first_section(
     return len(standing)
 
 
+def _rebuild_for(heading: Json) -> Rebuild:
+    return Rebuild(public="watch" in heading["access"])
+
+
 def _wanted(
     keyring: Keyring, backup: CheckedBackup, only: Collection[str], result: Restored
 ) -> Iterator[tuple[Json, Iterator[Json]]]:
@@ -150,6 +153,10 @@ class _EncounterRestore:
         if live and await self._is_to_keep(live):
             await self._hint(live.access)
             return Disposition.KEPT
+        if live and live.access.watch and "watch" not in self._heading["access"]:
+            raise _NotRestored(
+                "This server holds it as its witness. Erase that copy first, with `admin delete`."
+            )
         note = await self._deps.maintenance.archived(self._id)
         if note and not self._replace and note.entries > self._heading["entries"]:
             raise _NotRestored(
@@ -189,7 +196,7 @@ class _EncounterRestore:
         return not self._replace or seq + len(hosts) == live.seq
 
     async def _stage_ledger(self, lines: Iterator[Json], live: Snapshot | None) -> tuple[Record, Disposition]:
-        deps, rebuild, changeset = self._deps, Rebuild(), None
+        deps, rebuild, changeset = self._deps, _rebuild_for(self._heading), None
         continues = live is None
         for entry in islice(lines, self._heading["entries"]):
             written = rebuild.add(entry)
@@ -207,10 +214,10 @@ class _EncounterRestore:
                 f"The store holds another history of it, with {live.seq:,} entries to the backup's "
                 f"{rebuild.head.seq:,}. To give that one up, restore with --encounter {self._id} --replace."
             )
-        access = Access.model_validate(self._heading["access"])
-        was_closed = access.closed and access.closed.cause is not ClosedBecause.DELETED
-        if was_closed or not (self._is_own and rebuild.head.key in deps.keyring.public_keys):
-            if live and not live.access.closed:
+        # The card that a saved roll awaited is in no backup.
+        access = Access.model_validate(self._heading["access"]).but(saved_roll=None)
+        if access.closed_for_good or not (self._is_own and rebuild.head.key in deps.keyring.public_keys):
+            if live and not live.access.closed_for_good:
                 raise _NotRestored("This server lacks its keys, and will not close the copy that is in play.")
             changeset.record = dataclasses.replace(
                 changeset.record, access=self._closed(access, rebuild.head), revision=new_revision()
@@ -228,25 +235,18 @@ class _EncounterRestore:
     def _closed(self, access: Access, head: Head) -> Access:
         """Its seats' tokens go on opening it."""
         was, tokens = access.closed, self._heading.get("tokens", {})
-        cause = was.cause if was and was.cause is not ClosedBecause.DELETED else ClosedBecause.KEYS_LOST
+        cause = was.cause if was and access.closed_for_good else ClosedBecause.KEYS_LOST
         signature = self._heading.get("closing") or self._deps.closing_signature(self._id, head)
         return access.but(
+            witness=None,
+            former_witness=None,
             grants=tuple(grant.but(old_token=tokens.get(str(grant.seat))) for grant in access.grants),
             closed=Closure(cause=cause, signature=signature, deleted_at=access.deleted_at),
         )
 
     async def _stage(self, changeset: Changeset) -> Record:
-        encounters = self._deps.encounters
-        for _ in range(3):
-            # Whichever Redis this is, nobody has seen the cards that the restore seals.
-            header = changeset.record.header.but(identity=encounters.identity)
-            changeset.record = dataclasses.replace(changeset.record, header=header)
-            appended = await encounters.append(changeset, None, keys.staged_keys_of(self._id))
-            encounters.cache.drop(self._id)
-            if appended is Appended.YES:
-                return changeset.record
-            if appended is not Appended.STORE_CHANGED:
-                break
+        if await self._deps.encounters.append_to_any_redis(changeset, keys.staged_keys_of(self._id)):
+            return changeset.record
         message = "The store changed under the restore, or another restore is running. Run it again."
         raise Refusal(Code.UNAVAILABLE, message)
 
@@ -259,5 +259,7 @@ class _EncounterRestore:
         for webhook in await Webhooks(Attachments.of_encounter(self._deps.connection, self._id)).all():
             await self._deps.deliveries.begin(Delivery(self._id, webhook))
         await self._deps.deliveries.announce(self._id)
+        if access.witness:
+            await self._deps.hints.add_witnessed(self._id)
         if (due := await self._deps.encounters.due_at(self._id)) is not None:
             await self._deps.hints.add_deadline(Deadline(self._id, due))

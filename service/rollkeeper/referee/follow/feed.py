@@ -49,7 +49,9 @@ class Feed:
             first = max(self._record.head.seq + 1, last - _RECENT + 1)
             stored = await self._deps.encounters.page(self._encounter, range(first, last + 1))
             # A follower reads for itself, and so is told of, an entry that is missing or damaged.
-            read = (intact(self._encounter, seq, entry) for seq, entry in enumerate(stored, first))
+            read = (
+                intact(self._encounter, seq, entry, record.is_copy) for seq, entry in enumerate(stored, first)
+            )
             fresh = [*filter(None, takewhile(bool, read))]
             if not (recent and fresh and fresh[0]["prev"] == recent[-1]["hash"]):
                 recent.clear()

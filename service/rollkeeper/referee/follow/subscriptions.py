@@ -1,12 +1,16 @@
 """Following encounters as they are written: every entry once and in order, read from the ledger."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Mapping
+from collections import Counter
+from collections.abc import AsyncGenerator, Iterator, Mapping
+from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
+from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.base.sharing import Visitor, visitor
 from rollkeeper.referee.access import Caller, identify
-from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.referee.dependencies import Dependencies, closed_encounter
 from rollkeeper.referee.follow.cursor import Cursor, CursorRefused
 from rollkeeper.referee.follow.feed import Feed
 from rollkeeper.referee.follow.wakeups import Wakeups
@@ -21,6 +25,7 @@ class Subscriptions:
         self._deps = deps
         self._wakeups = Wakeups(deps.connection)
         self._feeds: WeakValueDictionary[str, Feed] = WeakValueDictionary()
+        self._following: Counter[Visitor] = Counter()
         self._closing = False
 
     @property
@@ -46,7 +51,7 @@ class Subscriptions:
             feed.stale = True
             woken.set()
 
-        with self._wakeups.on(("encounter", encounter), wake):
+        with self._counted(), self._wakeups.on(("encounter", encounter), wake):
             opened = (await Reader.open(self._deps, encounter, caller)).record.head.seq
             cursor = Cursor(encounter, opened if after is None else after)
             # The feed may be older than the state that was just read.
@@ -59,6 +64,8 @@ class Subscriptions:
                     cursor.move_to(entry)
                     yield EntryView(reader, entry)
                 if cursor.catch_up(reader.record):
+                    if (closed := reader.record.access.closed) and closed.deleted_at:
+                        raise closed_encounter(closed)
                     await woken.wait()
 
     async def follow_client(
@@ -77,7 +84,7 @@ class Subscriptions:
             grown[encounter] = None
             woken.set()
 
-        with self._wakeups.on(("client", client), wake):
+        with self._counted(), self._wakeups.on(("client", client), wake):
             heads = await heads_of(deps, client)
             cursors = {
                 encounter: Cursor(encounter, after.get(encounter, seq)) for encounter, seq in heads.items()
@@ -119,6 +126,21 @@ class Subscriptions:
     async def _behind(self, caller: Caller, cursors: Mapping[str, Cursor]) -> list[str]:
         heads = await heads_of(self._deps, require_client(await identify(caller, self._deps.clients)))
         return [e for e, seq in heads.items() if e not in cursors or seq != cursors[e].seq]
+
+    @contextmanager
+    def _counted(self) -> Iterator[None]:
+        """Each follower costs time at every entry."""
+        who = visitor.get()
+        if self._deps.settings.rate_limit and self._following[who] >= limits.FOLLOWERS_FROM_ONE:
+            message = f"A visitor is limited to {limits.FOLLOWERS_FROM_ONE:,} subscriptions. Close some."
+            raise Refusal(Code.RATE_LIMITED, message)
+        self._following[who] += 1
+        try:
+            yield
+        finally:
+            self._following[who] -= 1
+            if not self._following[who]:
+                del self._following[who]
 
     def _require_open(self) -> None:
         if self._closing:

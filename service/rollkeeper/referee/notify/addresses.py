@@ -1,4 +1,4 @@
-"""Where a webhook may point. The address is a user's, and must not lead into the host's own network."""
+"""Where a webhook or a witness may be. A user's address must not lead into the host's own network."""
 
 import asyncio
 import socket
@@ -25,7 +25,7 @@ _LOOKUPS = ThreadPoolExecutor(limits.DELIVERIES_AT_ONCE, "lookup")
 def read_address(typed: str) -> httpx.URL:
     """No message repeats the address, which is a secret."""
     if len(typed) > limits.WEBHOOK_ADDRESS:
-        message = f"A webhook's address is limited to {limits.WEBHOOK_ADDRESS:,} characters."
+        message = f"The address is limited to {limits.WEBHOOK_ADDRESS:,} characters."
         raise Refusal(Code.LIMIT_EXCEEDED, message, "url")
     # Discord puts a link in angle brackets to keep it from unfurling.
     text = typed.strip().removeprefix("<").removesuffix(">")
@@ -38,7 +38,7 @@ def read_address(typed: str) -> httpx.URL:
     if not whole or len(text.split()) > 1:
         raise _refused("That is not a web address. One looks like https://example.org/hooks/dice.")
     if url.userinfo:
-        raise _refused("A webhook's address cannot hold a user name or a password.")
+        raise _refused("The address cannot hold a user name or a password.")
     return url.copy_with(fragment=None)
 
 
@@ -74,7 +74,7 @@ class Guard:
 
 
 def needs_https() -> Refusal:
-    return _refused("A webhook's address must begin with https://.")
+    return _refused("The address must begin with https://.")
 
 
 def _unwrapped(ip: IP) -> IP:

@@ -13,7 +13,6 @@ from rollkeeper.referee.notify.formats import FORMATS
 from rollkeeper.referee.notify.sender import Failure, Message, Sender
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.reader import Reader, ledger_changed
-from rollkeeper.rules.commands.clock import due_at
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.deliveries import LEASE_MS, Delivery, DeliveryCursor, Lease, Retry
 from rollkeeper.store.record import Record
@@ -111,7 +110,7 @@ class _Turn:
     async def _remind(self, webhook: Webhook) -> int | None:
         """When a third of a turn's time is left."""
         record, now = self._spectator.record, self._deps.now()
-        deadline = due_at(record.encounter.game)
+        deadline = record.due
         if deadline is not None and deadline != self._cursor.reminded:
             left = deadline - now - await ledger_lead(self._deps.encounters, record, now)
             if (early := left - record.encounter.game.options.turn_seconds * 1000 // 3) > 0:

@@ -18,11 +18,14 @@ class Credentials:
         """The same for the same address, so that adding it again adds nothing."""
         return self._derived(f"id {followed} {url}")[:6].hex()
 
-    def encrypted(self, url: httpx.URL) -> str:
-        return self._cipher.encrypt(str(url).encode()).decode()
+    def encrypted(self, text: httpx.URL | str) -> str:
+        return self._cipher.encrypt(str(text).encode()).decode()
+
+    def decrypted(self, text: str) -> str:
+        return self._cipher.decrypt(text).decode()
 
     def address_of(self, webhook: Webhook) -> httpx.URL:
-        return httpx.URL(self._cipher.decrypt(webhook.address).decode())
+        return httpx.URL(self.decrypted(webhook.address))
 
     def secret_of(self, webhook: Webhook) -> str:
         return f"whsec_{b64encode(self._key_of(webhook)).decode()}"

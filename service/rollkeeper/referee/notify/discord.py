@@ -7,6 +7,7 @@ import httpx
 
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.ledger.answers import looks_like_an_answer
 from rollkeeper.ledger.waits import Wait
 from rollkeeper.referee.notify import discord_api
 from rollkeeper.referee.notify.sender import Failure, Message
@@ -69,6 +70,8 @@ async def set_user(reader: Reader, typed: str | None) -> None:
 
 async def about_entry(view: EntryView, wait: Wait) -> list[Message]:
     reader, seq = view.reader, view.entry["seq"]
+    if looks_like_an_answer(view.entry):
+        return []
     users = await _users_called(reader, wait)
     if not users and not sentences(view.events):
         return []

@@ -18,6 +18,7 @@ from rollkeeper.referee import client_data
 from rollkeeper.referee.access import Caller, Identity, identify, owns, seat_of
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.pace import is_heavy
+from rollkeeper.referee.read.custody import Custody, custody_of
 from rollkeeper.rules.files.saved_party import saved_party
 from rollkeeper.rules.lines.help import CommandHelp, commands_of
 from rollkeeper.rules.lines.shorthand import full_name
@@ -106,6 +107,10 @@ class Reader:
     def key(self) -> str:
         return self.record.head.key
 
+    @property
+    def custody(self) -> Custody:
+        return custody_of(self.record)
+
     async def external_id(self) -> str | None:
         return await client_data.external_id_of(self.deps, self.record, self.identity)
 
@@ -143,7 +148,7 @@ class Reader:
         found = await self.deps.encounters.page(self.id, seqs)
         if not all(found):
             raise await self._lacking(seqs[found.index(b"")])
-        checked = partial(self.deps.encounters.checked, self.id)
+        checked = partial(self.deps.encounters.checked, self.id, is_copy=self.record.is_copy)
         return [self.sight.entry(await checked(*each)) for each in zip(seqs, found, strict=False)]
 
     async def _lacking(self, seq: int) -> Refusal:

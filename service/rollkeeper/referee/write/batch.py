@@ -15,16 +15,18 @@ from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.base.sharing import in_a_thread_if, visitor
 from rollkeeper.referee.budget import OverBudget
-from rollkeeper.referee.clocks import is_ahead, ledger_lead
 from rollkeeper.referee.dependencies import Dependencies, closed_encounter
 from rollkeeper.referee.pace import is_heavy, visitors_pace
+from rollkeeper.referee.witness.asking import WitnessAway
+from rollkeeper.referee.witness.upkeep import Upkeep
+from rollkeeper.referee.write.appending import GamesGone, append, earlier_games, time_for
+from rollkeeper.referee.write.finishing import Dropped, finish
 from rollkeeper.referee.write.pending import PendingCommand, Request, is_store_failure
-from rollkeeper.rules.commands.clock import due_at
+from rollkeeper.referee.write.witnessed import removes_witness
 from rollkeeper.rules.commands.seats import RevokeSeat
 from rollkeeper.store.changeset import Answer, Changeset, EarlierGames
 from rollkeeper.store.encounters import Appended
-from rollkeeper.store.failures import StoreFull
-from rollkeeper.store.hints import Deadline
+from rollkeeper.store.failures import StoreFull, outcome_unknown
 from rollkeeper.store.memory import footprint
 from rollkeeper.store.record import Record
 
@@ -32,13 +34,15 @@ from rollkeeper.store.record import Record
 _MOST_RETRIES = 60
 
 
-class _GamesGone(Exception):
-    """The store lacks a game that the state names, so the state is stale."""
-
-
 class Batch:
-    def __init__(self, deps: Dependencies, encounter: str, commands: list[PendingCommand]) -> None:
+    def __init__(
+        self, deps: Dependencies, upkeep: Upkeep, encounter: str, commands: list[PendingCommand]
+    ) -> None:
         self._deps, self._encounter, self._commands = deps, encounter, commands
+        self._upkeep = upkeep
+        # The command whose roll has just been saved for the witness, and why the last attempt at one failed.
+        self._saver: PendingCommand | None = None
+        self._away: WitnessAway | None = None
         self._per_append = len(commands)
         # Of the Redis to write under, once it has turned out not to be the one that the state names.
         self._identity: str | None = None
@@ -49,9 +53,36 @@ class Batch:
         record = self._deps.encounters.cache.get(self._encounter) or await self._deps.load(self._encounter)
         while waiting := self._waiting():
             if self._retries == _MOST_RETRIES:
+                if any(pending.in_doubt for pending in waiting):
+                    raise outcome_unknown()
                 raise Refusal(Code.RATE_LIMITED, "Too many others are writing to this encounter. Try again.")
-            record = await self._round(record, waiting[: self._per_append])
+            if record.access.saved_roll and not record.access.closed and self._away is None:
+                record = await self._finish_saved_roll(record)
+            else:
+                record = await self._round(record, waiting[: self._per_append])
             self._retries += not any(pending.settled for pending in waiting)
+
+    async def _finish_saved_roll(self, record: Record) -> Record:
+        saver, self._saver = self._saver, None
+        try:
+            changeset = await finish(self._deps, self._upkeep, record, just_saved=saver is not None)
+        except Dropped as dropped:
+            assert saver is not None
+            saver.fail(dropped)
+        except WitnessAway as away:
+            self._away = away
+        except GamesGone:
+            pass
+        else:
+            if changeset:
+                self._retries = 0
+                answer = saver and saver.request and saver.request.answer_in(changeset.requests)
+                # Anyone else's is found as a retry's is.
+                if saver and answer and answer.first > record.head.seq:
+                    saver.decision = changeset
+                    saver.succeed(changeset.record)
+                return changeset.record
+        return await self._deps.load(self._encounter)
 
     def _waiting(self) -> list[PendingCommand]:
         return [pending for pending in self._commands if not pending.settled]
@@ -62,10 +93,14 @@ class Batch:
         try:
             for pending in commands:
                 await self._decide(pending, changeset)
-        except _GamesGone:
+                if changeset.record.access.witness or record.access.witness:
+                    # Its roll may have to be saved, and then nothing can follow it.
+                    commands = commands[: commands.index(pending) + 1]
+                    break
+        except GamesGone:
             return await self._deps.load(self._encounter)
-        stored = bool(changeset.entries) and await self._store(changeset, commands)
-        if not (waiting := self._waiting()):
+        stored = not changeset.is_empty and await self._store(changeset, commands)
+        if not (waiting := self._waiting()) or self._saver:
             return changeset.record
         record, answers = await self._load(waiting)
         for pending in waiting:
@@ -105,23 +140,33 @@ class Batch:
                     return
                 if closed := changeset.record.access.closed:
                     raise closed_encounter(closed)
+                self._require_no_saved_roll(pending, request, changeset.record)
                 await self._admit(pending, request, changeset.record)
-                games = await self._earlier_games(changeset) if request.command.may_undo else None
+                games: EarlierGames | None = None
+                if request.command.may_undo:
+                    games = {**await earlier_games(self._deps, changeset.base), **changeset.games}
                 own = Changeset(changeset.record, self._identity or changeset.record.header.identity, games)
-                now = self._deps.now()
-                now += await ledger_lead(self._deps.encounters, changeset.base, now)
+                now = await time_for(self._deps, changeset.base)
                 deciding = partial(pending.decide, request, own, changeset.base.head.seq, now)
                 await in_a_thread_if(is_heavy(changeset.record), deciding)
                 pending.decision = own
                 self._charge(pending, footprint(own.record) - footprint(own.base))
             except Exception as error:
-                if isinstance(error, _GamesGone) or is_store_failure(error):
+                if isinstance(error, GamesGone) or is_store_failure(error):
                     raise
                 # Held for its sender, so that it cannot fail the commands around it.
                 pending.decision = error
             pending.decided_on = changeset.record
         if isinstance(pending.decision, Changeset):
             changeset.extend(pending.decision)
+
+    def _require_no_saved_roll(self, pending: PendingCommand, request: Request, record: Record) -> None:
+        """The GM's way out is to remove the witness."""
+        if (saved := record.access.saved_roll) and not removes_witness(record, request.command):
+            assert self._away is not None
+            own = request.key in saved.requests
+            pending.in_doubt |= own
+            raise WitnessAway(self._away.why, may_have_answered=own)
 
     async def _admit(self, pending: PendingCommand, request: Request, record: Record) -> None:
         """Only once, or the size of what it rolled on a stale state could get it refused."""
@@ -141,12 +186,6 @@ class Batch:
         self._deps.budget.charge(size - (pending.charged or 0))
         pending.charged = max(size, pending.charged or 0)
 
-    async def _earlier_games(self, changeset: Changeset) -> EarlierGames:
-        found = await self._deps.encounters.stored_games(self._encounter)
-        if not found.keys() >= set(changeset.base.header.games):
-            raise _GamesGone
-        return {**found, **changeset.games}
-
     async def _store(self, changeset: Changeset, commands: list[PendingCommand]) -> bool:
         """Whether it was stored."""
         allowed = [pending for pending in commands if isinstance(pending.decision, Changeset)]
@@ -154,7 +193,7 @@ class Batch:
         revoking = [bool(p.request and isinstance(p.request.command, RevokeSeat)) for p in allowed]
         unpacked = footprint(changeset.record)
         try:
-            appended = await self._append(changeset, even_if_full=all(revoking))
+            appended = await append(self._deps, changeset, even_if_full=all(revoking))
         except Refusal as refusal:
             if isinstance(refusal, StoreFull) and any(revoking) and len(allowed) > 1:
                 self._per_append = 1
@@ -166,11 +205,18 @@ class Batch:
             if refusal.code is Code.UNAVAILABLE:
                 return False
             raise
+        if saving := changeset.record.access.saved_roll is not None:
+            # If the head has moved, that may be by this very append, sent twice.
+            allowed[-1].in_doubt |= appended in (Appended.YES, Appended.HEAD_MOVED)
         if appended is not Appended.YES:
             await self._prepare_retry(appended, allowed)
             return False
         # The size of the game is known only now that it has been packed.
         self._charge(allowed[-1], (allowed[-1].charged or 0) + footprint(changeset.record) - unpacked)
+        if changeset.record.access.witness or changeset.record.access.former_witness:
+            self._upkeep.look_at(self._encounter)
+        if saving:
+            self._saver, self._away = allowed.pop(), None
         for pending in allowed:
             pending.succeed(changeset.record)
         return True
@@ -193,21 +239,6 @@ class Batch:
                 allowed[0].fail(_too_fast())
             case Appended.HEAD_MOVED if self._retries:
                 await asyncio.sleep(random.uniform(0, min(0.05, 0.001 * 2**self._retries)))
-
-    async def _append(self, changeset: Changeset, even_if_full: bool) -> Appended:
-        deps = self._deps
-        was, due = due_at(changeset.base.encounter.game), due_at(changeset.record.encounter.game)
-        now, lead = deps.now(), 0
-        if is_ahead(changeset.record.head.time, now):
-            changeset.anchor, lead = now, changeset.record.head.time - now
-        # The hint for an earlier deadline will do for a later one: the timekeeper moves it when it comes up.
-        if due is not None and (was is None or due < was or lead) and not even_if_full:
-            await deps.hints.add_deadline(Deadline(self._encounter, due - lead))
-        return await deps.encounters.append(
-            changeset,
-            limits.COMMANDS_A_SECOND if deps.settings.rate_limit else None,
-            even_if_full=even_if_full,
-        )
 
     async def _load(self, commands: list[PendingCommand]) -> tuple[Record, Mapping[str, Answer]]:
         keys = [key for pending in commands if pending.request for key in pending.request.keys]

@@ -22,22 +22,36 @@ def add_entries(
     own_nonce: str | None = None,
 ) -> None:
     """One entry for each part of the command."""
+    for part in parts_of(changeset, sent):
+        add_part(writer, changeset, part, now, external_id, own_nonce)
+
+
+def parts_of(changeset: Changeset, sent: Submission) -> list[Submission]:
     # First, so that a fault in the request is told alike whatever a hidden sheet would make of the command.
     sent.check()
     parts = sent.command.parts(changeset.record.encounter)
     require_room(changeset, sent.command, parts)
-    for part in parts:
-        record = changeset.record
-        one = sent if part is sent.command else replace(sent, command=part)
-        try:
-            written = writer.write(record.head, record.encounter, one, now, changeset.recall)
-        except Refusal as refusal:
-            sight = Sight(record.encounter, gm=sent.seat is None or sent.seat.gm)
-            raise sight.refusal_of(part, sent.seat, refusal) from None
-        changeset.add(written)
-        if seat := seat_issued_by(written.entry, changeset.record):
-            own = sent.seat is not None and sent.seat.id == seat.id
-            changeset.grant(granted(changeset.record.access, seat, external_id, own_nonce if own else None))
+    return [sent if part is sent.command else replace(sent, command=part) for part in parts]
+
+
+def add_part(
+    writer: Writer,
+    changeset: Changeset,
+    sent: Submission,
+    now: int,
+    external_id: str | None = None,
+    own_nonce: str | None = None,
+) -> None:
+    record = changeset.record
+    try:
+        written = writer.write(record.head, record.encounter, sent, now, changeset.recall)
+    except Refusal as refusal:
+        sight = Sight(record.encounter, gm=sent.seat is None or sent.seat.gm)
+        raise sight.refusal_of(sent.command, sent.seat, refusal) from None
+    changeset.add(written)
+    if seat := seat_issued_by(written.entry, changeset.record):
+        own = sent.seat is not None and sent.seat.id == seat.id
+        changeset.grant(granted(changeset.record.access, seat, external_id, own_nonce if own else None))
 
 
 def add_host_entries(writer: Writer, changeset: Changeset, now: int, coming: Command | None = None) -> None:

@@ -11,6 +11,7 @@ from rollkeeper.base.model import Json
 from rollkeeper.base.names import lookup
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.base.sharing import visitor
+from rollkeeper.ledger.answers import SEAT
 from rollkeeper.ledger.contents import Submission
 from rollkeeper.referee.access import (
     Caller,
@@ -24,6 +25,8 @@ from rollkeeper.referee.access import (
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.referee.requests import CommandParams, RawCommand, id_reused, short_digest, unquoted
+from rollkeeper.referee.witness.asking import WitnessAway
+from rollkeeper.referee.write import witnessed
 from rollkeeper.referee.write.entries import add_entries, add_host_entries
 from rollkeeper.rules.commands.seats import AddSeat, ReissueSeat, RevokeSeat
 from rollkeeper.rules.engine.command import Command
@@ -31,6 +34,7 @@ from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.lines.shorthand import readings, spelt_out
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.rules.state.register import Seat
+from rollkeeper.store.access import Witness
 from rollkeeper.store.changeset import Answer, Changeset
 from rollkeeper.store.damage import DamagedEntry
 from rollkeeper.store.failures import outcome_unknown, unavailable
@@ -69,7 +73,11 @@ class Stored(NamedTuple):
 
 class PendingCommand:
     def __init__(
-        self, deps: Dependencies, identity: Identity | None, sent: RawCommand | Command, params: CommandParams
+        self,
+        deps: Dependencies,
+        identity: Identity | None,
+        sent: RawCommand | Command | Witness,
+        params: CommandParams,
     ) -> None:
         """`identity` is None for the host."""
         self._deps, self._identity, self._sent, self._params = deps, identity, sent, params
@@ -96,7 +104,9 @@ class PendingCommand:
         sent, params = self._sent, self._params
         ruleset = record.encounter.ruleset
         # As it was typed, so that a retry is known for one whatever has happened since.
-        command = next(readings(partial(sent.read, ruleset))) if isinstance(sent, RawCommand) else sent
+        if isinstance(sent, RawCommand):
+            sent = next(readings(partial(sent.read, ruleset)))
+        command = AddSeat(name=SEAT) if isinstance(sent, Witness) else sent
         if params.external_id is not None:
             if not isinstance(command, AddSeat):
                 raise Refusal(Code.INVALID_INPUT, "`externalId` goes only with `addSeat`.", "externalId")
@@ -129,11 +139,26 @@ class PendingCommand:
         sent = Submission(command, seat, by_client, params.entropy, params.saw)
         reissuing = isinstance(request.command, ReissueSeat)
         nonce = successor_nonce(self._identity or _HOST, self._request_id) if reissuing else None
-        add_entries(deps.writer, changeset, sent, now, params.external_id, nonce)
-        for key in request.keys:
-            changeset.requests[key] = Answer(before.head.seq + 1, changeset.record.head.seq, request.asked)
+        witnessed.require_witness_left_alone(before, sent)
         if seat:
             changeset.commands[seat.id] += 1
+        # At a witnessed table, these dice only show whether it rolls. Nobody ever sees them.
+        trial = changeset.fork() if before.access.witness else changeset
+        if isinstance(self._sent, Witness):
+            witnessed.seat_witness(deps.writer, trial, sent, self._sent, now)
+        else:
+            add_entries(deps.writer, trial, sent, now, params.external_id, nonce)
+        if witnessed.removes_witness(before, command):
+            trial.grant(
+                trial.record.access.but(witness=None, saved_roll=None, former_witness=before.access.witness)
+            )
+        if trial is not changeset:
+            if trial.rolls:
+                witnessed.save_roll(deps.writer, changeset, sent, now, request.keys, request.asked)
+                return
+            changeset.extend(trial)
+        for key in request.keys:
+            changeset.requests[key] = Answer(before.head.seq + 1, changeset.record.head.seq, request.asked)
 
     def _require_founder_safe(self, record: Record, seat: Seat | None, command: Command) -> None:
         """Another GM who could reissue the founder's seat would hold its token, so that is barred too."""
@@ -172,7 +197,7 @@ class PendingCommand:
         misconfigured = code is Code.MISCONFIGURED and not isinstance(error, DamagedEntry)
         if self.in_doubt and (is_store_failure(error) or misconfigured):
             error = outcome_unknown()
-        elif code is Code.OUTCOME_UNKNOWN:
+        elif code is Code.OUTCOME_UNKNOWN and is_store_failure(error):
             # The doubt is another command's. This one never left.
             error = unavailable()
         self._settle(error)
@@ -214,4 +239,5 @@ class PendingCommand:
 
 
 def is_store_failure(error: Exception) -> bool:
-    return isinstance(error, Refusal) and error.code in (Code.UNAVAILABLE, Code.OUTCOME_UNKNOWN)
+    passing = isinstance(error, Refusal) and error.code in (Code.UNAVAILABLE, Code.OUTCOME_UNKNOWN)
+    return passing and not isinstance(error, WitnessAway)

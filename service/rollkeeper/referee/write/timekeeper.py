@@ -3,12 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Awaitable
+from contextlib import suppress
 
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee.background import every
 from rollkeeper.referee.budget import OverBudget
 from rollkeeper.referee.clocks import is_ahead, ledger_lead
 from rollkeeper.referee.dependencies import Dependencies
+from rollkeeper.referee.witness.asking import WitnessAway
 from rollkeeper.referee.write.pulse import BEAT_SECONDS, Pulse
 from rollkeeper.referee.write.queue import CommandQueue
 from rollkeeper.rules.commands.clock import Lapse
@@ -32,6 +34,8 @@ class Timekeeper:
         self._queue = queue
         self._polled_at = 0
         self._pulse = Pulse(deps)
+        # The lapses that wait on a witness, which must not hold up other tables' clocks.
+        self._apart: dict[str, asyncio.Task[None]] = {}
 
     async def run(self) -> None:
         await asyncio.gather(
@@ -51,22 +55,36 @@ class Timekeeper:
             # So that an outage which has only just ended is known before any turn lapses.
             await self._pulse.beat()
         for hint in hints:
-            await self._logging_failure(hint.encounter, self._lapse_if_due(hint))
+            if hint.encounter not in self._apart:
+                await self._logging_failure(hint.encounter, self._look_at(hint))
 
     async def repair(self) -> None:
         """Write again any hint that Redis has lost, or that a fast clock wrote."""
         async for encounter in self._deps.encounters.all_ids():
             await self._logging_failure(encounter, self._restore_hint(encounter))
 
-    async def _lapse_if_due(self, hint: Deadline) -> None:
+    async def _look_at(self, hint: Deadline) -> None:
+        record, _ = await self._deps.encounters.load(hint.encounter)
+        if record and record.access.witness:
+            self._apart[record.id] = asyncio.create_task(self._lapse_apart(hint, record))
+        else:
+            await self._lapse_if_due(hint, record)
+
+    async def _lapse_apart(self, hint: Deadline, record: Record) -> None:
+        with suppress(Refusal):
+            await self._logging_failure(record.id, self._lapse_if_due(hint, record))
+        del self._apart[record.id]
+
+    async def _lapse_if_due(self, hint: Deadline, record: Record | None) -> None:
         deps = self._deps
-        record, _ = await deps.encounters.load(hint.encounter)
         due = await self._due(record) if record else None
-        if due is not None and due <= deps.now():
+        if record and due is not None and due <= deps.now():
             try:
+                if record.access.witness:
+                    await self._queue.upkeep.require_reachable(record)
                 record = (await self._queue.send_as_host(hint.encounter, Lapse())).reader.record
             except Refusal as refusal:
-                if refusal.code is Code.NOTHING_TO_DO or isinstance(refusal, OverBudget):
+                if refusal.code is Code.NOTHING_TO_DO or isinstance(refusal, OverBudget | WitnessAway):
                     return
                 if refusal.code is not Code.LIMIT_EXCEEDED and not isinstance(refusal, DamagedLedger):
                     raise

@@ -3,16 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from rollkeeper.ledger.fairness import Fairness, Luck
-from rollkeeper.ledger.report import Grade, Report
+from rollkeeper.ledger.report import Grade, Report, WitnessSeen
 from rollkeeper.views.words.sentence import listed, quoted
 
 GRADE_NAMES = {
+    Grade.WITNESSED: "witnessed",
     Grade.CUT_BY_SENDER: "cut by the sender",
     Grade.CUT_BY_TABLE: "cut by the table",
     Grade.UNCUT: "uncut",
 }
 
 GRADE_MEANINGS = {
+    Grade.WITNESSED: (
+        "If the witness is independent of the host, nobody could foresee or choose these dice. Only the "
+        "witness's own page shows whether the host has since held a roll back."
+    ),
     Grade.CUT_BY_SENDER: (
         "If that player confirms the entropy as theirs, and is independent of the host, nobody could foresee "
         "or choose these dice. The host saw them first, and could have withheld them."
@@ -71,12 +76,22 @@ def report_lines(report: Report, pinned: bool) -> Iterator[str]:
         yield "Anyone can sign a ledger with a key of their own: give the host's as --key to be sure of it."
     if report.receipts:
         yield f"{counted(report.receipts, 'receipt is', 'receipts are')} in this history."
+    yield from map(_witness_line, report.witnesses)
     if report.ok:
         for grade, count in report.grades.items():
             if count:
                 yield f"{counted(count, 'roll')} {GRADE_NAMES[grade]}. {GRADE_MEANINGS[grade]}"
         if report.cut_by:
             yield f"Seats that cut: {listed(report.cut_by)}. The ledger cannot show who held them."
+
+
+def _witness_line(witness: WitnessSeen) -> str:
+    removed = f" The GM removed it in entry {witness.removed_at}." if witness.removed_at else ""
+    unsound = "" if witness.sound else " Not every roll was answered, or not every answer was used."
+    return (
+        f"A witness with the key {witness.key} came in entry {witness.since}, and answered "
+        f"{counted(witness.rolls, 'roll')}.{unsound}{removed} Check that key with whoever runs it."
+    )
 
 
 def fairness_text(report: Fairness) -> str:

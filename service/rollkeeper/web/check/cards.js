@@ -57,7 +57,14 @@ export class Cards {
     if (reseals) this.#sealed = [];
     this.#sealed.push(...seals.map((seal) => ({ seal, sealedIn: entry.seq })));
     this.#seqByHash.set(entry.hash, entry.seq);
-    entry.events.filter(({ type }) => type === "seatAdded").forEach((event) => this.#seat(event));
+    for (const event of entry.events) {
+      if (event.type === "seatAdded") this.#seat(event);
+      else if (event.type === "seatRenamed" && this.#seats.has(event.seat)) {
+        const gm = !this.#seats.get(event.seat);
+        this.#seats.delete(event.seat);
+        this.#seat({ seat: event.newName, gm });
+      }
+    }
     return rolled;
   }
 

@@ -3,7 +3,7 @@
 import typer
 
 from rollkeeper.clients.cli.roll import CONTEXT_SETTINGS
-from rollkeeper.clients.cli.table import auditing, deleting, opening, playing, sheets, webhooks
+from rollkeeper.clients.cli.table import auditing, keeping, opening, playing, sheets, webhooks
 
 table = typer.Typer(no_args_is_help=True, help="Run a fight on a server, and print the text to paste.")
 
@@ -21,7 +21,10 @@ table.command()(auditing.log)
 table.command()(auditing.explain)
 table.command()(auditing.fairness)
 table.command()(auditing.export)
-table.command()(deleting.delete)
+table.command()(keeping.delete)
+table.command()(keeping.reopen)
+table.command()(keeping.hand_over)
+table.add_typer(keeping.witness, name="witness")
 table.command()(sheets.sheets)
 table.add_typer(webhooks.webhook, name="webhook")
 table.command()(webhooks.mention)

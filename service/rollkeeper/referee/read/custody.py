@@ -1,0 +1,64 @@
+"""In whose hands an encounter is, as anyone who may read it is told."""
+
+from datetime import datetime
+
+from rollkeeper.base.model import Model
+from rollkeeper.referee.access import founder_of
+from rollkeeper.referee.dependencies import closed_encounter
+from rollkeeper.rules.secrecy.sight import moment
+from rollkeeper.store.access import ClosedBecause
+from rollkeeper.store.record import Record
+
+
+class Closed(Model):
+    """Why an encounter can only be read."""
+
+    because: ClosedBecause
+    """The cause."""
+    erased_at: datetime | None
+    """When it will be erased, if it was deleted."""
+    text: str
+    """The same in words."""
+
+
+class WitnessView(Model):
+    """The server that answers before each of an encounter's rolls."""
+
+    url: str
+    """Its address. Its copy is at the same paths there."""
+    key: str
+    """The public key with which it answers."""
+    seat: str
+    """The name of its seat."""
+    trouble: str | None
+    """Why nothing can be rolled just now, if that is so."""
+
+
+class Custody(Model):
+    """In whose hands an encounter is. It is the server's word, and no part of the ledger."""
+
+    founder: str
+    """The GM's seat that may delete it, and that no other seat may revoke."""
+    closed: Closed | None
+    """Null while it can be played."""
+    witness: WitnessView | None
+    """Null if it has none."""
+
+
+def custody_of(record: Record) -> Custody:
+    access, closed, witness = record.access, None, None
+    if access.closed:
+        closed = Closed(
+            because=ClosedBecause.DELETED if access.deleted_at else access.closed.cause,
+            erased_at=moment(access.erased_at) if access.erased_at else None,
+            text=closed_encounter(access.closed).message,
+        )
+    if seated := access.witness:
+        witness = WitnessView(
+            url=seated.url,
+            key=seated.key,
+            seat=next(seat.name for seat in record.encounter.register.seats if seat.id == seated.seat),
+            trouble=seated.trouble
+            and f"The witness {seated.trouble}. Nothing rolls and no turn lapses meanwhile.",
+        )
+    return Custody(founder=founder_of(record).name, closed=closed, witness=witness)

@@ -1,0 +1,31 @@
+"""What a witness adds to the wait for one roll."""
+
+from statistics import median
+
+from tests.bench import load
+from tests.bench.rolls import ROLL
+from tests.bench.stage import DURABLE
+from tests.support.api import Api
+from tests.support.receivers import LOOPBACK
+from tests.support.servers import local_redis, serving
+from tests.support.witnesses import WITNESS_KEYS, ask_of, caught_up
+
+ROLLS_A_ROUND = 150
+
+
+def witnessed_roll(stage):
+    (folder := stage.folder / "witness").mkdir()
+    with (
+        local_redis(folder, *DURABLE) as redis_url,
+        serving(folder, redis_url, witness="open", **WITNESS_KEYS) as (witness, _),
+        serving(stage.folder, stage.redis_url, webhook_networks=LOOPBACK) as (url, _),
+    ):
+        tables = witnessed, _ = Api(url).open(), Api(url).open()
+        assert ask_of(witnessed, "addWitness", url=witness) is None
+        waits = [], []
+        for _ in range(1 + stage.rounds):
+            for table, times in zip(tables, waits, strict=True):
+                rolls = [load.over_rest(None, table, ROLL) for _ in range(ROLLS_A_ROUND)]
+                times.append(median(load.burst(url, rolls, 1).latencies) * 1000)
+        assert caught_up(Api(witness), witnessed)["used"] == ROLLS_A_ROUND * (1 + stage.rounds)
+    stage.compare("a witnessed roll, against a plain one", waits[0][1:], waits[1][1:], "ms", at_most=3)
