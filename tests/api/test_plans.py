@@ -56,7 +56,7 @@ async def answering(redis_url, table, seat):
     deps = Dependencies(Settings(rate_limit=False), KEYRING, Connection(redis_url))
     token = table.tokens.get(seat)
     given = {
-        "context_value": Context(Referee(deps), token and f"Bearer {token}", ""),
+        "context_value": Context(Referee(deps), token and f"Bearer {token}"),
         "variable_values": {"id": table.id},
     }
 

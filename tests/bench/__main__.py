@@ -3,10 +3,25 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.bench import bounds, dice, followers, perks, played, reading, rolls, scale, startup, throughput
+from tests.bench import (
+    bounds,
+    dice,
+    followers,
+    greedy,
+    perks,
+    played,
+    reading,
+    rolls,
+    scale,
+    startup,
+    throughput,
+    witness,
+)
 from tests.bench.stage import Stage
 
 PARTS = {
+    "greedy": greedy.beside_a_greedy_visitor,
+    "witness": witness.witnessed_roll,
     "pages": played.five_pages,
     "waits": played.waiting,
     "spectators": reading.spectators,

@@ -1,6 +1,5 @@
 """How long an ordinary table waits beside one greedy visitor, under the default rates and 16 MiB of Redis."""
 
-import json
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,7 @@ from tests.bench.stage import DURABLE
 from tests.support.api import Api
 from tests.support.nukaloha import joe
 from tests.support.receivers import LOOPBACK, Receiver, add_webhook
-from tests.support.servers import eventually, local_redis, serving
+from tests.support.servers import local_redis, serving
 
 SECONDS = 8
 _SLOW_RECEIVERS, _SLOW_TABLES, _SLOW_SECONDS = 5, 52, 9

@@ -9,8 +9,8 @@ from tests.support.api import Api, Table
 from tests.support.proxy import Proxy
 from tests.support.receivers import LOOPBACK
 from tests.support.redises import DURABLE, RedisServer
-from tests.support.witnesses import WITNESS_KEY, WITNESS_KEYS, ask_of, heard_by
 from tests.support.servers import eventually
+from tests.support.witnesses import WITNESS_KEY, WITNESS_KEYS, ask_of, heard_by
 
 _APPENDED = b"\r\nappended\r\n"
 # The proxy that each step's reply passes, what marks its request, and what marks that reply.

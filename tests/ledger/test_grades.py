@@ -78,8 +78,8 @@ def test_entropy_changes_the_dice_and_a_label_or_the_time_does_not():
 
 @pytest.mark.parametrize("ruleset", ["nukaloha/2", "nukaloha"])
 def test_a_renamed_seat_cuts_as_it_did(ruleset):
-    host = Host(joe, ruleset=ruleset)
-    for line in ("addSeat Ann Joe", "renameSeat Ann Anna", "renameSeat GM Ann"):
+    host = Host(ruleset=ruleset)
+    for line in ("addSeat Ann", "renameSeat Ann Anna", "renameSeat GM Ann"):
         host.send(line)
     host.send("roll 1d6", "Anna", entropy="mine")
     assert verify(host.export()).grades["cutBySender"] == 1

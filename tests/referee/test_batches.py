@@ -69,7 +69,7 @@ async def table_on(url, decided, rate_limit=False):
     # In version 1 a `count` starts from 1, so a later one of its names can be taken.
     setup = read_setup({"ruleset": "nukaloha/1", "combatants": cast})
     try:
-        table = Table(here, there, await here.create(setup, CreationParams(), None, ""))
+        table = Table(here, there, await here.create(setup, CreationParams(), None))
         table.tokens["Mia"] = (await table.send("addSeat Mia Joe")).token
         assert (await table.send("start")).reader.seq == 6
         decided.clear()

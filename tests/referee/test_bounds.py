@@ -56,7 +56,7 @@ class Table:
 
     async def ask(self, selection):
         query = f'{{ encounter(id: "{self.id}") {{ {selection} }} }}'
-        return await schema.execute(query, context_value=Context(self.referee, None, "here"))
+        return await schema.execute(query, context_value=Context(self.referee, None))
 
     def saved(self):
         return {key: self.store.dump(key) for key in self.keys if self.store.exists(key)}
@@ -72,7 +72,7 @@ async def table_of(url, *combatants, ruleset="nukaloha", rate_limit=False):
     try:
         setup = read_setup({"ruleset": ruleset, "combatants": combatants})
         with redis.Redis.from_url(url) as store:
-            yield Table(referee, await referee.create(setup, CreationParams(), None, "bounds"), store)
+            yield Table(referee, await referee.create(setup, CreationParams(), None), store)
     finally:
         await referee.deps.connection.close()
 
@@ -151,9 +151,7 @@ async def test_a_short_ledger_is_checked_before_long_ones_that_were_asked_for_fi
 ):
     async with table_of(redis_url) as short:
         setup, referee = read_setup({"ruleset": "nukaloha"}), short.referee
-        long = [
-            Table(referee, await referee.create(setup, CreationParams(), None, ""), None) for _ in range(3)
-        ]
+        long = [Table(referee, await referee.create(setup, CreationParams(), None), None) for _ in range(3)]
         for table in long:
             await table.send("roll 1d6", 59)
         monkeypatch.setattr(limits, "PAGE", 1)

@@ -49,6 +49,7 @@ def test_a_deleted_encounter_can_be_read_exported_and_reopened_on_any_replica(ta
     assert there.send("roll 1d20", requestId="once") == first
     assert (there.export("Ann"), there.get("/ledger").status_code) == (export, 401)
     assert there.state("Ann")["custody"]["closed"]["because"] == "deleted"
+    assert there.query("actions { id }", "GM") == []
 
     assert [code(table, "reopenEncounter", seat) for seat in ("Deputy", "GM", "GM")] == [
         "FORBIDDEN",

@@ -52,7 +52,7 @@ class Forum:
 
     async def __aenter__(self):
         setup = read_setup({"ruleset": self._ruleset, "combatants": [joe, ghoul, leilani]})
-        opened = await self.replicas[0].create(setup, CreationParams(), None, "")
+        opened = await self.replicas[0].create(setup, CreationParams(), None)
         self.id, self.token = opened.reader.record.id, opened.token
         for line in ("start", "pass Joe", "pass Ghoul", "pass Leilani"):
             await self.send(line)

@@ -67,7 +67,7 @@ class Rolls:
     @classmethod
     async def open(cls, referee, key=None):
         setup = read_setup({"ruleset": "nukaloha"})
-        return cls(referee, await referee.create(setup, CreationParams(), key, "127.0.0.1"))
+        return cls(referee, await referee.create(setup, CreationParams(), key))
 
     async def roll(self, request_id=None):
         """The entry."""

@@ -11,7 +11,7 @@ from starlette.routing import Route
 from starlette.types import Send
 
 from rollkeeper.api.body_limit import IMPORT_PATH, WITNESS_PATH
-from rollkeeper.api.callers import address_of, bearer_in, caller_of
+from rollkeeper.api.callers import bearer_in, caller_of
 from rollkeeper.api.contract.openapi import openapi_text
 from rollkeeper.api.contract.systems import file_schema, sheet_schema
 from rollkeeper.api.hangups import unless_hung_up
@@ -63,7 +63,7 @@ def routes(referee: Referee) -> list[Route]:
     async def create_encounter(request: Request) -> Response:
         file, params = await _body_and_params(request, _CREATION_PARAMS)
         setup, bearer = read_setup(file), _bearer(request)
-        reply = await referee.create(setup, read(CreationParams, params), bearer, address_of(request))
+        reply = await referee.create(setup, read(CreationParams, params), bearer)
         created = Created(id=reply.reader.id, **Written.of(reply).as_json())
         response = json_response(created.as_json(), 201)
         response.headers["Location"] = f"/v1/encounters/{created.id}"
@@ -86,7 +86,7 @@ def routes(referee: Referee) -> list[Route]:
     async def state(request: Request) -> Response:
         reader = await open_reader(request)
         if cost := reader.stored_bytes // _COSTLY_STATE * SLOW_QUESTION:
-            referee.costly_reads.charge(address_of(request), cost)
+            referee.costly_reads.charge(cost)
         view, pace, combatants = reader.state(), Pace(), []
         for combatant in view.combatants:
             await pace.pause()
@@ -104,7 +104,7 @@ def routes(referee: Referee) -> list[Route]:
 
     async def ledger(request: Request) -> Response:
         reader = await open_reader(request)
-        referee.costly_reads.charge(address_of(request), reader.seq)
+        referee.costly_reads.charge(reader.seq)
         await reader.require_whole()
         headers = {
             "Content-Disposition": f'attachment; filename="{reader.id}.jsonl"',
@@ -133,13 +133,13 @@ def routes(referee: Referee) -> list[Route]:
 def _with_nothing_stored(referee: Referee) -> list[Route]:
     async def sheets(request: Request) -> Response:
         params = read(SheetParams, dict(request.query_params))
-        referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
-        found = await unless_hung_up(referee.read_sheets(await request.body(), params, address_of(request)))
+        referee.costly_reads.charge(SLOW_QUESTION)
+        found = await unless_hung_up(referee.read_sheets(await request.body(), params))
         return json_response({"combatants": found.combatants, "warnings": found.warnings})
 
     async def resolve(request: Request) -> Response:
-        referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
-        return json_response(await unless_hung_up(referee.resolve(await request.body(), address_of(request))))
+        referee.costly_reads.charge(SLOW_QUESTION)
+        return json_response(await unless_hung_up(referee.resolve(await request.body())))
 
     return [Route(IMPORT_PATH, sheets, methods=["POST"]), Route("/v1/resolve", resolve, methods=["POST"])]
 
@@ -147,7 +147,7 @@ def _with_nothing_stored(referee: Referee) -> list[Route]:
 def _for_screens(referee: Referee, open_reader: Callable[[Request], Awaitable[Reader]]) -> list[Route]:
     async def actions(request: Request) -> Response:
         reader, query = await open_reader(request), request.query_params
-        referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
+        referee.costly_reads.charge(SLOW_QUESTION)
         table = query.get("table") == "true"
         offered = await unless_hung_up(
             referee.actions(reader, query.get("actor"), query.get("command"), table)
@@ -160,9 +160,9 @@ def _for_screens(referee: Referee, open_reader: Callable[[Request], Awaitable[Re
 
     async def action(request: Request) -> Response:
         reader, query = await open_reader(request), request.query_params
-        referee.costly_reads.charge(address_of(request), SLOW_QUESTION)
+        referee.costly_reads.charge(SLOW_QUESTION)
         offered = await unless_hung_up(referee.action(reader, query.get("line", ""), query.get("actionId")))
-        odds = await referee.action_odds(reader, offered, address_of(request))
+        odds = await referee.action_odds(reader, offered)
         return json_response(ActionWithOdds(**vars(offered.action), odds=odds).model_dump(mode="json"))
 
     async def display(request: Request) -> Response:

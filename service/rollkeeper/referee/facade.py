@@ -96,8 +96,8 @@ class Referee:
 
     # Writing
 
-    async def create(self, setup: Setup, params: CreationParams, bearer: str | None, address: str) -> Reply:
-        return await creating.create(self._deps, setup, params, bearer, address)
+    async def create(self, setup: Setup, params: CreationParams, bearer: str | None) -> Reply:
+        return await creating.create(self._deps, setup, params, bearer)
 
     async def send(
         self, encounter: str, command: RawCommand, params: CommandParams, bearer: str | None
@@ -137,24 +137,24 @@ class Referee:
     actions = staticmethod(questions.actions)
     action = staticmethod(questions.action)
 
-    async def action_odds(self, reader: Reader, offered: Offered, address: str) -> AttackOdds | None:
-        return await questions.action_odds(self._workers, address, reader, offered)
+    async def action_odds(self, reader: Reader, offered: Offered) -> AttackOdds | None:
+        return await questions.action_odds(self._workers, reader, offered)
 
-    async def attack_odds(self, reader: Reader, attack: RawCommand, address: str) -> AttackOdds:
-        return await questions.odds(self._workers, address, reader, attack)
+    async def attack_odds(self, reader: Reader, attack: RawCommand) -> AttackOdds:
+        return await questions.odds(self._workers, reader, attack)
 
-    async def notation_odds(self, notation: str, address: str) -> NotationOdds:
-        return await self._workers.run(address, notation_odds, notation)
+    async def notation_odds(self, notation: str) -> NotationOdds:
+        return await self._workers.run(notation_odds, notation)
 
-    async def read_sheets(self, sheets: bytes | str, params: questions.SheetParams, address: str) -> Imported:
-        return await self._workers.run(address, questions.read_sheets, sheets, params)
+    async def read_sheets(self, sheets: bytes | str, params: questions.SheetParams) -> Imported:
+        return await self._workers.run(questions.read_sheets, sheets, params)
 
-    async def resolve(self, file: bytes | str, address: str) -> Json:
-        return await self._workers.run(address, resolve_in_a_worker, file, self._deps.now() // 1000 * 1000)
+    async def resolve(self, file: bytes | str) -> Json:
+        return await self._workers.run(resolve_in_a_worker, file, self._deps.now() // 1000 * 1000)
 
-    async def parse_file(self, file: bytes | str, address: str) -> object:
+    async def parse_file(self, file: bytes | str) -> object:
         if len(file) > _LONGEST_FILE_PARSED_HERE:
-            return await self._workers.run(address, questions.parse_file, file)
+            return await self._workers.run(questions.parse_file, file)
         return questions.parse_file(file)
 
     async def explain(self, reader: Reader, seq: int) -> scans.Explanation:

@@ -24,7 +24,7 @@ class Workers:
         self._pool: ProcessPoolExecutor | None = None
         self._waiting, self._places = WaitingList(), Places(_PROCESSES)
 
-    async def run(self, address: str, work: Callable[..., T], *arguments: object) -> T:
+    async def run(self, work: Callable[..., T], *arguments: object) -> T:
         """In another process, for pure work that is bounded but cannot pause. Visitors take turns."""
         with self._waiting.joined():
             async with self._places.taken():

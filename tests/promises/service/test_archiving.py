@@ -91,7 +91,7 @@ async def furnished(site, referee, url, seed):
     """An encounter that has one of everything."""
     site.lose_everything()
     key = await referee.deps.clients.add("bot")
-    opened = await referee.create(read_setup({"ruleset": "nukaloha"}), CreationParams(), key, "")
+    opened = await referee.create(read_setup({"ruleset": "nukaloha"}), CreationParams(), key)
     table = Table(opened.reader.id, key, url, random.Random(seed))
     for name in ("set_data", "set_discord_id", "add_webhook"):
         await table.write(referee, name)

@@ -131,7 +131,7 @@ async def test_one_refused_message_does_not_stop_a_webhook_that_delivers_others(
         webhooks, setup = await referee.client_webhooks(client), read_setup({"ruleset": "nukaloha"})
         webhook, start = (await webhooks.add(receiver.url, None)).webhook.id, deps.now()
         stuck, other = [
-            (await referee.create(setup, CreationParams(), client.bearer, "")).reader.id for _ in "ab"
+            (await referee.create(setup, CreationParams(), client.bearer)).reader.id for _ in "ab"
         ]
         receiver.answer = lambda event: (500 if event["data"]["encounterId"] == stuck else 200, {})
         for day, encounter, stopped in (

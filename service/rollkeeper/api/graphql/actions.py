@@ -47,7 +47,7 @@ def _odds(root: Any, info: Info) -> Any:
     # Whatever is awaited here is charged as a slow question.
     if not root.offered.attack:
         return None
-    return info.context.referee.action_odds(root.reader, root.offered, info.context.address)
+    return info.context.referee.action_odds(root.reader, root.offered)
 
 
 _ODDS = strawberry.field(

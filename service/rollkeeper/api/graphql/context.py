@@ -14,7 +14,6 @@ from rollkeeper.referee import Caller, Referee
 class Context:
     referee: Referee
     authorization: str | None
-    address: str
     shared: SharedAnswers = field(default_factory=SharedAnswers)
     # A browser cannot set a WebSocket's headers, so the `connection_init` payload may stand in for them.
     connection_params: dict[str, Any] = field(default_factory=dict)

@@ -236,7 +236,7 @@ class Encounter:
             if way == "line"
             else RawCommand({"attack": given}, ruleset=find_ruleset(way))
         )
-        return await info.context.referee.attack_odds(self.reader, sent, info.context.address)
+        return await info.context.referee.attack_odds(self.reader, sent)
 
     @strawberry.field(description="One entry, explained, with the ledger up to it checked in the last day.")
     async def explain(self, info: Info, seq: Annotated[int, about("Its number.")]) -> Explanation:

@@ -23,7 +23,7 @@ from rollkeeper.referee import SLOW_QUESTION, Pace
 
 # What a field counts for if it waits, as on Redis.
 _WAITING_FIELD = 50
-# An answer smaller than this is not charged to its address, and a larger one is charged in such steps.
+# An answer smaller than this is not charged to its visitor, and a larger one is charged in such steps.
 _COSTLY = 5_000
 _SHORT_LIST = 16
 
@@ -159,4 +159,4 @@ class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
         return None
 
     def _charge(self, cost: int) -> None:
-        self.context_value.referee.costly_reads.charge(self.context_value.address, cost)
+        self.context_value.referee.costly_reads.charge(cost)

@@ -28,7 +28,7 @@ async def _hand_over(context: Context, given: Json) -> Done:
 async def _add_witness(context: Context, given: Json) -> Done:
     referee = context.referee
     reader = await referee.read(given["encounterId"], context.caller())
-    referee.costly_reads.charge(context.address, SLOW_QUESTION + reader.seq)
+    referee.costly_reads.charge(SLOW_QUESTION + reader.seq)
     await referee.add_witness(reader, given["url"], given.get("key"))
     return Done(user_errors=[])
 

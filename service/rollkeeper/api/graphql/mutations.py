@@ -54,7 +54,7 @@ def _creating(
     async def open_encounter(context: Context, given: Json) -> Payload:
         params = read(CreationParams, {key: value for key, value in given.items() if key not in own})
         setup = read_setup(await file(context, {key: value for key, value in given.items() if key in own}))
-        return payload_of(await context.referee.create(setup, params, context.bearer, context.address))
+        return payload_of(await context.referee.create(setup, params, context.bearer))
 
     return mutation(name, description, own | input_fields(CreationParams), Payload, open_encounter)
 
@@ -75,9 +75,7 @@ def _create_encounter(ruleset: Ruleset) -> Any:
 
 
 async def _parsed(context: Context, given: Json) -> object:
-    return await context.referee.parse_file(
-        text_or_bytes(given.get("file"), given.get("base64"), "file"), context.address
-    )
+    return await context.referee.parse_file(text_or_bytes(given.get("file"), given.get("base64"), "file"))
 
 
 async def _set_client_data(context: Context, given: Json) -> Done:

@@ -109,7 +109,7 @@ class Query:
         description="The exact odds of dice notation.", graphql_type=output_type(NotationOdds) | None
     )
     async def odds(self, info: Info, notation: Annotated[str, about("Such as `4d6kh3`.")]) -> Any:
-        return await info.context.referee.notation_odds(notation, info.context.address)
+        return await info.context.referee.notation_odds(notation)
 
     @strawberry.field(description="Read sheets from a forum post, CSV, JSON, YAML or a Foundry VTT actor.")
     async def import_sheets(
@@ -123,9 +123,7 @@ class Query:
         name: Annotated[str | None, about("The name of the one combatant, whatever the sheet says.")] = None,
     ) -> ImportedSheets | None:
         params = read(SheetParams, {"ruleset": ruleset, "side": side, "npc": npc, "name": name})
-        found = await info.context.referee.read_sheets(
-            text_or_bytes(text, base64), params, info.context.address
-        )
+        found = await info.context.referee.read_sheets(text_or_bytes(text, base64), params)
         combatants = [ImportedCombatant(join=join) for join in found.combatants]
         return ImportedSheets(combatants=combatants, warnings=list(found.warnings))
 
@@ -137,7 +135,7 @@ class Query:
         base64: Annotated[str | None, about("Or else its bytes, in base 64.")] = None,
     ) -> Resolution | None:
         given = text_or_bytes(file, base64, "file")
-        return Resolution(answer=await info.context.referee.resolve(given, info.context.address))
+        return Resolution(answer=await info.context.referee.resolve(given))
 
     @strawberry.field(description="The systems that this server referees.")
     def rulesets(self) -> list[RulesetInfo]:

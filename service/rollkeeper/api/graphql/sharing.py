@@ -77,7 +77,7 @@ class SharedAnswers:
         self._working: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
     async def get(self, key: Hashable, work: Callable[[], Awaitable[ExecutionResult]]) -> ExecutionResult:
-        """Its data may be JSON that is ready to send. An error, such as one address's rate, is not shared."""
+        """Its data may be JSON that is ready to send. An error, such as one visitor's rate, is not shared."""
         if key not in self._kept:
             async with self._working.setdefault(key, asyncio.Lock()):
                 if key not in self._kept:

@@ -16,7 +16,6 @@ from strawberry.types.graphql import OperationType
 
 from rollkeeper.api import pages
 from rollkeeper.api.accept import preferred
-from rollkeeper.api.callers import address_of
 from rollkeeper.api.graphql.context import Context
 from rollkeeper.api.graphql.event_stream import EVENT_STREAM, EventStream
 from rollkeeper.api.graphql.schema import schema
@@ -81,7 +80,7 @@ class GraphQLView(GraphQL[Context, None]):
         return _response(answer, 200, kind)
 
     async def get_context(self, request: Request | WebSocket, response: object = None) -> Context:
-        return Context(self._referee, request.headers.get("authorization"), address_of(request), self._shared)
+        return Context(self._referee, request.headers.get("authorization"), self._shared)
 
     def decode_json(self, data: str | bytes) -> object:
         return orjson.loads(data)

@@ -27,7 +27,7 @@ class WebhookPayload:
 async def _list_for(context: Context, given: Json) -> WebhookList:
     referee = context.referee
     # Each may look up a name or call another server.
-    referee.costly_reads.charge(context.address, SLOW_QUESTION)
+    referee.costly_reads.charge(SLOW_QUESTION)
     if "encounterId" in given:
         return referee.webhooks_of(await referee.read(given["encounterId"], context.caller()))
     return await referee.client_webhooks(context.caller())

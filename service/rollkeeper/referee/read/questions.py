@@ -57,7 +57,7 @@ async def choices(reader: Reader, actor: str, kind: str | None) -> list[Command]
 async def actions(
     reader: Reader, actor: str | None, command: str | None, table: bool, wanted: Wanted = EVERYTHING
 ) -> list[Offered]:
-    if reader.seat is None:
+    if reader.seat is None or reader.record.access.closed:
         return []
     with _menu(reader, reader.seat, wanted) as menu:
         return await menu.actions(actor, command, table)
@@ -82,20 +82,20 @@ def _menu(reader: Reader, seat: Seat, wanted: Wanted) -> Iterator[Menu]:
         raise Refusal(Code.LIMIT_EXCEEDED, message) from None
 
 
-async def action_odds(workers: Workers, address: str, reader: Reader, offered: Offered) -> AttackOdds | None:
+async def action_odds(workers: Workers, reader: Reader, offered: Offered) -> AttackOdds | None:
     """None unless the reader may know them, and they can be worked out."""
     if offered.attack:
         with suppress(Refusal):
-            return await odds(workers, address, reader, RawCommand(offered.attack.as_sent()))
+            return await odds(workers, reader, RawCommand(offered.attack.as_sent()))
     return None
 
 
-async def odds(workers: Workers, address: str, reader: Reader, attack: RawCommand) -> AttackOdds:
+async def odds(workers: Workers, reader: Reader, attack: RawCommand) -> AttackOdds:
     encounter = reader.record.encounter
     command = with_own_actor(partial(attack.read, encounter.ruleset), reader.sight, reader.seat)
     stored = encounter.ruleset.id, as_bytes(encounter.register), as_bytes(encounter.game)
     try:
-        return await workers.run(address, _odds_in_a_worker, *stored, reader.sight.gm, command.as_sent())
+        return await workers.run(_odds_in_a_worker, *stored, reader.sight.gm, command.as_sent())
     except Refusal as refusal:
         raise reader.sight.refusal(refusal) from None
 

@@ -29,7 +29,7 @@ class CostlyReads:
         # Changed in place, so that a window starts with its first read and is not renewed.
         self._windows: TTLCache[Visitor, _Window] = TTLCache(_VISITORS, _WINDOW_SECONDS)
 
-    def charge(self, address: str, cost: int) -> None:
+    def charge(self, cost: int) -> None:
         if not self._limited:
             return
         now = time.monotonic()

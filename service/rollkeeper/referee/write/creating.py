@@ -6,7 +6,7 @@ from functools import partial
 
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.base.sharing import in_a_thread_if
+from rollkeeper.base.sharing import in_a_thread_if, visitor
 from rollkeeper.ledger.contents import Submission
 from rollkeeper.ledger.receipt import base32
 from rollkeeper.referee.access import (
@@ -35,9 +35,7 @@ from rollkeeper.store.record import Header, Record
 _CREATION = "creation"
 
 
-async def create(
-    deps: Dependencies, setup: Setup, params: CreationParams, bearer: str | None, address: str
-) -> Reply:
+async def create(deps: Dependencies, setup: Setup, params: CreationParams, bearer: str | None) -> Reply:
     identity = await identify(Caller(bearer), deps.clients)
     _require_allowed(deps, identity, params)
     encounter = await _new_id(deps, identity, params)
@@ -58,8 +56,8 @@ async def create(
         opening = partial(_opening_entries, deps, setup, encounter, identity, params, redis)
         changeset = await in_a_thread_if(setup.opening.founders > CROWD, opening)
         changeset.requests[_CREATION] = Answer(1, changeset.record.head.seq, asked)
-        if not counted and await deps.hints.count_creation(address) > limits.ENCOUNTERS_AN_HOUR:
-            raise _too_many(await deps.hints.seconds_until_next_hour(address))
+        if not counted and await deps.hints.count_creation(visitor.get().address) > limits.ENCOUNTERS_AN_HOUR:
+            raise _too_many(await deps.hints.seconds_until_next_hour(visitor.get().address))
         counted = True
         if identity.client:
             await deps.hints.add_client_encounter(identity.client, encounter)
