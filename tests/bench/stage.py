@@ -46,9 +46,10 @@ class Stage(ExitStack):
             str(port),
             self.folder / "replies.json",
         ]
-        self.callback(self.enter_context(subprocess.Popen(command)).terminate)
+        process = self.enter_context(subprocess.Popen(command))
+        self.callback(process.terminate)
         eventually(lambda: _listening(port), seconds=60)
-        return f"http://127.0.0.1:{port}"
+        return f"http://127.0.0.1:{port}", process
 
     def entries_in(self, tables):
         with self.redis.pipeline(transaction=False) as pipeline:

@@ -29,7 +29,7 @@ ROWS = (
 
 def attacks(stage):
     replies = {system: real_replies(Fight(stage.api, system)) for system in SYSTEMS}
-    baselines = {kind: stage.baseline(kind, replies) for kind in ("idle", "idle typed", "stock", "echo")}
+    baselines = {kind: stage.baseline(kind, replies)[0] for kind in ("idle", "idle typed", "stock", "echo")}
     for system in SYSTEMS:
         fights = [Fight(stage.api, system) for _ in range(ENCOUNTERS)]
         # Until undo's history is full, which is when an encounter costs the most.
