@@ -150,6 +150,11 @@ def test_a_plan_that_takes_long_gives_way_to_the_executor_which_can_pause(redis_
         return state(reader)
 
     monkeypatch.setattr(Reader, "state", slowly)
-    answers(redis_url, table, "GM", about("state { round }"))
-    # By the plan, by our executor, and by the stock one.
-    assert len(reads) == 3
+    answers(
+        redis_url,
+        table,
+        "GM",
+        about("entry(seq: 1) { encounter { a: state { round } b: state { round } c: state { round } } }"),
+    )
+    # The plan for `encounter` gave up before the third. Then each executor read all three.
+    assert len(reads) == 2 + 3 + 3

@@ -106,30 +106,26 @@ def five_pages(stage):
     stage.report("requests from those pages", pages.requests / (seq - first), "a command")
 
 
-def _phone(browser):
-    page = browser.new_page(**PHONE)
-    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": PHONE_SLOWDOWN})
-    return page
+def _waits(stage, browser, network, slowdown):
+    """From an invitation to acting, and from a tap to another's screen."""
+    table = seated_fight(stage.api).table
+    assert table.state()["waitingFor"] == ["Red 1"]
+    with browser.new_page(**PHONE) as tapper, browser.new_page(**PHONE) as watcher:
+        for page in (tapper, watcher):
+            page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+        opening = waits.from_invitation_to_acting(network, tapper, table, "Red 1")
+        sit(watcher, table, "Red 2", network.url).wait_for_load_state("networkidle")
+        expect(tapper.locator(".odds")).to_contain_text("to hit")
+        return opening, waits.from_tap_to_result(network, tapper, watcher, table.query("seq") + 1)
 
 
 def waiting(stage):
-    opening, tapping = [], []
-    with _browser(stage) as browser, slow_network(stage.url, LATENCY_SECONDS) as network:
-        for _ in range(stage.rounds):
-            table, tapper, watcher = seated_fight(stage.api).table, _phone(browser), _phone(browser)
-            if table.state()["waitingFor"] != ["Red 1"]:
-                table.send({"reorder": {"turn": "Red 1", "reason": "A player goes first"}})
-            opening.append(waits.from_invitation_to_acting(network, tapper, table, "Red 1"))
-            sit(watcher, table, "Red 2", network.url)
-            expect(tapper.locator(".odds")).to_contain_text("to hit")
-            watcher.wait_for_load_state("networkidle")
-            tapping.append(waits.from_tap_to_result(network, tapper, watcher, table.query("seq") + 1))
-            tapper.close()
-            watcher.close()
-    for what, found, most in (
-        ("a tap to another's screen", tapping, 1),
-        ("an invitation to acting", opening, 4),
-    ):
-        seconds, trips = map(median, zip(*found, strict=True))
-        stage.report(f"from {what}", seconds * 1000, "ms")
-        stage.report(f"from {what}", trips, "round trips", at_most=most)
+    with _browser(stage) as browser:
+        with slow_network(stage.url, waits.LATENCY_FOR_COUNTING) as network:
+            counted = _waits(stage, browser, network, slowdown=1)
+        with slow_network(stage.url, LATENCY_SECONDS) as network:
+            timed = [_waits(stage, browser, network, PHONE_SLOWDOWN) for _ in range(stage.rounds)]
+    rows = {"from an invitation to acting": 4, "from a tap to another's screen": 1}
+    for (what, most), count, times in zip(rows.items(), counted, zip(*timed, strict=True), strict=True):
+        stage.report(what, count.round_trips, "round trips", at_most=most)
+        stage.report(what, median(each.seconds for each in times) * 1000, "ms")

@@ -3,6 +3,8 @@
 import time
 from typing import NamedTuple
 
+# A request that a busy browser sends late would pass for one that had waited for an answer.
+LATENCY_FOR_COUNTING = 1.0
 ATTACK = "#acting > form.expected .submit button"
 _WATCH = """window.appeared = new Promise((resolve) => {
   const look = () => document.querySelector(%r) && resolve(Date.now() / 1000);

@@ -24,7 +24,7 @@ def asked_by(page):
 
 def test_an_invitation_takes_three_round_trips_and_an_attack_one_to_reach_another_player(device, api, table):
     table.seat("Kai")
-    with slow_network(api.url, 0.3) as network:
+    with slow_network(api.url, waits.LATENCY_FOR_COUNTING) as network:
         mia, kai = device(**PHONE), device(**PHONE)
         assert waits.from_invitation_to_acting(network, mia, table, "Mia").round_trips == 3
         sit(kai, table, "Kai", network.url).wait_for_load_state("networkidle")

@@ -114,13 +114,13 @@ def test_an_entry_that_is_followed_again_after_a_reveal_is_open(api):
         table.send(then)
 
 
-@pytest.mark.parametrize(("first", "works"), [("answers", 1), ("fails", 2), ("leaves", 2)])
-def test_an_answer_is_worked_out_once_unless_its_first_asker_fails_or_leaves(first, works):
+@pytest.mark.parametrize(("first", "works"), [("answers", 1), ("fails", 2), ("leaves", 2), ("stalls", 2)])
+def test_an_answer_is_worked_out_once_unless_its_first_asker_fails_leaves_or_stalls(first, works):
     shared, begun = SharedAnswers(), []
 
     async def work():
         begun.append(1)
-        await asyncio.sleep(0)
+        await asyncio.sleep(1 if len(begun) == 1 and first == "stalls" else 0)
         if len(begun) == 1 and first == "leaves":
             raise asyncio.CancelledError
         failed = len(begun) == 1 and first == "fails"

@@ -16,7 +16,7 @@ import graphql
 from graphql import GraphQLObjectType, GraphQLSchema
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 
-# A plan cannot pause, so it gives up on work that takes longer.
+# A plan cannot pause, so it gives up after this long by the clock and as long again by CPU time.
 _LONGEST_SECONDS = 0.005
 
 _Step = Callable[[Any], Any]
@@ -43,7 +43,8 @@ class Plans:
         self._made: dict[_Key, _Step] = {}
         # To try these again within one answer would only waste time.
         self._given_up: set[_Key] = set()
-        self._deadline = self._look_at = 0.0
+        self._look_at = 0.0
+        self._deadline: float | None = None
         self._values = self._characters = 0
 
     def begin_another_answer(self) -> None:
@@ -60,7 +61,7 @@ class Plans:
     def _run(self, key: _Key, make: Callable[[], _Step], given: Any) -> Planned | None:
         if key in self._given_up:
             return None
-        self._deadline, self._look_at = thread_time() + _LONGEST_SECONDS, monotonic() + _LONGEST_SECONDS
+        self._deadline, self._look_at = None, monotonic() + _LONGEST_SECONDS
         self._values = self._characters = 0
         try:
             if (step := self._made.get(key)) is None:
@@ -134,8 +135,10 @@ class Plans:
                 self._characters += len(value)
 
     def _require_time(self) -> None:
-        """By CPU time, or a busy machine would do the work twice. That clock is slow to read."""
-        if (left := self._deadline - thread_time()) < 0:
+        """By the clock alone, a busy machine would do its work twice. CPU time is too slow to read always."""
+        spent = thread_time()
+        self._deadline = self._deadline or spent + _LONGEST_SECONDS
+        if (left := self._deadline - spent) < 0:
             raise _GiveUp
         self._look_at = monotonic() + left
 

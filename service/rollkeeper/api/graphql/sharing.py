@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from operator import itemgetter
@@ -28,6 +29,8 @@ ALIKE = {
 _BY_SEAT = "viewerSeat"
 _BYTES_KEPT = 4 << 20
 _OVERHEAD = 1_000
+# Then another subscriber takes over, since the first may be a visitor whose other work is keeping it waiting.
+_PATIENCE_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -74,15 +77,21 @@ class Question:
 class SharedAnswers:
     def __init__(self) -> None:
         self._kept: LRUCache[Hashable, tuple[Any, int]] = LRUCache(_BYTES_KEPT, getsizeof=itemgetter(1))
-        self._working: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+        self._working: WeakValueDictionary[Hashable, asyncio.Event] = WeakValueDictionary()
 
     async def get(self, key: Hashable, work: Callable[[], Awaitable[ExecutionResult]]) -> ExecutionResult:
         """Its data may be JSON that is ready to send. An error, such as one visitor's rate, is not shared."""
-        if key not in self._kept:
-            async with self._working.setdefault(key, asyncio.Lock()):
-                if key not in self._kept:
-                    return self._keep(key, await work())
-        return ExecutionResult(self._kept[key][0])
+        waited = None
+        while key not in self._kept and (done := self._working.get(key)) and done is not waited:
+            with suppress(TimeoutError):
+                await asyncio.wait_for((waited := done).wait(), _PATIENCE_SECONDS)
+        if kept := self._kept.get(key):
+            return ExecutionResult(kept[0])
+        done = self._working[key] = asyncio.Event()
+        try:
+            return self._keep(key, await work())
+        finally:
+            done.set()
 
     def _keep(self, key: Hashable, result: ExecutionResult) -> ExecutionResult:
         if result.errors:

@@ -119,6 +119,10 @@ class Reader:
 
     def state(self) -> StateView:
         """With the seats' external ids, for the client that owns the encounter."""
+        return self._state
+
+    @cached_property
+    def _state(self) -> StateView:
         state = self.sight.state()
         if not owns(self.identity, self.record):
             return state
