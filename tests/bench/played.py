@@ -106,16 +106,21 @@ def five_pages(stage):
     stage.report("requests from those pages", pages.requests / (seq - first), "a command")
 
 
+def _slow_down(page, rate):
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": rate})
+
+
 def _waits(stage, browser, network, slowdown):
     """From an invitation to acting, and from a tap to another's screen."""
     table = seated_fight(stage.api).table
     assert table.state()["waitingFor"] == ["Red 1"]
     with browser.new_page(**PHONE) as tapper, browser.new_page(**PHONE) as watcher:
-        for page in (tapper, watcher):
-            page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+        _slow_down(tapper, slowdown)
         opening = waits.from_invitation_to_acting(network, tapper, table, "Red 1")
         sit(watcher, table, "Red 2", network.url).wait_for_load_state("networkidle")
         expect(tapper.locator(".odds")).to_contain_text("to hit")
+        # Only now, because Chromium slows a page by spinning, which takes a core from the other.
+        _slow_down(watcher, slowdown)
         return opening, waits.from_tap_to_result(network, tapper, watcher, table.query("seq") + 1)
 
 
