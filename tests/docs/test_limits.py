@@ -9,6 +9,7 @@ from rollkeeper.referee.read.questions import _MOST_CANDIDATES
 from rollkeeper.rules.commands.disputes import _OPEN_FOR_A_PLAYER
 from rollkeeper.rules.dice.notation.modifiers import _LARGEST_NUMBER
 from rollkeeper.rules.dice.notation.pool import REPEATS
+from rollkeeper.rules.engine.workload import MOST_STEPS, MOST_STEPS_SET_UP
 from rollkeeper.rules.lines.words import _MOST_WORDS
 from rollkeeper.rules.state.game import YEAR_SECONDS
 from rollkeeper.sheets.importing import MOST_CHARACTERS
@@ -65,6 +66,7 @@ ROWS = {
     "open disputes": ["OPEN_DISPUTES", _OPEN_FOR_A_PLAYER],
     "days for which": ["DELETED_DAYS"],
     "the time that a witness": ["WITNESS_SECONDS"],
+    "steps in one": [MOST_STEPS, MOST_STEPS_SET_UP],
     "undo": ["UNDO_DEPTH"],
     "a turn's time": [YEAR_SECONDS // 86_400],
     "`choices`": [_MOST_CANDIDATES],
