@@ -20,7 +20,7 @@ from rollkeeper.rules.secrecy.sight import Sight
 from tests.support.host import Host
 
 PARTY = ("Ada", "Bo", "Cy")
-STEPS = 90
+STEPS = 110
 RAIDER_XP = 60
 
 
@@ -97,6 +97,7 @@ class Campaign:
 
     def kit(self):
         held = Counter({"caps": self.rng.randint(50, 200), self.new_weapon(): 1, self.new_weapon(): 1})
+        held += Counter({f"Vest {next(self.serial)}": 1} if self.ruleset == "fallout2d20" else {})
         return held + Counter({name: self.rng.randint(0, 4) for name in self.system.stacks})
 
     def new_weapon(self):
@@ -110,6 +111,8 @@ class Campaign:
         for holding, number in (+held).items():
             if is_weapon(holding):
                 fields["weapons"].append(system.weapon | {"name": holding[0], system.power: holding[1]})
+            elif holding.startswith("Vest"):
+                fields.setdefault("apparel", []).append({"name": holding, "layer": "armor", "physical": 2})
             elif holding in system.stacks:
                 listed_in, rest = system.stacks[holding]
                 fields[listed_in].append(rest | {"name": holding, "count": number})
@@ -122,6 +125,7 @@ class Campaign:
         sheet = self.host.encounter.game[name].sheet.as_json()
         held = Counter({key: sheet.get(key, 0) for key in ("caps", "xpEarned")})
         held.update((weapon["name"], weapon[self.system.power]) for weapon in sheet["weapons"])
+        held.update(piece["name"] for piece in sheet.get("apparel", ()))
         for stack in (*sheet["items"], *sheet.get("ammo", ())):
             held[stack["name"]] += stack["count"]
         return +held
@@ -154,6 +158,8 @@ class Campaign:
                 upgrade = old[0], power
                 change[upgrade] = 1
         before, after = self.written(held), self.written(plus(held, change))
+        # The books do not say what is worn.
+        after.pop("apparel", None)
         if rng.random() < 0.25:
             return change, {"sheet": after}
         sheet = {key: value for key, value in after.items() if value != before[key]}
@@ -173,6 +179,10 @@ class Campaign:
         if name not in self.books.proposals:
             return
         (entry, change, then), held = self.books.proposals[name], self.books.holdings[name]
+        spent = next((holding for holding in -change if holding != "xpEarned"), None)
+        if held[spent] and self.rng.random() < 0.2:
+            self.send("take", target=name, item=name_of(spent), count=held[spent])
+            held[spent] = 0
         moved_on, affordable = +held != +then, min(plus(held, change).values()) >= 0
         try:
             self.send("accept", entry=entry)
@@ -218,6 +228,38 @@ class Campaign:
         else:
             self.send("take", target=name, **what)
         holdings[name][holding] -= number
+
+    def trade(self, name):
+        holdings = self.books.holdings
+        if self.ruleset.endswith("/2") or not (others := sorted(holdings.keys() - {name})):
+            return
+        other, fields, moved = self.rng.choice(others), {}, Counter()
+        for key, owner, sign in (("sells", name, -1), ("buys", other, 1)):
+            holding, number = self.some_of(holdings[owner])
+            if holding != "caps":
+                fields[key] = [f"{name_of(holding)} x{number}"]
+                moved[holding] += sign * number
+        if fields:
+            moved["caps"] = -self.rng.randint(0, holdings[name]["caps"])
+            self.send("trade", target=name, pays=-moved["caps"], **fields, **{"with": other})
+            holdings[name].update(moved)
+            holdings[other].subtract(moved)
+
+    def change_clothes(self, name):
+        if vests := [
+            holding for holding in +self.books.holdings[name] if name_of(holding).startswith("Vest")
+        ]:
+            vest, sheet = self.rng.choice(vests), self.host.encounter.game[name].sheet
+            worn = any(piece.worn and piece.name == vest for piece in sheet.apparel)
+            self.send("unequip" if worn else "equip", f"{name}'s player", actor=name, item=vest)
+
+    def share_out(self, _):
+        if not self.ruleset.endswith("/2"):
+            self.send("grant", target="party", item="caps", count="3d6")
+            drawn = [draw["face"] for draw in self.host.entries[-1]["deal"]["draws"]]
+            party = [combatant.name for combatant in self.host.encounter.game.combatants if not combatant.npc]
+            for place, name in enumerate(party):
+                self.books.holdings[name]["caps"] += sum(drawn[3 * place : 3 * place + 3])
 
     def win_and_loot(self, name):
         spoils, raider, holdings = self.kit(), f"Raider {next(self.serial)}", self.books.holdings
@@ -281,6 +323,9 @@ class Campaign:
             self.accept: 6,
             self.part_with_something: 4,
             self.grant: 2,
+            self.trade: 2,
+            self.change_clothes: 2,
+            self.share_out: 1,
             self.win_and_loot: 2,
             self.undo: 2,
             self.award_xp: 1,
@@ -303,6 +348,10 @@ class Campaign:
         }
         if self.ruleset.startswith("fallout2d20"):
             assert game.ap.party == books.ap
+            for fighter in game.combatants:
+                assert fighter.dr("physical", "torso") == 2 * sum(
+                    piece.worn for piece in fighter.sheet.apparel
+                )
 
 
 @pytest.mark.parametrize("version", ["/2", ""], ids=["2", "newest"])
@@ -317,4 +366,5 @@ def test_a_character_has_all_that_the_commands_gave_them_and_did_not_take(system
         assert verify(campaign.host.export()).ok
         seen += campaign.seen
     hard_cases = {"a late accept", "a refused accept", "an undone dismissal", "a party carried over"}
+    hard_cases |= set() if version else {"trade", "equip"} if system == "fallout2d20" else {"trade"}
     assert hard_cases <= seen.keys()

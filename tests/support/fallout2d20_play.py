@@ -12,6 +12,13 @@ def some(chance, odds, **fields):
     return {key: value for key, value in fields.items() if chance.random() < odds}
 
 
+def random_apparel(chance):
+    layer = chance.choice(["clothing", "outfit", "armor", "armor", "headgear", "frame", "powerArmor"])
+    piece = {"name": layer.title(), "layer": layer, "worn": chance.random() < 0.8}
+    piece |= {"physical": chance.randint(0, 2), "energy": chance.randint(0, 2)}
+    return piece | ({"locations": ["torso"], "maxHp": 3} if layer == "powerArmor" else {})
+
+
 def random_combatant(chance, combatant):
     weapons = [
         weapon

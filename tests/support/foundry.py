@@ -1,7 +1,9 @@
 """Actors and items in the shape that Foundry VTT exports."""
 
 import json
+from collections import Counter
 
+from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS, Anatomy
 from tests.sheets.support import SAMPLES, imported, sheet_of
 
 FALLOUT = "fallout2d20"
@@ -34,7 +36,11 @@ def worn(layer, physical, *parts, kind="apparel", **system):
 
 def physical_dr(export):
     rows = sheet_of(export, FALLOUT).get("dr", ())
-    return {place: row["physical"] for row in rows for place in row.get("locations", ["everywhere"])}
+    whole = LOCATIONS[Anatomy.HUMANOID] if any("locations" in row for row in rows) else ["everywhere"]
+    total = Counter()
+    for row in rows:
+        total.update(dict.fromkeys(row.get("locations", whole), row.get("physical", 0)))
+    return dict(total)
 
 
 def effect(key, value, mode=2, **more):

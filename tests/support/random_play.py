@@ -3,9 +3,11 @@
 from rollkeeper.base.refusal import Refusal
 from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.engine.choices import check
+from rollkeeper.rules.party.things import carried
 from rollkeeper.rules.state.game import Phase
 from rollkeeper.rules.state.register import Seat
 from rollkeeper.views.offers.choices import worth_trying
+from tests.support.fallout2d20_play import random_apparel
 
 
 def candidates(encounter, name):
@@ -29,6 +31,47 @@ def allowed(encounter, name, seat):
         yield command
 
 
+def between_fights(encounter, chance, someone):
+    """What version 3 added for a party's things and its time between fights."""
+    name, other = someone.name, chance.choice(encounter.game.combatants).name
+    anyone, goods = chance.choice([name, "party"]), [chance.choice(list(carried(someone))).name]
+    rows = [{"result": "Dust"}, {"thing": "caps", "count": "2d6", "weight": 2}, {"table": "Loot"}]
+    commands = [
+        {"say": {"text": "The wind rises.", "secret": chance.random() < 0.3}},
+        {
+            "rollOn": {
+                "table": "Loot",
+                "tables": [{"name": "Loot", "rows": rows}],
+                "secret": chance.random() < 0.3,
+            }
+        },
+        {"grant": {"target": anyone, "item": "caps", "count": "3d6-5"}},
+        {"grant": {"target": anyone, "found": "caps"}},
+        {"trade": {"target": name, "with": other, "sells": goods, "earns": chance.randint(0, 1)}},
+        {"awardXp": {"name": anyone, "amount": 400}},
+        {"addEffect": {"target": name, "name": "Flu", "untilCured": True}},
+        {"cure": {"target": name, "name": "Flu"}},
+        {"start": {chance.choice(["with", "without"]): [name]}},
+        {"bringIn": {"name": name}},
+        {"newNight": {}},
+    ]
+    if encounter.ruleset.name == "fallout2d20":
+        commands += [
+            {"grant": {"target": name, "apparel": [random_apparel(chance)]}},
+            {"askTest": {"skill": "sneak", "difficulty": chance.randint(0, 3)}},
+            {"test": {"actor": name, "skill": "repair", "pause": True, "free": True}},
+            {"sleep": {"actor": "party"}},
+            {"levelUp": {"actor": name, "skill": "repair", "perk": "Toughness"}},
+            {"hazard": {"dice": 2, "type": "physical", "targets": [name]}},
+            {"refillLuck": {"name": anyone}},
+            {"repairArmor": {"target": name}},
+            {"nameArmor": {"target": name, "name": "Rags"}},
+        ]
+        for piece in someone.sheet.apparel[:3]:
+            commands += [{"unequip" if piece.worn else "equip": {"actor": name, "item": piece.name}}] * 2
+    return chance.choice(commands)
+
+
 def random_command(encounter, chance, sheets):
     """`chance` is a `random.Random`, and `sheets` are combatants that may join."""
     game, table = encounter.game, encounter.register
@@ -49,6 +92,8 @@ def random_command(encounter, chance, sheets):
     }
     entry = chance.randint(1, table.seq + 1)
     dispute = table.disputes[0].seq if table.disputes else entry
+    if encounter.ruleset.has("between_fights") and chance.random() < 0.2:
+        return catalogue(encounter.ruleset).read_command(between_fights(encounter, chance, someone))
     sent = chance.choice(
         [
             *[{"start": {}}, {"undo": {}}, {"endTurn": {"actor": name}}] * 3,

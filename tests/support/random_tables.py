@@ -1,7 +1,7 @@
 """Seeded tables of any system, with random perks and house rules: Ann and Pal against Foe and Extra."""
 
 from rollkeeper.rules.registry import find_ruleset
-from tests.support.fallout2d20_play import some
+from tests.support.fallout2d20_play import random_apparel, some
 
 _HARM = ("damage", "foeEffect", "injury", "effect", "splashDamage")
 
@@ -108,6 +108,10 @@ _OPTIONS = {
 def random_combatant(chance, ruleset, name):
     perks = [random_perk(chance, ruleset, f"Knack {letter}") for letter in "ABC"]
     sheet = _SHEETS[ruleset.name](chance) | ({"perks": perks} if ruleset.has("perks") else {})
+    if ruleset.name == "fallout2d20" and ruleset.has("apparel"):
+        sheet["apparel"] = [
+            random_apparel(chance) | {"name": f"Piece {n}"} for n in range(chance.randint(0, 3))
+        ]
     foe = name in ("Foe", "Extra")
     return {"name": name, "side": "foes" if foe else "heroes", "npc": foe, "sheet": sheet}
 

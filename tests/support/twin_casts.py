@@ -218,6 +218,36 @@ class Step(NamedTuple):
 _MALFORMED = ({"entropy": "x"}, {"saw": "0" * 64})
 
 
+_SECRET_TABLE = {
+    "table": WORD,
+    "secret": True,
+    "tables": [{"name": WORD, "rows": [{"thing": f"{WORD} gem"}]}],
+}
+_BETWEEN_FIGHTS = [
+    *(("GM", line) for line in (f'say secret "{WORD} waits"', "say actor=Boss Halt", "newNight")),
+    *(("GM", line) for line in ("start without=Pal", "bringIn Pal", "heal party 2 A spring")),
+    *(("GM", line) for line in (f"addEffect Boss {WORD} untilCured", f"cure Boss {WORD}")),
+    ("GM", f'trade Pal with=Boss buys="{WORD} tonic" pays=0'),
+    ("GM", json.dumps({"rollOn": _SECRET_TABLE})),
+    ("Mia", "trade Pat with=Boss buys=Anything"),
+]
+_TESTS_AND_APPAREL = [
+    *(
+        ("GM", f"grant Boss apparel={{name: {WORD}, layer: armor, worn: true}}"),
+        ("GM", f"unequip Boss {WORD}"),
+    ),
+    *(
+        ("GM", line)
+        for line in ("askTest sneak 3 targets=Pat,Boss", "takeTest Boss keep", "repairArmor Boss")
+    ),
+    *(
+        ("Mia", line)
+        for line in ("takeTest Pat", "reroll Pat 1", "resume Pat", "resume Pat", "equip Boss Hat")
+    ),
+    ("Mia", "test Pat sneak pause opponent.name=Boss opponent.skill=sneak"),
+]
+
+
 def any_step(pair, state, chance):
     """Chosen from the state that a player sees, so that it is the same for both tables."""
     system, npc = pair.system, {"side": "them", "npc": True, "sheet": pair.system.sheet}
@@ -250,6 +280,8 @@ def any_step(pair, state, chance):
         *("correct Boss status=dead A stroke", "correct Boss hp=9 It stirs", f"roll secret 1d6 {WORD}"),
         json.dumps({"join": npc | {"name": "Ghoul", "count": 2}}),
     ]
+    if pair.files[0]["ruleset"].endswith("/3") and chance.random() < 0.3:
+        return Step(*chance.choice(_BETWEEN_FIGHTS + _TESTS_AND_APPAREL * ("skill" in system.weapon)), {})
     kind = chance.choices(["act", "guess", "gm"], [10, 4, 3 if state.phase == "fighting" else 14])[0]
     if kind == "gm":
         return Step("GM", chance.choice(gms), {})

@@ -98,7 +98,7 @@ def random_perks(chance, ruleset, count):
 def test_random_play_with_random_rules_keeps_the_bounds_never_sticks_and_replays(system):
     ruleset, seen = find_ruleset(system), Counter()
     read = catalogue(ruleset)
-    for seed in range(4):
+    for seed in range(6):
         chance = Random(seed)
         cast = [but(each, perks=list(random_perks(chance, ruleset, 10))) for each in CASTS[system]]
         house = [perk for perk in random_perks(chance, ruleset, 2) if perk["rules"][0]["stat"] != "maxHp"]

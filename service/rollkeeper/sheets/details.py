@@ -8,6 +8,7 @@ from typing import Any
 
 from rollkeeper.base.model import Json
 from rollkeeper.base.slots import Slot, Takes, squash
+from rollkeeper.rules.state.goods import weight_in
 from rollkeeper.sheets.vocabulary import Vocabulary, any_of
 
 DICE = r"\d{0,4}d(?:\d{1,7}|%)[a-z!\d]*+(?: ?[-+] ?(?:\d{0,4}d)?\d{1,7}+)*+"
@@ -75,7 +76,11 @@ class DetailReader:
             path = (*outer, slot.key)
             if slot.model and not slot.many:
                 self._learn(slot.inner, path)
-            elif not slot.model and slot.takes is not Takes.NAME and slot.key != "notes":
+            elif (
+                not slot.model
+                and (slot.takes is not Takes.NAME or slot.key == "weight")
+                and slot.key not in ("notes", "note")
+            ):
                 for word in self._spellings(slot.key):
                     self.labels.setdefault(squash(word), (path, slot))
                 for choice in slot.choices:
@@ -191,6 +196,15 @@ class DetailReader:
         if len(path) > 1 and (then.lower() in _CONDITIONS or value.lower() == "in"):
             # What holds only at times would otherwise hold always.
             return 0
+        if slot.key == "weight":
+            if (
+                (weight := weight_in(value.rstrip("."))) is None
+                or mark.isdecimal()
+                or (mark == "," and most.isdecimal())
+            ):
+                return 0
+            details.put(path, slot, weight)
+            return length + 1 + (mark.lower().rstrip(".") in ("lb", "lbs"))
         if slot.takes is Takes.FLAG:
             details.put(path, slot, True)
         elif slot.takes is not Takes.CHOICE and _NUMBER.fullmatch(value) and mark != "%":

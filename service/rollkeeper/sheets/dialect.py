@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rollkeeper.sheets.draft import Draft
     from rollkeeper.sheets.gear import Gear, Piece
     from rollkeeper.sheets.pairs import Pair, Split
+    from rollkeeper.sheets.remarks import Remarks
     from rollkeeper.sheets.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
@@ -50,6 +51,10 @@ class Dialect:
     read_export: Callable[[Json, "Draft"], None] = lambda document, draft: None
     # Puts JSON that is nearly a sheet, such as a character builder's, in the usual words.
     plain_sheet: Callable[[Json, "Draft"], Json] = lambda document, draft: document
+    # For a library: reads another program's item as one of a sheet's lists and a thing, or returns None.
+    read_item: Callable[[Json, "Vocabulary", "Remarks"], tuple[str, Json] | None] = lambda *_: None
+    # For a library: has the last word on a thing of that list, from a spreadsheet or YAML.
+    plain_thing: Callable[[str, Json, "Vocabulary"], Json] = lambda _, thing, __: thing
 
 
 def dialect_of(ruleset: Ruleset) -> Dialect:

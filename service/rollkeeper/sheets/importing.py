@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import TypeVar
 
 from rollkeeper.base import limits
 from rollkeeper.base.documents import decode, parse_document, unwrap
@@ -21,6 +22,7 @@ from rollkeeper.sheets.spreadsheet import find_delimiter, rows_of_spreadsheet
 from rollkeeper.sheets.structured import read_document
 from rollkeeper.sheets.vocabulary import Vocabulary, vocabulary
 
+T = TypeVar("T")
 Reader = Callable[[str, Vocabulary, Remarks], Iterator[Draft]]
 
 MOST_CHARACTERS = 250_000
@@ -54,23 +56,27 @@ def import_sheets(
 ) -> Imported:
     """Read a post, a note, CSV, JSON, YAML or an export. `side`, `npc` and `name` overrule the sheets."""
     given = {key: value for key, value in (("side", side), ("npc", npc), ("name", name)) if value is not None}
-    text = _text(data)
+    return read_as(text_of(data), lambda reader, text: _read(reader, text, ruleset, given))
+
+
+def read_as(text: str, read: Callable[[Reader, str], T]) -> T:
+    """Hand the text to `read`, with the reader of the format that it is in."""
     if len(text) <= MOST_CHARACTERS and is_note(text):
-        return _read(read_note, text, ruleset, given)
+        return read(read_note, text)
     text = unwrap(text) if len(text) <= limits.BODY_BYTES else text
     if _MEANT_AS_DOCUMENT.search(text, 0, limits.BODY_BYTES):
-        return _read(_read_document, text, ruleset, given)
+        return read(_read_document, text)
     if len(text) > MOST_CHARACTERS:
         message = f"A post or a table is limited to {MOST_CHARACTERS:,} characters. Split it, or cut prose."
         raise Refusal(Code.LIMIT_EXCEEDED, message)
     if not _is_yaml(text):
-        return _read(_read_text, text, ruleset, given)
+        return read(_read_text, text)
     try:
-        return _read(_read_document, text, ruleset, given)
+        return read(_read_document, text)
     except Refusal as as_yaml:
         # An indented post can pass for YAML.
         try:
-            return _read(_read_text, text, ruleset, given)
+            return read(_read_text, text)
         except Refusal:
             raise as_yaml from None
 
@@ -117,7 +123,7 @@ def _is_nested(value: object) -> bool:
     return any(len(record) > 1 or _is_nested(record) for record in records)
 
 
-def _text(data: bytes | str) -> str:
+def text_of(data: bytes | str) -> str:
     if len(data) > limits.IMPORT_BYTES:
         raise Refusal(Code.LIMIT_EXCEEDED, f"An import is limited to {limits.IMPORT_BYTES >> 20} MiB.")
     if isinstance(data, bytes) and data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
@@ -142,14 +148,19 @@ def _read_text(text: str, words: Vocabulary, remarks: Remarks) -> Iterator[Draft
     return read_rows(rows, words, remarks)
 
 
-def _read(reader: Reader, text: str, ruleset: Ruleset, given: Json) -> Imported:
-    remarks = Remarks()
-    drafts = list(islice(reader(text, vocabulary(ruleset), remarks), limits.COMBATANTS + 1))
+def all_of(found: Iterator[Draft]) -> list[Draft]:
+    drafts = list(islice(found, limits.COMBATANTS + 1))
     if len(drafts) > limits.COMBATANTS:
         raise too_many_combatants()
     if not drafts:
         message = 'No sheet was found. Give lines such as "Name: Joe" and "STR: 5", a table, JSON or YAML.'
         raise Refusal(Code.UNREADABLE_FILE, message)
+    return drafts
+
+
+def _read(reader: Reader, text: str, ruleset: Ruleset, given: Json) -> Imported:
+    remarks = Remarks()
+    drafts = all_of(reader(text, vocabulary(ruleset), remarks))
     if "name" in given and len(drafts) > 1:
         raise Refusal(Code.INVALID_INPUT, f"One name was given, but there are {len(drafts)} sheets.", "name")
     party = Party(ruleset)

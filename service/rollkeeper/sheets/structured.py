@@ -30,6 +30,9 @@ def read_document(document: object, words: Vocabulary, remarks: Remarks) -> Iter
             words.dialect.read_export(sheet, draft)
         else:
             draft.exact = isinstance(sheet.get("sheet"), dict)
+            if draft.exact and "effects" in sheet:
+                draft.put(("effects",), sheet["effects"], where)
+                sheet = {key: value for key, value in sheet.items() if key != "effects"}
             fill(draft, words.dialect.plain_sheet(sheet, draft), where)
         for key, value in given.items():
             draft.values.setdefault((key,), value)

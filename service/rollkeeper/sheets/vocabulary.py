@@ -36,6 +36,8 @@ _SYNONYMS = (
     "items, item, inventory, gear, equipment, consumables, aid, chems",
     "modifiers, perks, perk, traits, abilities, special abilities, bonuses",
     "turns, turn",
+    "price, cost",
+    "weight, wt",
     "kind, type",
     "wpn, damage, dmg, dam",
     "heal, heals, healing, restores, hp",
@@ -197,7 +199,8 @@ class Vocabulary:
             yield from (
                 (f"{which} {noun}", Meaning(path, gear)) for which in ("primary", "secondary", "equipped")
             )
-        for slot in gear.inner.values():
+        # On a line of their own, these are as likely the character's.
+        for slot in (slot for slot in gear.inner.values() if slot.key not in ("price", "weight", "natural")):
             detail = Meaning((*path, slot.key), slot, Role.DETAIL)
             for word in self.spellings(slot.key):
                 yield from ((phrase, detail) for phrase in (word, *(f"{noun} {word}" for noun in nouns)))

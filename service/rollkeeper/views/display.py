@@ -162,7 +162,7 @@ def _conditions(view: CombatantView) -> Iterator[Condition]:
 
 
 def _effect(effect: Effect) -> str:
-    lasts = "for the fight"
+    lasts = "until it is cured" if effect.until_cured else "for the fight"
     if timer := effect.countdown:
         turn = f"turn {timer.left} from now" if timer.left > 1 else "next turn" if timer.left else "turn"
         lasts = f"until {timer.turns_of}'s {turn} {'starts' if timer.at_start else 'ends'}"

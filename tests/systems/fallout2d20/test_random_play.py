@@ -27,7 +27,7 @@ from tests.support.fallout2d20 import (
 )
 from tests.support.fallout2d20_play import own_command, random_combatant
 from tests.support.perks import RULESET, using_perks, with_random_perks
-from tests.support.random_play import allowed, random_command
+from tests.support.random_play import allowed, between_fights, random_command
 
 # Those from 12 on play with perks.
 SEEDS = range(18)
@@ -61,7 +61,7 @@ def check(encounter, events):
     Sight(encounter, gm=False).state()
     if game.phase is Phase.FIGHTING:
         (awaited,) = encounter.ruleset.awaited(game)
-        way_on = Resume if game.paused else EndTurn
+        way_on = Resume if game.paused or game[awaited].open_test else EndTurn
         choices.check(encounter, way_on(actor=awaited), None)
     else:
         assert game.paused is None
@@ -81,6 +81,10 @@ def play(seed):
         if not before.game.fighting and luck < 0.4:
             newcomer = chance.choice(cast) | {"name": f"Latecomer {before.register.seq}"}
             command = KNOWN.read_command({"join": newcomer} if before.game.is_decided() else {"start": {}})
+        elif luck < (0.05 if before.game.fighting else 0.55):
+            command = KNOWN.read_command(
+                between_fights(before, chance, chance.choice(before.game.combatants))
+            )
         elif luck < 0.8:
             sent = own_command(before.game, chance)
             command = KNOWN.read_command(using_perks(chance, before.game, sent) if perks else sent)

@@ -58,7 +58,7 @@ def test_loot_moves_each_thing_once_and_stacks_what_is_alike():
     with refused("UNKNOWN_NAME"):
         fight.loot(actor="Joe", from_="Ghoul", items=["Stimpak"])
     fight.loot(actor="Joe", from_="Ghoul")
-    assert fight.event("looted").taken == ("Claws", "Cap")
+    assert fight.event("looted").taken == ("Cap",)
     with refused("NOTHING_TO_DO"):
         fight.loot(actor="Leilani", from_="Ghoul")
 

@@ -21,11 +21,19 @@ dispute 1 Why
 roll 1d6 secret
 addEffect Pat Buzz
 addHouseRule rule={name: Fog}
+awardXp Pat 5000
 propose Pat sheet.maxHp=77
 grant Pat caps count=5
 drop Pat caps
+addEffect Pat Flu untilCured
+grant Pat apparel={name: Hat, layer: headgear, worn: true}
+grant Pat apparel={name: Coat, layer: outfit}
+correct Pat sheet.dr=[{physical: 1, locations: [torso]}] sheet.drLost=[{physical: 1}] reason=Staged
+askTest sneak
 addInjury Pat torso reason=Staged
 luckOfTheDraw Pat Staged
+start Pat without=Pal
+bringIn Pal
 start Pat
 damage Pat 1 reason=Staged
 reorder order=Foe,Pat,Pal turn=Foe reason=Staged

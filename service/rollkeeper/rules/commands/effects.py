@@ -1,7 +1,7 @@
 """Effects, and the counting of the turns that end them."""
 
 from collections.abc import Sized
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import model_validator
 
@@ -12,6 +12,7 @@ from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.engine.command import Command, Override
 from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.perks.perk import OwnRules
 from rollkeeper.rules.state.game import Countdown, Effect, Game
 from rollkeeper.rules.state.modifiers import Modifiers
@@ -51,6 +52,31 @@ class AddEffect(Command):
     """When it ends. Without this it lasts the fight."""
     rules: OwnRules = ()
     """What else it does, written as a perk's rules are."""
+    until_cured: Annotated[bool, needs("between_fights"), ADDED] = False
+    """It outlasts fights and sleep, as a disease does, until `cure` ends it."""
+
+
+class LastingEffect(Model):
+    """An effect that lasts until it is cured."""
+
+    name: ThingName
+    """What it is called."""
+    modifiers: Modifiers = ()
+    """What it changes."""
+    rules: OwnRules = ()
+    """What else it does, written as a perk's rules are."""
+
+
+class Cure(Command):
+    """End an effect that lasts until it is cured."""
+
+    key = "cure"
+    needs = "between_fights"
+
+    target: Name
+    """Whom it affects."""
+    name: ThingName
+    """The effect."""
 
 
 class EndEffect(Override):
@@ -145,10 +171,21 @@ def add_effect(play: Play[Any], command: AddEffect) -> None:
     require_room(play.game, target.name, command.name, (*command.modifiers, *command.rules))
     countdown = None
     if until := command.until:
+        if command.until_cured:
+            raise Refusal(
+                Code.INVALID_INPUT, "It cannot both count turns and last until it is cured.", "untilCured"
+            )
         anchor = play.game.find(until.turn_end_of or until.turn_start_of, "until")
         countdown = Countdown(turns_of=anchor.name, at_start=until.turn_end_of is None, left=until.count)
     effect = Effect(name=command.name, modifiers=command.modifiers, rules=command.rules, countdown=countdown)
-    play.record(EffectAdded(target=target.name, effect=effect))
+    play.record(EffectAdded(target=target.name, effect=effect.but(until_cured=command.until_cured)))
+
+
+def cure(play: Play[Any], command: Cure) -> None:
+    target = play.game.find(command.target, "target")
+    lasting = (effect for effect in target.effects if effect.until_cured)
+    effect = find(lasting, command.name, f"lasting effect on {target.name}", "name")
+    play.record(EffectEnded(target=target.name, effect_name=effect.name))
 
 
 def end_effect(play: Play[Any], command: EndEffect) -> None:

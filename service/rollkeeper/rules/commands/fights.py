@@ -1,16 +1,22 @@
 """The start and the end of a fight, and keeping it moving in between."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+from pydantic import Field
+
+from rollkeeper.base import limits
 from rollkeeper.base.model import Name, Note
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.rules.commands import turns
+from rollkeeper.rules.commands import bystanders, turns
 from rollkeeper.rules.commands.effects import EffectEnded
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.event import OpenEvent
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.engine.workload import MOST_STEPS_SET_UP
 from rollkeeper.rules.state.game import Game, Phase, Status
+
+_Names = Annotated[tuple[Name, ...], Field(max_length=limits.COMBATANTS), needs("between_fights"), ADDED]
 
 
 class Start(Command):
@@ -21,6 +27,10 @@ class Start(Command):
 
     initiator: Name | None = None
     """Who begins it."""
+    taking_part: _Names = Field((), alias="with")
+    """Who is in it, if not everyone. Naming only NPCs leaves the whole party in."""
+    without: _Names = ()
+    """Who sits it out. They are back when it ends."""
 
 
 class End(Command):
@@ -75,13 +85,16 @@ def open_fight(play: Play[Any], initiator: str | None) -> None:
 def close_fight(play: Play[Any], ending: FightEnded) -> None:
     play.record(ending)
     for combatant in play.game.combatants:
-        for effect in combatant.effects:
+        for effect in (effect for effect in combatant.effects if not effect.until_cured):
             play.record(EffectEnded(target=combatant.name, effect_name=effect.name))
     play.ruleset.fight_ended(play)
     play.ruleset.reward(play)
+    bystanders.bring_back(play)
 
 
 def start(play: Play[Any], command: Start) -> None:
+    if command.taking_part or command.without:
+        bystanders.set_aside(play, command.taking_part, command.without)
     initiator = None
     if command.initiator is not None:
         initiator = play.game.find(command.initiator, "initiator")

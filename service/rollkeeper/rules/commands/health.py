@@ -9,6 +9,7 @@ from rollkeeper.rules.engine.command import Override
 from rollkeeper.rules.engine.event import Event, Glimpsed, GlimpsedByName, OpenEvent, OpenRefusal
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.switches import ADDED, needs
+from rollkeeper.rules.party.members import one_or_all
 from rollkeeper.rules.state.game import Combatant, Game, Status
 
 
@@ -48,7 +49,7 @@ class Heal(Override):
     key = "heal"
 
     target: Name
-    """Who is healed."""
+    """Who is healed. From version 3, `party` is every player character."""
     amount: PositivePoints
     """How much."""
 
@@ -99,7 +100,7 @@ class StatusChanged(OpenEvent):
     """What they are now."""
 
     def apply(self, game: Game[Any]) -> Game[Any]:
-        return game.changing(self.name, status=self.status)
+        return game.changing(self.name, status=self.status, sits_out=False)
 
 
 class HealthSeen(OpenEvent):
@@ -150,6 +151,6 @@ def damage(play: Play[Any], command: Damage) -> None:
 
 
 def heal(play: Play[Any], command: Heal) -> None:
-    target = play.game.find(command.target, "target")
-    require_present(target)
-    mend(play, target.name, command.amount)
+    for target in one_or_all(play, command.target, "target"):
+        require_present(target)
+        mend(play, target.name, command.amount)

@@ -12,6 +12,7 @@ from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.perks.perk import OwnRules
 from rollkeeper.rules.perks.using import healing
 from rollkeeper.rules.state.game import Game
+from rollkeeper.rules.state.goods import Price, Weight
 from rollkeeper.rules.state.modifiers import Modifiers
 
 
@@ -30,6 +31,10 @@ class Item(Model):
     """For how many of its taker's coming turns. Without this, the effect lasts the fight."""
     rules: OwnRules = ()
     """What else its effect does, written as a perk's rules are."""
+    price: Price = None
+    """What one is worth, in caps."""
+    weight: Weight = None
+    """What one weighs."""
 
 
 Carried = TypeVar("Carried", bound=Item)

@@ -3,19 +3,21 @@
 import re
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from rollkeeper.base import limits
 from rollkeeper.base.model import NOT_BOOL, Model, Name, Text
-from rollkeeper.base.names import fold
+from rollkeeper.base.names import fold, unique
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands.effects import LastingEffect
 from rollkeeper.rules.commands.health import StatusChanged
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.event import Event, Exposure
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.perks.vocabulary import plain
-from rollkeeper.rules.state.game import Combatant, Game, Sheet, Status
+from rollkeeper.rules.state.game import Combatant, Effect, Game, Sheet, Status
+from rollkeeper.rules.state.goods import with_natural_weapons
 from rollkeeper.rules.state.register import Register, RegisterEvent, Secret, SecretKind
 
 if TYPE_CHECKING:
@@ -44,6 +46,22 @@ class Join(Command):
     """Keep this NPC out of sight, and out of the fight, until it is revealed."""
     status: Annotated[Status | None, needs("party"), ADDED] = None
     """Their status, if not what their hit points make it."""
+    effects: Annotated[
+        tuple[LastingEffect, ...],
+        Field(max_length=limits.EFFECTS),
+        AfterValidator(unique),
+        needs("between_fights"),
+        ADDED,
+    ] = ()
+    """The effects on them that last until they are cured."""
+
+    def under_a_free_name(self, encounter: "Encounter") -> "Join":
+        """A second Protectron is Protectron 2."""
+        unseen = encounter.register.secrets if self.hidden else ()
+        if self.count > 1 or fold(self.name) not in _names(*encounter.game.combatants, *unseen):
+            return self
+        stem = self.but(name=self.name[: limits.NAME - 8].strip())
+        return self.but(name=f"{stem.name} {max(1, stem._last_number(encounter)) + 1}")
 
     def parts(self, encounter: "Encounter") -> tuple[Command, ...]:
         if self.count == 1:
@@ -155,7 +173,11 @@ def join(play: Play[Any], command: Join) -> None:
         message = f'Someone is already called "{command.name}". Choose another name, or use `count`.'
         raise Refusal(Code.NAME_TAKEN, message, "name")
     if (command.hidden or command.hidden_sheet) and not command.npc:
-        raise Refusal(Code.INVALID_INPUT, f"Only an NPC can be hidden. Give {command.name} npc: true.", "npc")
+        message = f"Only an NPC can be hidden. Make {command.name} an NPC, or leave them in sight."
+        raise Refusal(Code.INVALID_INPUT, message, "npc")
+    if sum(len(each.modifiers) + len(each.rules) for each in command.effects) > limits.EFFECT_MODIFIERS:
+        message = f"The effects on {command.name} are limited to {limits.EFFECT_MODIFIERS} modifiers."
+        raise Refusal(Code.LIMIT_EXCEEDED, message, "effects")
     require_short(command.sheet)
     combatant = enlist(play, command, play.register.seq)
     require_clear_side(play, combatant)
@@ -175,8 +197,16 @@ def join(play: Play[Any], command: Join) -> None:
 def enlist(play: Play[Any], command: Join, seq: int) -> Combatant:
     """The combatant that a `join` describes."""
     sheet = command.sheet
+    if command.npc and play.ruleset.has("natural_weapons"):
+        sheet = with_natural_weapons(sheet)
+    effects = tuple(Effect(**vars(each), until_cured=True) for each in command.effects)
     combatant = play.ruleset.combatant(
-        id=seq, name=command.name, side=command.side, npc=command.npc, sheet=sheet.but(hp=None)
+        id=seq,
+        name=command.name,
+        side=command.side,
+        npc=command.npc,
+        sheet=sheet.but(hp=None),
+        effects=effects,
     ).readied()
     hp = combatant.max_hp if sheet.hp is None else sheet.hp
     require_within_maximum(combatant, hp, "sheet.hp")

@@ -11,6 +11,7 @@ from rollkeeper.base.names import hint
 from rollkeeper.base.reading import read, shown
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands import (
+    bystanders,
     clock,
     corrections,
     disputes,
@@ -19,6 +20,7 @@ from rollkeeper.rules.commands import (
     health,
     hosting,
     house_rules,
+    narration,
     rolls,
     roster,
     seats,
@@ -31,7 +33,18 @@ from rollkeeper.rules.engine.command import Command, Sender
 from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.ruleset import Handlers, Ruleset
-from rollkeeper.rules.party import dismissing, experience, handling, hazards, proposals, supplies, things
+from rollkeeper.rules.library import foes, tables
+from rollkeeper.rules.party import (
+    dismissing,
+    experience,
+    handling,
+    hazards,
+    nights,
+    proposals,
+    supplies,
+    things,
+    trading,
+)
 from rollkeeper.rules.perks import using
 from rollkeeper.rules.perks.triggers import Triggered
 from rollkeeper.rules.secrecy import reveals
@@ -75,6 +88,12 @@ SHARED_COMMANDS: Handlers = {
     proposals.Accept: proposals.answer,
     proposals.Refuse: proposals.answer,
     dismissing.Dismiss: dismissing.dismiss,
+    nights.NewNight: nights.new_night,
+    narration.Say: narration.say,
+    bystanders.BringIn: bystanders.bring_in,
+    effects.Cure: effects.cure,
+    foes.Add: foes.add,
+    tables.RollOn: tables.roll_on,
     reveals.Reveal: reveals.reveal,
     disputes.OpenDispute: disputes.open_dispute,
     disputes.Reject: disputes.reject,
@@ -98,6 +117,8 @@ SHARED_EVENTS: tuple[type[Event], ...] = (
     *(handling.Gave, handling.Dropped, handling.PickedUp, handling.Looted, seats.SeatRenamed),
     *(supplies.Supplied, supplies.GroundCleared, experience.XpEarned, hazards.HazardRolled),
     *(proposals.Proposed, proposals.ProposalAnswered, dismissing.Dismissed),
+    *(trading.Traded, experience.LevelEarned, nights.NightBegan, narration.Said, tables.TableRolled),
+    *(bystanders.SatOut, bystanders.CameBack),
 )
 
 
@@ -162,18 +183,27 @@ def _fitted_commands(sheet: type[Model], options: type[Model]) -> Handlers:
     sheet_patch: Any = Annotated[patch_of(sheet, ("hp",)) | None, NO_COMBATANT]
     options_patch: Any = Annotated[patch_of(options), NO_COMBATANT]
     correction = fitted(corrections.Correction, sheet=sheet_patch)
+
+    def versioning(name: str) -> list[object]:
+        """A list that a later version added to the sheet is as new in a command."""
+        return [note for note in sheet.model_fields[name].metadata if hasattr(note, "switch")]
+
     gear: dict[str, Any] = {
         name: (
-            Annotated[sheet.model_fields[name].annotation, SHORT_LIST, NO_COMBATANT],
+            Annotated[sheet.model_fields[name].annotation, SHORT_LIST, NO_COMBATANT, *versioning(name)],
             Field((), description=f"New {name}, as a sheet lists them."),
         )
         for name in things.lists_of(sheet)
     }
-    grant: Any = create_model(
-        "Grant", __base__=supplies.Grant, __module__=sheet.__module__, __doc__=supplies.Grant.__doc__, **gear
-    )
+
+    def with_gear(model: type[M]) -> type[M]:
+        return create_model(
+            model.__name__, __base__=model, __module__=sheet.__module__, __doc__=model.__doc__, **gear
+        )
+
     return {
-        grant: supplies.grant,
+        with_gear(supplies.Grant): supplies.grant,
+        with_gear(trading.Trade): trading.trade,
         fitted(proposals.Propose, sheet=sheet_patch): proposals.propose,
         fitted(hosting.Open, options=options): hosting.open_encounter,
         fitted(roster.Join, sheet=sheet): roster.join,

@@ -88,6 +88,7 @@ class Ruleset:
     # Also called for someone who has dropped, died or left during their turn.
     turn_ending: Callable[[Play[Any], str], None] = _nothing
     fight_ended: Callable[[Play[Any]], None] = _nothing
+    night_began: Callable[[Play[Any]], None] = _nothing
     # Drops whatever waits on a combatant who can no longer answer. Called after every change in a fight.
     tidy: Callable[[Play[Any]], None] = _nothing
     # Called after every change that leaves no fight under way, the end of one included.

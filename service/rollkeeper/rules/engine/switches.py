@@ -46,6 +46,14 @@ class SharedSwitches:
     the_removed_stay_beaten: bool = False
     # An effect records that it came of an item, so that sleep can end it.
     effects_of_items: bool = False
+    # Things have a price and a weight, and the GM can `trade` them.
+    trading: bool = False
+    # A weapon may be part of a body, and an NPC's claws are taken to be.
+    natural_weapons: bool = False
+    # Narration, new nights, bystanders, effects that last until cured, and naming the whole party.
+    between_fights: bool = False
+    # Commands take foes, things and roll tables from a library, and a grant's count may be dice.
+    library: bool = False
 
 
 SHARED_V1 = SharedSwitches()
@@ -71,6 +79,10 @@ SHARED_V3 = replace(
     learning_keeps_ranks=True,
     the_removed_stay_beaten=True,
     effects_of_items=True,
+    trading=True,
+    natural_weapons=True,
+    between_fights=True,
+    library=True,
 )
 
 # For a field that a later version adds. While it is empty it is left out, so older ledgers read as they did.

@@ -14,12 +14,13 @@ from rollkeeper.rules.state.game import Combatant, Phase, Status, allied
 def saved_party(sight: Sight, receipt: str) -> Json:
     """The player characters, and the NPCs still with them, as far as the reader may see their sheets."""
     ruleset, register, game = sight.encounter.ruleset, sight.encounter.register, sight.encounter.game
-    players = [c for c in game.combatants if not c.npc]
-    friends = [c for c in game.combatants if not c.npc or any(allied(c, player) for player in players)]
+    everyone = [c.but(status=Status.ACTIVE) if c.sits_out else c for c in game.combatants]
+    players = [c for c in everyone if not c.npc]
+    friends = [c for c in everyone if not c.npc or any(allied(c, player) for player in players)]
     party = [c for c in friends if not c.npc or c.status not in (Status.DEAD, Status.OUT)]
     saved = [c for c in party if sight.sees_sheet(c.name)]
     left = [*_not_saved(friends, party, saved), *_not_on_a_sheet(sight, saved)]
-    options = _written(game.options_to_carry(), ruleset)
+    options = written(game.options_to_carry(), ruleset)
     return {
         "title": register.title,
         # Without its version, so that it opens the newest.
@@ -50,14 +51,16 @@ def _not_on_a_sheet(sight: Sight, saved: list[Combatant]) -> Iterator[str]:
         yield f"{proposal.name}'s proposal in entry {proposal.entry}, which has no answer."
     for combatant in saved:
         # The GM may share this file without its hidden sheets.
-        if combatant.effects and not sight.encounter.register.hides(combatant.id):
-            yield f"The effects on {combatant.name}: {', '.join(e.name for e in combatant.effects)}."
+        passing = [effect.name for effect in combatant.effects if not effect.until_cured]
+        if passing and not sight.encounter.register.hides(combatant.id):
+            yield f"The effects on {combatant.name}: {', '.join(passing)}."
     yield from game.left_behind()
 
 
 def _joining(combatant: Combatant, ruleset: Ruleset, hidden: bool) -> Json:
-    # Effects stay behind, and one may have raised the maximum.
-    most = combatant.but(effects=()).max_hp
+    # Other effects stay behind, and one may have raised the maximum.
+    lasting = tuple(effect for effect in combatant.effects if effect.until_cured)
+    most = combatant.but(effects=lasting).max_hp
     hp = min(combatant.hp, most)
     sheet = combatant.sheet.as_written().but(hp=None if hp == most > 0 else hp)
     implied = Status.ACTIVE if hp else combatant.status_at_zero()
@@ -65,15 +68,16 @@ def _joining(combatant: Combatant, ruleset: Ruleset, hidden: bool) -> Json:
         "npc": combatant.npc,
         "hiddenSheet": hidden,
         "status": combatant.status not in (Status.ACTIVE, implied) and combatant.status.value,
+        "effects": [written(effect.but(until_cured=False), ruleset) for effect in lasting],
     }
     stated = {key: value for key, value in facts.items() if value}
-    return {"name": combatant.name, "side": combatant.side, **stated, "sheet": _written(sheet, ruleset)}
+    return {"name": combatant.name, "side": combatant.side, **stated, "sheet": written(sheet, ruleset)}
 
 
-def _written(value: Any, ruleset: Ruleset) -> Any:
+def written(value: Any, ruleset: Ruleset) -> Any:
     """As a person would write it: without defaults, and with a catalogue perk by its name."""
     if isinstance(value, tuple):
-        return [_written(inner, ruleset) for inner in value]
+        return [written(inner, ruleset) for inner in value]
     if not isinstance(value, Model):
         return value
     dumped = value.model_dump(mode="json", exclude_defaults=True)
@@ -83,5 +87,5 @@ def _written(value: Any, ruleset: Ruleset) -> Any:
     for name, field in type(value).model_fields.items():
         inner, key = getattr(value, name), field.alias or name
         if key in dumped and isinstance(inner, tuple) and any(isinstance(part, Model) for part in inner):
-            dumped[key] = _written(inner, ruleset)
+            dumped[key] = written(inner, ruleset)
     return dumped

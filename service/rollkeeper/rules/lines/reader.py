@@ -42,10 +42,15 @@ def read_line(ruleset: Ruleset, line: str, unsaid: Json | None = None) -> Comman
     if line.startswith("{"):
         return known.read_command(nested(line))
     command, line = _command_in(ruleset, line)
+    words: list[Word] = []
     try:
-        return known.read(command, _fields(command, list(split(line)), assumed(command, unsaid or {})))
+        words += split(line)
+        return known.read(command, _fields(command, words, assumed(command, unsaid or {})))
     except Refusal as refusal:
-        message = f"{refusal.message} Usage: {usage(command)}"
+        # A form names every field that it sends, and whoever filled it in has no use for the line's usage.
+        if refusal.field and words and all(word.key for word in words):
+            raise
+        message = f"{refusal.message} Usage: {usage(command, ruleset.has)}"
         raise Refusal(refusal.code, message, refusal.field, others=refusal.others) from None
 
 

@@ -13,6 +13,8 @@ from rollkeeper.rules.commands.roster import Join
 from rollkeeper.rules.dice.notation import parse
 from rollkeeper.rules.engine.choices import check
 from rollkeeper.rules.engine.command import ActorCommand, Command
+from rollkeeper.rules.library.foes import Add
+from rollkeeper.rules.library.spelling import Fetched, from_library
 from rollkeeper.rules.party.things import weapons_of
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.rules.state.register import Seat
@@ -30,7 +32,7 @@ _LEFT_OUT: tuple[Json, ...] = ({}, {"weapon": UNSAID}, {"actor": UNSAID}, {"acto
 _MOST_SHORTENED = 12
 _BONUS = re.compile(r"(.+?)( ?[-+] ?[0-9]{1,6})?", re.DOTALL)
 _QUOTES = str.maketrans("", "", '"“”')
-_PROSE = ("notation", "label", "reason", "note")
+_PROSE = ("notation", "label", "reason", "note", "text")
 
 
 def assumed(command: type[Command], fields: Json) -> Json:
@@ -53,12 +55,20 @@ def readings(read: Read) -> Iterator[Command]:
         read({})
 
 
-def spelt_out(first: Command, read: Read, sight: Sight, seat: Seat) -> Command:
-    """`first` is the first of the readings, which is nearly always the one that was meant."""
+def spelt_out(
+    first: Command, read: Read, sight: Sight, seat: Seat, fetched: Fetched | None = None
+) -> Command:
+    """`first` is the first of the readings, which is nearly always the one that was meant.
+
+    `fetched` is what it wants of the campaign's library, as `library/spelling.py` describes.
+    """
     if isinstance(first, Roll):
         first = _saved_roll(first, sight, seat)
     elif isinstance(first, ActorCommand):
         first = _with_weapon(_with_actor(first, read, sight, seat), sight, seat)
+    if fetched:
+        spelt = from_library(first, sight.encounter, seat, fetched)
+        return spelt if isinstance(first, Add) else _with_full_names(spelt, sight, seat)
     return _with_full_names(first, sight, seat)
 
 

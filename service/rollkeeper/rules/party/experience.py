@@ -7,7 +7,8 @@ from rollkeeper.base.model import Name, Note, PositivePoints, Text
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.event import Event, Glimpsed
 from rollkeeper.rules.engine.play import Play
-from rollkeeper.rules.state.game import Game, Status, allied
+from rollkeeper.rules.party.members import one_or_all, party_of
+from rollkeeper.rules.state.game import Game, allied
 from rollkeeper.rules.state.modifiers import Term, Working, working
 
 
@@ -18,7 +19,7 @@ class AwardXp(Command):
     needs = "party"
 
     name: Name
-    """Who earns it."""
+    """Who earns it. From version 3, `party` is every player character, and each gets the amount."""
     amount: PositivePoints
     """How much."""
     reason: Note | None = None
@@ -50,9 +51,26 @@ class XpEarned(Event):
         return Glimpsed(stands_for=self.type, subject=self.name)
 
 
+class LevelEarned(Event):
+    """A player character has the experience for another level."""
+
+    needs = "between_fights"
+    type: Literal["levelEarned"] = "levelEarned"
+    name: str
+    """Who."""
+
+
 def award_xp(play: Play[Any], command: AwardXp) -> None:
-    name, xp = play.game.find(command.name, "name").name, working(Term(code="award", value=command.amount))
-    play.record(XpEarned(name=name, xp=xp, reason=command.reason))
+    xp = working(Term(code="award", value=command.amount))
+    for earner in one_or_all(play, command.name, "name"):
+        _earn(play, XpEarned(name=earner.name, xp=xp, reason=command.reason))
+
+
+def _earn(play: Play[Any], earned: XpEarned) -> None:
+    could = play.game[earned.name].can_level_up
+    play.record(earned)
+    if play.game[earned.name].can_level_up and not could and play.ruleset.has(LevelEarned.needs):
+        play.record(LevelEarned(name=earned.name))
 
 
 def share_xp(play: Play[Any]) -> None:
@@ -60,11 +78,11 @@ def share_xp(play: Play[Any]) -> None:
     if not play.ruleset.has("party"):
         return
     game = play.game
-    earners = [c for c in game.combatants if not c.npc and c.status not in (Status.DEAD, Status.OUT)]
+    earners = party_of(game)
     for earner in earners:
         beaten = [c for c in game.combatants if c.beaten and not c.paid_for and not allied(c, earner)]
         share = sum(c.sheet.xp or 0 for c in beaten) // sum(allied(other, earner) for other in earners)
         # Recorded even at 0 for a hidden sheet, or its absence would tell what that sheet is worth.
         if any(c.sheet.xp or play.register.hides(c.id) for c in beaten):
             xp = working(Term(code="share", value=share))
-            play.record(XpEarned(name=earner.name, xp=xp, beaten=tuple(c.name for c in beaten)))
+            _earn(play, XpEarned(name=earner.name, xp=xp, beaten=tuple(c.name for c in beaten)))

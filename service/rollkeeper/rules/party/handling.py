@@ -133,7 +133,7 @@ class Looted(Event):
 
 
 @contextmanager
-def _handling(play: Play[Any], typed: str) -> Iterator[Combatant]:
+def handling(play: Play[Any], typed: str) -> Iterator[Combatant]:
     """The actor, once they have paid what their system asks."""
     fighting, name = play.game.phase is Phase.FIGHTING, play.game.find(typed, "actor").name
     if fighting:
@@ -149,7 +149,7 @@ def _require_reach(play: Play[Any], actor: Combatant, place: Place) -> None:
         play.ruleset.handling.require_reach(play.game, play.ruleset.handling.place_of(actor), place)
 
 
-def _as_left_by(play: Play[Any], owner: Combatant, lot: Lot) -> Lot:
+def as_left_by(play: Play[Any], owner: Combatant, lot: Lot) -> Lot:
     """What an enemy hands over or drops is as good as looted."""
     if any(not other.npc and allied(other, owner) for other in play.game.combatants):
         return lot
@@ -157,7 +157,7 @@ def _as_left_by(play: Play[Any], owner: Combatant, lot: Lot) -> Lot:
 
 
 def give(play: Play[Any], command: Give) -> None:
-    with _handling(play, command.actor) as actor:
+    with handling(play, command.actor) as actor:
         target = play.game.find(command.target, "target")
         if target.id == actor.id:
             raise Refusal(Code.INVALID_TARGET, "Name someone else to give it to.", "target")
@@ -165,27 +165,27 @@ def give(play: Play[Any], command: Give) -> None:
         _require_reach(play, actor, play.ruleset.handling.place_of(target))
         lot = things.pick(actor, command.item, command.count)
         game = play.game.with_combatant(things.without(actor, lot)).with_combatant(
-            things.holding(target, _as_left_by(play, actor, lot))
+            things.holding(target, as_left_by(play, actor, lot))
         )
         play.announce(Gave(actor=actor.name, target=target.name, thing=lot.told), game)
 
 
 def drop(play: Play[Any], command: Drop) -> None:
-    with _handling(play, command.actor) as actor:
+    with handling(play, command.actor) as actor:
         lot = things.pick(actor, command.item, command.count)
         if len(play.game.ground) >= limits.LIST_ITEMS:
             message = f"The ground is limited to {limits.LIST_ITEMS} piles. The GM can `clearGround`."
             raise Refusal(Code.LIMIT_EXCEEDED, message)
         ground = (
             *play.game.ground,
-            _pile(_as_left_by(play, actor, lot), play.ruleset.handling.place_of(actor)),
+            _pile(as_left_by(play, actor, lot), play.ruleset.handling.place_of(actor)),
         )
         game = play.game.with_combatant(things.without(actor, lot)).but(ground=ground)
         play.announce(Dropped(actor=actor.name, thing=lot.told), game)
 
 
 def pick_up(play: Play[Any], command: PickUp) -> None:
-    with _handling(play, command.actor) as actor:
+    with handling(play, command.actor) as actor:
         ground = list(play.game.ground)
         lots = [_lot(play, pile) for pile in ground]
         if not (found := things.matching(lots, command.item)):

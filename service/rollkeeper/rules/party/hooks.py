@@ -1,7 +1,7 @@
 """What differs between systems when things change hands."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rollkeeper.base.model import Json
@@ -25,3 +25,7 @@ class Handling:
     as_loot: Callable[[Play[Any], Any], Any] = lambda _, thing: thing
     # An item that the system's catalogue knows by this name, as a sheet would list it.
     item_called: Callable[[Mapping[str, PerkCatalogue], str], Json | None] = lambda *_: None
+    # What an item with no rules needs besides its name.
+    plain_item: Json = field(default_factory=dict)
+    # The lot that a new thing of one of a sheet's lists makes, where that is not the thing itself.
+    as_new: Callable[[Play[Any], Any], Any] = lambda _, lot: lot

@@ -115,7 +115,11 @@ class Sheet(Model):
 
     def can_part_with(self, thing: Model) -> bool:
         """Whether one of its things can be given or taken, as a claw cannot."""
-        return True
+        return not getattr(thing, "natural", None)
+
+    def wearing(self, name: str, on: bool) -> Self:
+        """Itself with that piece of its apparel put on, or taken off. It may refuse."""
+        return self
 
     def weapon_that_is(self, thing: Model) -> Model | None:
         """For ammo that is its own weapon, as a grenade is: that weapon, which goes wherever it does."""
@@ -150,6 +154,8 @@ class Effect(Model):
     """When it ends. Without one it lasts the fight."""
     of_an_item: Annotated[bool, needs("effects_of_items"), ADDED] = False
     """Whether an item gave it. Versions 1 and 2 do not record that."""
+    until_cured: Annotated[bool, needs("between_fights"), ADDED] = False
+    """Whether it outlasts fights and sleep, and goes with the party to its next encounter."""
 
 
 class PerkUses(Model):
@@ -177,6 +183,8 @@ class Combatant(Model):
     paid_for: Annotated[bool, ADDED] = False
     # It is out, and was dead or down when it left.
     left_beaten: Annotated[bool, ADDED] = False
+    # It is out only until this fight ends.
+    sits_out: Annotated[bool, ADDED] = False
 
     @property
     def beaten(self) -> bool:
@@ -185,6 +193,10 @@ class Combatant(Model):
     @property
     def max_hp(self) -> int:
         raise NotImplementedError
+
+    @property
+    def can_level_up(self) -> bool:
+        return False
 
     @property
     def active(self) -> bool:

@@ -23,7 +23,7 @@ class Seat(Model):
 
 
 class SecretKind(StrEnum):
-    """What a secret hides: a combatant's numbers, a whole combatant, or a roll."""
+    """What a secret hides: a combatant's numbers, a whole combatant, or a roll or a note."""
 
     SHEET = "sheet"
     COMBATANT = "combatant"
@@ -66,6 +66,13 @@ class Move(Model):
     departures: Annotated[tuple[Departure, ...], ADDED] = ()
 
 
+class Find(Model):
+    """Something that a roll table found, and the GM has yet to grant."""
+
+    name: str
+    count: int
+
+
 class Register(Model):
     id: str
     title: str = ""
@@ -84,6 +91,8 @@ class Register(Model):
     undoable: tuple[Move, ...] = ()
     # Undone rolls that nobody has rolled again yet.
     voided: tuple[Move, ...] = ()
+    # No outcome may depend on these, since a verifier that cannot open a secret roll goes on without them.
+    finds: Annotated[tuple[Find, ...], ADDED] = ()
 
     def hides(self, combatant_id: int) -> bool:
         """Whether that combatant's sheet is still secret."""

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
+from rollkeeper.base.model import Model
 from rollkeeper.rules.dice import combat
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS
+from rollkeeper.systems.fallout2d20.rules.character.apparel import Apparel
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Item, Sheet
 from rollkeeper.systems.fallout2d20.rules.character.skills import MELEE_SKILLS, Skill
 from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType, Weapon
-from rollkeeper.systems.fallout2d20.rules.views import CombatantView, PausedAttack, StateView
+from rollkeeper.systems.fallout2d20.rules.fight import zone_name
+from rollkeeper.systems.fallout2d20.rules.views import CombatantView, PausedAttack, PausedTest, StateView
+from rollkeeper.systems.fallout2d20.words.turns import asked_in_words, counted
 from rollkeeper.views.display import (
     Condition,
     DieView,
@@ -24,6 +28,8 @@ from rollkeeper.views.display import (
 )
 from rollkeeper.views.words.sentence import listed, words
 
+_GOODS = {"price": "caps", "weight": "lb"}
+
 
 def name_of(item: Item) -> str:
     return item.name or label_of(item.kind).replace("ad away", "adAway")
@@ -36,6 +42,26 @@ def dice_of(paused: PausedAttack) -> Iterator[DieView]:
             yield DieView(value=str(place), label=label, face=face, sides=combat.SIDES)
         else:
             yield DieView(value=str(place), label=str(face), face=face, sides=20)
+
+
+def d20s_of(paused: PausedTest) -> Iterator[DieView]:
+    for place, face in enumerate(paused.faces):
+        worth = f": {counted(paused.worth[place], 'success', 'successes')}" if paused.worth else ""
+        yield DieView(value=str(place + 1), label=f"{face}{worth}", face=face, sides=20)
+
+
+def place_of(zone: int | None) -> Place:
+    return Place(label=zone_name(zone).removeprefix("the ").capitalize(), zone=zone)
+
+
+def _fighter(view: CombatantView) -> Fighter | None:
+    if view.sheet is None:
+        return None
+    return Fighter(id=0, name=view.name, side=view.side, npc=view.npc, sheet=view.sheet)
+
+
+def _pounds(fighter: Fighter) -> str:
+    return f"{round(fighter.load, 1).normalize():f} of {fighter.most_load} lb"
 
 
 def _meters(view: CombatantView) -> Iterator[Meter]:
@@ -74,18 +100,33 @@ def _conditions(view: CombatantView) -> Iterator[Condition]:
         yield Condition(label=f"{label_of(injury.location)} injured{', treated' if injury.treated else ''}")
     for left in view.persistent_turns or ():
         yield Condition(label="Persistent damage", help=f"Turns left: {left}")
+    if view.asked_test:
+        yield Condition(label="Asked for a test", help=f"{asked_in_words(view.asked_test)}.")
+    if test := view.paused_test:
+        needed = f" Target {test.target_number}, difficulty {test.successes_needed}." if test.worth else ""
+        dice = f"d20s: {'; '.join(die.label for die in d20s_of(test))}.{needed}"
+        yield Condition(label=f"Test paused: it {'passes' if test.passed else 'fails'}", help=dice)
+    if (fighter := _fighter(view)) and not view.npc:
+        if fighter.can_level_up:
+            yield Condition(label=f"Has the XP for level {fighter.sheet.level + 1}")
+        if fighter.load > fighter.most_load:
+            yield Condition(
+                label="Overloaded", help=f"{_pounds(fighter)}. What that costs is left to the GM."
+            )
 
 
 def _sections(view: CombatantView) -> Iterator[Section]:
-    sheet = view.sheet
-    assert sheet is not None
-    wearer = Fighter(id=0, name=view.name, side=view.side, npc=view.npc, sheet=sheet)
+    wearer = _fighter(view)
+    assert wearer is not None
+    sheet = wearer.sheet
     derived = {"Defense": view.defense, "Initiative": view.initiative, "Melee bonus": wearer.melee_bonus}
     yield Section(label="Combat", rows=tuple(Row(label=k, value=str(v)) for k, v in derived.items()))
     yield Section(label="Skills", rows=tuple(_skills(sheet)))
     yield Section(label="Weapons", rows=tuple(map(_weapon, sheet.weapons)))
     yield Section(label="Damage resistance", rows=tuple(_resistance(wearer)))
+    yield Section(label="Apparel", rows=tuple(map(_apparel, sheet.as_written().apparel)))
     yield Section(label="Items", rows=tuple(_item(item) for item in sheet.items if item.count))
+    yield Section(label="Load", rows=(Row(label="Carried", value=_pounds(wearer)),) if wearer.load else ())
     yield Section(label="Notes", rows=tuple(Row(label=note, value="") for note in sheet.notes))
 
 
@@ -102,14 +143,33 @@ def _weapon(weapon: Weapon) -> Row:
         words(weapon.skill),
         "" if weapon.skill in MELEE_SKILLS else f"{weapon.range} range",
         fields_in_words(weapon.qualities),
-        fields_in_words(weapon, "name", "damage", "types", "effects", "skill", "range", "qualities", "notes"),
+        fields_in_words(
+            weapon, "name", "damage", "types", "effects", "skill", "range", "qualities", "notes", *_GOODS
+        ),
+        *_goods(weapon),
     )
     return Row(label=weapon.name, value=", ".join(filter(None, parts)), help="; ".join(weapon.notes) or None)
 
 
 def _item(item: Item) -> Row:
-    does = fields_in_words(item, "kind", "name", "count")
-    return Row(label=name_of(item), value=str(item.count), help=does or None)
+    does = (fields_in_words(item, "kind", "name", "count", "note", *_GOODS), *_goods(item), item.note)
+    return Row(label=name_of(item), value=str(item.count), help=", ".join(filter(None, does)) or None)
+
+
+def _apparel(piece: Apparel) -> Row:
+    parts = (
+        f"{'worn' if piece.worn else 'carried'} {words(piece.layer)}",
+        *(f"{amount} {kind}" for kind in DamageType if (amount := getattr(piece, kind))),
+        fields_in_words(piece, "name", "layer", "worn", "note", *DamageType, *_GOODS),
+        *_goods(piece),
+    )
+    return Row(label=piece.name, value=", ".join(filter(None, parts)), help=piece.note)
+
+
+def _goods(thing: Model) -> Iterator[str]:
+    for key, unit in _GOODS.items():
+        if (amount := getattr(thing, key)) is not None:
+            yield f"{amount} {unit}"
 
 
 def _resistance(wearer: Fighter) -> Iterator[Row]:
@@ -141,12 +201,12 @@ def _state_conditions(view: StateView) -> Iterator[Condition]:
 DISPLAY = Display(
     meters=_meters,
     conditions=_conditions,
-    place=lambda view: Place(label=f"Zone {view.zone}", zone=view.zone),
+    place=lambda view: place_of(view.zone),
     sections=_sections,
     covered=(
         *("skills", "tags", "melee", "guns", "other", "weapons", "items", "notes", "dr", "dr_lost"),
         *("immunities", "injuries", "defense", "initiative", "melee_bonus", "luck_points", "radiation"),
-        *("zone", "cover", "prone"),
+        *("zone", "cover", "prone", "apparel", "carry_bonus"),
     ),
     state_meters=_state_meters,
     state_conditions=_state_conditions,

@@ -5,20 +5,27 @@ from dataclasses import replace
 
 from rollkeeper.base.names import lookup
 from rollkeeper.rules.engine.event import Event
-from rollkeeper.systems.fallout2d20.display import dice_of, name_of
+from rollkeeper.rules.perks.perk import Cost
+from rollkeeper.rules.perks.rule import Rule
+from rollkeeper.rules.perks.using import PerkUsed, at_hand
+from rollkeeper.systems.fallout2d20.display import d20s_of, dice_of, name_of, place_of
 from rollkeeper.systems.fallout2d20.rules.care.first_aid import Goal
 from rollkeeper.systems.fallout2d20.rules.care.items import STIMPAK_HP, called
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.skills import CREATURE_SKILLS, Skill
 from rollkeeper.systems.fallout2d20.rules.checks.points import ApSpent, LuckSpent
+from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import TEST_STATS
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionTaken
-from rollkeeper.systems.fallout2d20.rules.views import PausedAttack
+from rollkeeper.systems.fallout2d20.rules.views import PausedAttack, PausedTest
+from rollkeeper.systems.fallout2d20.words.turns import asked_in_words
+from rollkeeper.views.display import fields_in_words
 from rollkeeper.views.offers.hints import Ask, Candidate, Group, Offer, Offers, Scene
 from rollkeeper.views.offers.shapes import ParameterKind as Kind
 from rollkeeper.views.offers.shared import (
     ATTACK,
     USE_ITEM,
     allies,
+    anyone_or_the_party,
     enemies,
     in_need,
     names,
@@ -26,6 +33,26 @@ from rollkeeper.views.offers.shared import (
     one_of,
     perks,
 )
+
+_OF_A_TEST = {
+    *("attribute", "targetNumber", "difficulty", "darkness", *TEST_STATS),
+    *("healing", "defendCost", "failure", "complication"),
+}
+_OF_ONE_ACTION = {
+    *("attack", "ranged", "heavy", "oneHanded", "aimed", "sneakAttack", "beyondRange", "extraAmmo", "called"),
+    *(
+        "defend",
+        "firstAid",
+        "heal",
+        "treat",
+        "stabilise",
+        "rally",
+        "stopPersistent",
+        "dying",
+        "sleep",
+        "draw",
+    ),
+}
 
 
 def _targets(scene: Scene) -> list[str]:
@@ -56,8 +83,47 @@ def _skills(scene: Scene) -> list[Skill]:
 
 
 def _dice(scene: Scene) -> Iterator[Candidate]:
-    for die in dice_of(PausedAttack.of(scene.game.paused)) if scene.game.paused else ():
+    test, attack = scene.actor.open_test, scene.game.paused
+    for die in d20s_of(PausedTest.of(test)) if test else dice_of(PausedAttack.of(attack)) if attack else ():
         yield Candidate(int(die.value), die.label, die.face, die.sides)
+
+
+def _bears_on_a_test(rule: Rule, *words: str) -> bool:
+    """Whether it could count in a test of which these words, and no other action's, are true."""
+    others = _OF_ONE_ACTION.difference(words)
+    return (
+        (rule.at or rule.stat) in _OF_A_TEST
+        and others.isdisjoint(rule.when)
+        and not (rule.when_any and others.issuperset(rule.when_any))
+        and set(words).isdisjoint(rule.unless)
+    )
+
+
+def _perks_for(*words: str) -> Ask:
+    return Ask(
+        label="Perks", among=lambda s: perks(s, bears=lambda rule: _bears_on_a_test(rule, *words)), main=True
+    )
+
+
+def _perks_now(scene: Scene) -> Iterator[Candidate]:
+    """In an attack, or in answer to a pause."""
+    if scene.actor.open_test:
+        return perks(scene, bears=_bears_on_a_test)
+    return perks(scene, scene.game.paused and scene.game.paused.weapon)
+
+
+def _asked(scene: Scene) -> list[Candidate]:
+    asked = scene.actor.conditions.asked
+    return [Candidate(asked.skill, asked_in_words(asked))] if asked else []
+
+
+def _new_perks(scene: Scene) -> list[str]:
+    catalogued = (perk["name"] for perk in scene.encounter.ruleset.perk_catalogue()["perks"].values())
+    return sorted({*catalogued, *names(scene.actor.sheet.perks)})
+
+
+def _rows_of_dr(scene: Scene) -> Iterator[Candidate]:
+    return (Candidate(n, fields_in_words(row)) for n, row in enumerate(scene.actor.sheet.as_written().dr, 1))
 
 
 def _others(scene: Scene) -> list[str]:
@@ -71,6 +137,7 @@ def _aid(label: str, goal: Goal, worth_it: Callable[[Fighter], object] = lambda 
         target=Ask(label="Patient", among=lambda scene: allies(scene, worth_it)),
         item=Ask(among=_items),
         wake=Ask(main=goal is not Goal.TREAT),
+        use=_perks_for("firstAid", goal),
     )
 
 
@@ -78,32 +145,56 @@ def _standing_order(label: str, key: str, without: str) -> Offer:
     return Offer(label=f"Standing order: {label}", requires=needing(key), without=(without,), button=False)
 
 
-def _cost(_: Scene, __: str, events: Sequence[Event]) -> Iterator[str]:
+def _unpaid(scene: Scene, events: Sequence[Event]) -> list[Cost]:
+    """What the chosen perks will cost if they take effect, which most do only after the dice."""
+    game, actor = scene.game, scene.actor
+    chosen = {*scene.values.get("use", ()), scene.values.get("perk")}
+    paused = actor.open_test or game.paused
+    paid = {
+        *(paused.paid if paused else ()),
+        *(event.perk for event in events if isinstance(event, PerkUsed)),
+    }
+    weapon = (
+        game.paused.weapon if game.paused else lookup(actor.sheet.weapons, scene.values.get("weapon", ""))
+    )
+    among = at_hand(game, actor, weapon.perks if weapon else ())
+    return [perk.cost for perk in among if perk.cost and perk.name in chosen - paid]
+
+
+def _cost(scene: Scene, key: str, events: Sequence[Event]) -> Iterator[str]:
     for event in events:
         if isinstance(event, ActionTaken):
             yield (
                 "Readied action" if event.triggered_by else "Major action" if event.major else "Minor action"
             )
-    if ap := sum(event.amount for event in events if isinstance(event, ApSpent)):
+    unpaid = _unpaid(scene, events) if "use" in scene.values or key == "usePerk" else []
+    if ap := sum(e.amount for e in events if isinstance(e, ApSpent)) + sum(cost.ap for cost in unpaid):
         yield f"{ap} AP"
-    if luck := sum(isinstance(event, LuckSpent) for event in events):
+    if luck := sum(isinstance(event, LuckSpent) for event in events) + sum(cost.luck for cost in unpaid):
         yield f"{luck} Luck"
 
 
 _ZONE = Ask(
     label="Zone",
     kind=Kind.ZONE,
-    among=lambda scene: [scene.actor.sheet.zone + step for step in (0, -1, 1, -2, 2)],
+    among=lambda scene: [
+        Candidate(zone, place_of(zone).label)
+        for zone in (scene.actor.sheet.zone + step for step in (0, -1, 1, -2, 2))
+    ],
     between=lambda _: (-10_000, 10_000),
 )
 _MOVEMENT = Offer(group=Group.MOVE, requires=needing("to")).asking(to=_ZONE, prone=Ask(label="End prone"))
 _MAIN = Ask(main=True)
+_RESTING = Ask(label="Who", among=anyone_or_the_party)
 
 OFFERS = Offers(
     commands={
         "resume": Offer(label="Keep the dice", group=Group.ANSWER, primary=True),
         "reroll": Offer(label="Re-roll", group=Group.ANSWER).asking(
             which=Ask(label="Dice to re-roll", kind=Kind.DIE, among=_dice)
+        ),
+        "takeTest": Offer(label="Test {}", group=Group.ANSWER, primary=True, each="skill").asking(
+            skill=Ask(among=_asked), keep=Ask(label="Keep the dice, whatever they show"), use=_perks_for()
         ),
         "rerollLocation": Offer(label="Re-roll the location", group=Group.ANSWER),
         "attack": replace(ATTACK, foremost=("pause", "buyDice", "payGm", "extraAmmo")).asking(
@@ -127,10 +218,15 @@ OFFERS = Offers(
         ),
         "stopPersistent": Offer(
             label="Stop Persistent damage", group=Group.HELP, requires=needing("target")
-        ).asking(target=Ask(among=allies)),
+        ).asking(target=Ask(among=allies), use=_perks_for("stopPersistent")),
         "useItem": USE_ITEM.asking(item=Ask(among=_items)),
         "draw": Offer(group=Group.THINGS).asking(
-            weapon=one_of(lambda s: (w for w in s.actor.sheet.weapons if w.stowed))
+            weapon=one_of(lambda s: (w for w in s.actor.sheet.weapons if w.stowed)),
+            use=Ask(
+                label="Perks",
+                among=lambda s: perks(s, bears=lambda r: r.stat in ("freeDraw", "minorActionCost")),
+                main=True,
+            ),
         ),
         "interact": Offer(group=Group.THINGS).asking(
             label=Ask(label="What", sample=lambda _: "Uses something nearby")
@@ -143,14 +239,42 @@ OFFERS = Offers(
             difficulty=_MAIN,
             label=Ask(label="What for"),
             helpers=Ask(among=_others),
+            pause=Ask(label="Pause for re-rolls", main=True),
+            use=_perks_for(),
         ),
+        "askTest": Offer(label="Ask for a test").asking(
+            skill=Ask(among=lambda _: [skill for skill in Skill if skill not in CREATURE_SKILLS]),
+            difficulty=_MAIN,
+            label=Ask(label="What for", main=True),
+            targets=Ask(
+                label="Only of", among=lambda s: names(c for c in s.game.combatants if c.active), trusted=True
+            ),
+        ),
+        "withdrawTest": Offer(label="Stop waiting for a test"),
+        "levelUp": Offer(
+            label="Go up a level",
+            group=Group.ANSWER,
+            when=lambda scene: (
+                scene.actor.can_level_up and not any(p.name == scene.actor.name for p in scene.game.proposals)
+            ),
+            requires=lambda scene: () if scene.actor.sheet.creature else ("skill",),
+            button=False,
+        ).asking(
+            skill=Ask(among=_skills), perk=Ask(kind=Kind.TEXT, among=_new_perks, trusted=True, main=True)
+        ),
+        "rest": Offer().asking(actor=_RESTING),
+        "sleep": Offer().asking(actor=_RESTING),
+        "repairArmor": Offer(group=Group.COMBATANTS, about="target"),
+        "nameArmor": Offer(
+            label="Make apparel of DR", group=Group.COMBATANTS, about="target", requires=needing("row")
+        ).asking(name=Ask(kind=Kind.TEXT), row=Ask(label="Which DR", kind=Kind.CHOICE, among=_rows_of_dr)),
         "ready": Offer(label="Ready an action").asking(trigger=Ask(sample=lambda _: "An enemy acts")),
         "standingOrders": (
             _standing_order("parry", "parry", without="luckWhenDying"),
             _standing_order("Luck when dying", "luckWhenDying", without="parry"),
         ),
-        "defend": Offer(),
-        "rally": Offer(),
+        "defend": Offer().asking(use=_perks_for("defend")),
+        "rally": Offer().asking(use=_perks_for("rally")),
         "luckOfTheDraw": Offer().asking(detail=Ask(sample=lambda _: "Something useful is at hand")),
         "luckyTiming": Offer(group=Group.TURN),
         "pass": Offer(
@@ -174,11 +298,7 @@ OFFERS = Offers(
         ),
     },
     asks={
-        "use": Ask(
-            label="Perks",
-            among=lambda scene: perks(scene, scene.game.paused and scene.game.paused.weapon),
-            main=True,
-        ),
+        "use": Ask(label="Perks", among=lambda scene: _perks_now(scene) if scene.actor else (), main=True),
         "buyDice": Ask(label="Buy d20s"),
         "payGm": Ask(label="Pay the GM for them"),
     },

@@ -198,7 +198,7 @@ class Form:
         return {
             "min": low,
             "max": high,
-            "options": tuple(field.option(Candidate(z, f"Zone {z}")) for z in zones),
+            "options": tuple(field.option(Candidate(z, f"Zone {z}" if z else "Middle zone")) for z in zones),
         }
 
 

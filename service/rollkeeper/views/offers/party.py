@@ -1,31 +1,103 @@
 """Hints for the commands of a party that lasts: things, experience, proposals and hazards."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from rollkeeper.base.slots import Slot, slots
-from rollkeeper.rules.party.things import LISTS, Lot, called, carried, lists_of
+from rollkeeper.rules.party.members import is_party, party_of
+from rollkeeper.rules.party.things import CAPS, LISTS, Lot, called, carried, lists_in, loose
+from rollkeeper.rules.state.game import Combatant, Phase
 from rollkeeper.views.display import label_of
 from rollkeeper.views.offers.hints import Ask, Candidate, Group, Hints, Offer, Scene
 from rollkeeper.views.offers.shapes import ParameterKind as Kind
-from rollkeeper.views.offers.shared import SHEET_CHANGE, allies, enemies, needing
+from rollkeeper.views.offers.shared import (
+    SHEET_CHANGE,
+    allies,
+    anyone_or_the_party,
+    enemies,
+    names,
+    needing,
+    one_of,
+)
 
 _SUGGESTIONS = 10
+_TRADERS = 3
+_TO = Ask(label="To", among=anyone_or_the_party)
 
 
-def _listed(lots: Iterable[Lot]) -> Iterator[Candidate]:
+def _listed(lots: Iterable[Lot], priced: bool = False) -> Iterator[Candidate]:
     for name, lot in {lot.name: lot for lot in lots}.items():
         label = name if lot.thing.name else label_of(name)
-        yield Candidate(name, f"{label} ({lot.count:,})" if lot.count > 1 else label)
+        price = lot.only(1).price
+        details = [f"{lot.count:,}"] * (lot.count > 1) + [
+            "no price" if price is None else f"at {price:,} caps"
+        ] * priced
+        yield Candidate(name, f"{label} ({told})" if (told := ", ".join(details)) else label)
 
 
 def _carried(scene: Scene, by: str = "actor") -> Iterator[Candidate]:
     return _listed(lot for lot in carried(scene.named_by(by)) if lot.count)
 
 
+def _stacks(owners: Iterable[Combatant]) -> Iterator[Lot]:
+    for owner in owners:
+        yield from (Lot("items", item) for item in owner.sheet.common_items())
+        yield from (lot for lot in carried(owner) if lot.stacks)
+
+
 def _known_by_name(scene: Scene) -> Iterator[Candidate]:
-    common = (Lot("items", item) for item in scene.actor.sheet.common_items())
-    return _listed((*common, *(lot for lot in carried(scene.actor) if lot.stacks)))
+    if is_party(scene.game, str(scene.values.get("target"))):
+        return _listed(lot.only(1) for lot in _stacks(party_of(scene.game)[:_SUGGESTIONS]))
+    return _listed(_stacks([scene.named_by("target")]))
+
+
+def _finds(scene: Scene) -> Iterator[Candidate]:
+    return (Candidate(find.name, f"{find.name} ×{find.count:,}") for find in scene.encounter.register.finds)
+
+
+def _wares(owner: Combatant) -> list[Lot]:
+    return [lot for lot in carried(owner) if lot.count and lot.field != CAPS]
+
+
+def _traders(scene: Scene) -> list[str]:
+    """Those who joined last, since a trader is seldom there from the start."""
+    return names(c for c in reversed(scene.game.combatants) if c.npc and c.active)[:_TRADERS]
+
+
+def _for_sale(scene: Scene) -> list[Lot]:
+    if "with" in scene.values:
+        return _wares(scene.named_by("with"))
+    return [lot.only(1) for lot in _stacks([scene.actor]) if lot.field != CAPS]
+
+
+def _trading(label: str, buying: bool, partner: bool) -> Offer:
+    def requires(scene: Scene) -> tuple[str, ...]:
+        """The GM must name a sum wherever the prices would not settle it."""
+        payer = scene.actor if buying else scene.named_by("with") if partner else None
+        prices = [lot.only(1).price for lot in (_for_sale(scene) if buying else _wares(scene.actor))]
+        settled = all(
+            price is not None and (not payer or price <= (payer.sheet.caps or 0)) for price in prices
+        )
+        goods, caps = ("buys", "pays") if buying else ("sells", "earns")
+        return (goods,) if settled else (goods, caps)
+
+    return Offer(
+        label=label,
+        group=Group.THINGS,
+        about="target",
+        when=lambda scene: not scene.actor.npc and scene.game.phase is not Phase.FIGHTING,
+        each="with" if partner else None,
+        requires=requires,
+        without=("with", *LISTS, "earns" if buying else "pays"),
+        asks={
+            "with": Ask(among=_traders),
+            "buys": Ask(among=lambda scene: _listed(_for_sale(scene), priced=True), main=True),
+            "sells": Ask(among=lambda scene: _listed(_wares(scene.actor), priced=True), main=True),
+            "pays": Ask(label="Caps paid in all", main=True),
+            "earns": Ask(label="Caps earned in all", main=True),
+        },
+    )
 
 
 def _plainest(slot: Slot) -> object:
@@ -42,7 +114,7 @@ def _plainest(slot: Slot) -> object:
 def _granting(field: str) -> Offer:
     def like_those_here(scene: Scene) -> Iterator[Candidate]:
         sheets = (combatant.sheet.as_written() for combatant in scene.game.combatants)
-        things = {called(thing): thing for sheet in sheets for thing in getattr(sheet, field)}
+        things = {called(thing): loose(thing) for sheet in sheets for thing in getattr(sheet, field)}
         for name, thing in islice(things.items(), _SUGGESTIONS):
             yield Candidate(thing.model_dump(mode="json", exclude_defaults=True), name)
         if not things:
@@ -51,12 +123,15 @@ def _granting(field: str) -> Offer:
     return Offer(
         label=f"Grant new {field}",
         group=Group.COMBATANTS,
-        about="target",
-        when=lambda scene: field in lists_of(scene.encounter.ruleset.sheet),
+        when=lambda scene: field in lists_in(scene.encounter.ruleset),
         requires=needing(field),
-        without=("item", "count", *(other for other in LISTS if other != field)),
-        asks={field: Ask(among=like_those_here)},
+        without=("item", "count", "countDice", "found", *(other for other in LISTS if other != field)),
+        asks={"target": _TO, field: Ask(among=like_those_here)},
     )
+
+
+def _apparel(worn: bool) -> Ask:
+    return one_of(lambda scene: (piece for piece in scene.actor.sheet.apparel if piece.worn == worn), "What")
 
 
 # A button for each thing and each ally would crowd out the fight.
@@ -83,13 +158,38 @@ COMMANDS: Hints = {
     "accept": Offer(label="Accept a proposal", group=Group.COMBATANTS).asking(entry=_PROPOSAL),
     "refuse": Offer(label="Refuse a proposal", group=Group.COMBATANTS).asking(entry=_PROPOSAL),
     "grant": (
-        Offer(group=Group.COMBATANTS, about="target", requires=needing("item"), without=LISTS).asking(
-            item=Ask(label="What", among=_known_by_name), count=_COUNT
+        Offer(
+            label="Grant caps or supplies",
+            group=Group.COMBATANTS,
+            requires=needing("item"),
+            without=("found", *LISTS),
+        ).asking(
+            target=_TO,
+            item=Ask(label="What", among=_known_by_name),
+            count=_COUNT,
+            countDice=Ask(label="Or roll how many", kind=Kind.TEXT, among=lambda _: ("1d6", "2d20")),
         ),
+        Offer(
+            label="Grant the {} that was found",
+            group=Group.ANSWER,
+            when=lambda scene: scene.encounter.register.finds,
+            each="found",
+            without=("item", "count", "countDice", *LISTS),
+        ).asking(target=_TO, found=Ask(among=_finds)),
         *map(_granting, LISTS),
     ),
+    "trade": (
+        _trading("Buy from {}", buying=True, partner=True),
+        _trading("Sell to {}", buying=False, partner=True),
+        _trading("Buy supplies", buying=True, partner=False),
+        _trading("Sell", buying=False, partner=False),
+    ),
+    "equip": replace(_HANDLING, label="Put on").asking(item=_apparel(worn=False)),
+    "unequip": replace(_HANDLING, label="Take off").asking(item=_apparel(worn=True)),
     "take": Offer(label="Take away", group=Group.COMBATANTS, about="target").asking(item=_ITEM, count=_COUNT),
-    "awardXp": Offer(label="Award XP", group=Group.COMBATANTS).asking(name=Ask(label="Who")),
+    "awardXp": Offer(label="Award XP", group=Group.COMBATANTS).asking(
+        name=Ask(label="Who", among=anyone_or_the_party)
+    ),
     "dismiss": (
         Offer(group=Group.COMBATANTS, requires=needing("name")).asking(name=Ask(label="Who")),
         Offer(label="Clear away the fallen", group=Group.COMBATANTS, without=("name",)),

@@ -6,7 +6,10 @@ from typing import Any
 from rollkeeper.base import limits
 from rollkeeper.base.model import Json
 from rollkeeper.base.names import lookup
+from rollkeeper.rules.dice.notation import parse
+from rollkeeper.rules.party.members import PARTY
 from rollkeeper.rules.party.things import weapons_of
+from rollkeeper.rules.perks.rule import Rule
 from rollkeeper.rules.secrecy.reveals import name_behind
 from rollkeeper.rules.secrecy.stand_ins import blank_sheets
 from rollkeeper.rules.state.game import Combatant, Status, allied
@@ -45,14 +48,22 @@ def needing(*keys: str) -> Callable[[Scene], tuple[str, ...]]:
     return lambda _: keys
 
 
-def perks(scene: Scene, weapon: Any = None) -> Iterator[Candidate]:
-    """Those that count only when they are named: the actor's, their weapon's and the table's."""
+def anyone_or_the_party(scene: Scene) -> list[Candidate]:
+    everyone = [Candidate(combatant.name) for combatant in scene.game.combatants]
+    whole = scene.encounter.ruleset.has("between_fights") and not lookup(scene.game.combatants, PARTY)
+    return [*everyone, Candidate(PARTY, "The whole party")] if whole else everyone
+
+
+def perks(
+    scene: Scene, weapon: Any = None, bears: Callable[[Rule], bool] = lambda rule: rule.at != "use"
+) -> Iterator[Candidate]:
+    """Those that count only when they are named, and have a rule that `bears` on this action."""
     if scene.actor is None:
         return
     sheet = scene.actor.sheet
     weapon = weapon or lookup(weapons_of(sheet), str(scene.values.get("weapon", "")))
     for perk in (*sheet.perks, *getattr(weapon, "perks", ()), *scene.game.options.house_rules):
-        if perk.optional and any(rule.at != "use" for rule in perk.rules):
+        if perk.optional and any(map(bears, perk.rules)):
             price = price_of(perk)
             yield Candidate(perk.name, f"{perk.name} ({price})" if price else perk.name)
 
@@ -84,10 +95,15 @@ def _flipped_options(scene: Scene) -> Iterator[Candidate]:
     yield Candidate({"turnSeconds": 24 * 60 * 60}, "A day for each turn")
 
 
-def _rolls(scene: Scene) -> Iterator[Candidate]:
-    for own in (c for c in scene.game.combatants if c.name in scene.seat.combatants):
-        yield from (Candidate(roll.notation, roll.name) for roll in own.sheet.rolls)
-    yield from map(Candidate, ("1d20", "2d20", "1d100", "1d6", "2d6"))
+def _saved_rolls(scene: Scene) -> Iterator[Candidate]:
+    """Each with its name as its label. Those of a hidden sheet would show what it holds."""
+    for roll in () if scene.encounter.register.hides(scene.actor.id) else scene.actor.sheet.rolls:
+        labelled = roll.notation if parse(roll.notation).label else f"{roll.notation} # {roll.name}"
+        yield Candidate(labelled, roll.name)
+
+
+def _active(scene: Scene) -> list[str]:
+    return names(combatant for combatant in scene.game.combatants if combatant.active)
 
 
 def _room(scene: Scene) -> tuple[int, int]:
@@ -100,7 +116,7 @@ def _secrets(scene: Scene) -> Iterator[Candidate]:
         whose = name_behind(secret, scene.game)
         yield Candidate(
             secret.seq,
-            f"{whose} (hidden {secret.kind})" if whose else f"The {secret.kind} of entry {secret.seq}",
+            f"{whose} (hidden {secret.kind})" if whose else f"The secret of entry {secret.seq}",
         )
 
 
@@ -149,16 +165,33 @@ ASKS = {
 
 COMMANDS: Hints = {
     "endTurn": Offer(group=Group.TURN),
-    "start": Offer(label="Start the fight", group=Group.FIGHT, primary=True).asking(
-        initiator=Ask(among=lambda scene: names(c for c in scene.game.combatants if c.active), trusted=True)
+    "start": Offer(label="Start the fight", group=Group.FIGHT, primary=True, without=("with",)).asking(
+        initiator=Ask(among=_active, trusted=True),
+        without=Ask(label="Who sits it out", among=_active, main=True),
+    ),
+    "bringIn": Offer(label="Bring back in", group=Group.FIGHT).asking(
+        name=Ask(label="Who", among=lambda s: names(c for c in s.game.combatants if c.status is Status.OUT))
     ),
     "skip": Offer(label="Skip the turn", group=Group.FIGHT),
     "end": Offer(label="End the fight", group=Group.FIGHT),
-    "roll": Offer(label="Roll dice").asking(
-        notation=Ask(label="Dice", kind=Kind.TEXT, among=_rolls),
-        label=Ask(label="What for", main=True),
-        actor=Ask(label="For", among=lambda scene: scene.plays, trusted=True),
+    "roll": (
+        Offer(label="Roll dice").asking(
+            notation=Ask(
+                label="Dice", kind=Kind.TEXT, among=lambda _: ("1d20", "2d20", "1d100", "1d6", "2d6")
+            ),
+            label=Ask(label="What for", main=True),
+            actor=Ask(label="For", among=lambda scene: scene.plays, trusted=True),
+        ),
+        Offer(label="Roll {}", about="actor", each="notation", without=("label",), button=False).asking(
+            notation=Ask(among=_saved_rolls)
+        ),
     ),
+    "say": Offer(label="Write in the log").asking(
+        actor=Ask(label="Spoken by", among=lambda scene: scene.plays, trusted=True), secret=_MAIN
+    ),
+    "newNight": Offer(label="Begin a new night"),
+    "add": LeftOut("It takes a name from a campaign's library, which a menu does not read."),
+    "rollOn": LeftOut("It takes a name from a campaign's library, which a menu does not read."),
     "cut": LeftOut("It only carries `entropy`, which a client can send with any other command."),
     "join": Offer(label="Add a combatant", group=Group.COMBATANTS).asking(
         name=_TEXT,
@@ -168,16 +201,20 @@ COMMANDS: Hints = {
         sheet=Ask(among=_blank_sheet),
         npc=Ask(label="NPC", main=True),
         count=Ask(between=_room),
+        effects=Ask(sample=lambda _: {"name": "Any"}),
     ),
     "remove": Offer(label="Take out of the fight", group=Group.COMBATANTS).asking(name=_WHO),
     "addEffect": Offer(label="Add an effect", group=Group.COMBATANTS).asking(
-        name=_TEXT, modifiers=Ask(sample=_modifier, main=True)
+        name=_TEXT, modifiers=Ask(sample=_modifier, main=True), untilCured=_MAIN
+    ),
+    "cure": Offer(group=Group.COMBATANTS, about="target").asking(
+        name=one_of(lambda scene: (effect for effect in scene.actor.effects if effect.until_cured), "Effect")
     ),
     "undo": Offer(group=Group.CORRECTIONS, requires=needing("backTo")).asking(
         backTo=Ask(label="Back to before", kind=Kind.ENTRY, among=_undoable), reason=_MAIN
     ),
     "damage": Offer(label="Deal damage"),
-    "heal": Offer(),
+    "heal": Offer().asking(target=Ask(among=anyone_or_the_party)),
     "correct": (
         _correcting("hp", "Set HP", Ask(label="HP", between=lambda scene: (0, scene.actor.max_hp))),
         _correcting("status", "Set status", Ask()),

@@ -2,11 +2,31 @@
 
 from collections.abc import Iterable
 
-from rollkeeper.rules.party import dismissing, experience, handling, hazards, proposals, supplies
+from rollkeeper.rules.library import tables
+from rollkeeper.rules.party import (
+    dismissing,
+    experience,
+    handling,
+    hazards,
+    nights,
+    proposals,
+    supplies,
+    trading,
+    wearing,
+)
 from rollkeeper.rules.party.things import Thing
 from rollkeeper.views.words import notation
 from rollkeeper.views.words.changes import fields_changed, values_changed
-from rollkeeper.views.words.sentence import Sentence, because, describe, listed, named, rule_of, sum_of
+from rollkeeper.views.words.sentence import (
+    Sentence,
+    because,
+    describe,
+    listed,
+    named,
+    quoted,
+    rule_of,
+    sum_of,
+)
 
 
 def _some(things: Iterable[Thing]) -> str:
@@ -36,8 +56,45 @@ def _(e: handling.Looted) -> Sentence:
 
 @describe.register
 def _(e: supplies.Supplied) -> Sentence:
-    what = f"gives {_some(e.gained)} to" if e.gained else f"takes {_some(e.given_up)} from"
-    return Sentence(f"The GM {what} {named(e.name)}{because(e.reason)}")
+    what = f"takes {_some(e.given_up)} from" if e.given_up else f"gives {_some(e.gained) or 'nothing'} to"
+    working = f"{notation.working(e.count_roll)}." if e.count_roll else ""
+    return Sentence(f"The GM {what} {named(e.name)}{because(e.reason)}", working)
+
+
+@describe.register
+def _(e: trading.Traded) -> Sentence:
+    partner = f" with {named(e.partner)}" if e.partner else ""
+    swap = f"{_some(e.given_up) or 'nothing'} for {_some(e.gained) or 'nothing'}"
+    return Sentence(f"{named(e.name)} trades {swap}{partner}{because(e.reason)}")
+
+
+@describe.register
+def _(e: wearing.Dressed) -> Sentence:
+    deeds = (
+        f"{verb} {listed(what)}" for verb, what in (("takes off", e.taken_off), ("puts on", e.put_on)) if what
+    )
+    return Sentence(f"{named(e.actor)} {' and '.join(deeds)}.")
+
+
+@describe.register
+def _(e: tables.TableRolled) -> Sentence:
+    outcome = "; ".join(filter(None, (*map(quoted, e.results), f"found {_some(e.found)}" if e.found else "")))
+    rows = f"row {', '.join(map(str, e.rows))}" if e.rows else "none"
+    counts = "".join(f" Count: {notation.working(roll)}." for roll in e.count_rolls)
+    return Sentence(
+        f"A roll of {e.roll.total} on {quoted(e.table)}: {outcome or 'nothing'}.",
+        f"{notation.working(e.roll)}: {rows} of the {e.row_count} fixed in this entry.{counts}",
+    )
+
+
+@describe.register
+def _(e: nights.NightBegan) -> Sentence:
+    return Sentence("A new night of play begins.")
+
+
+@describe.register
+def _(e: experience.LevelEarned) -> Sentence:
+    return Sentence(f"{named(e.name)} has the XP for a new level.")
 
 
 @describe.register
@@ -79,6 +136,11 @@ def _(e: hazards.HazardRolled) -> Sentence:
 @rule_of.register
 def _(e: experience.XpEarned) -> str:
     return "Player characters who are not dead or out share the XP of the beaten. The GM may award more."
+
+
+@rule_of.register
+def _(e: tables.TableRolled) -> str:
+    return "A table's rows are in the same entry as its dice. Each row whose range holds the total comes up."
 
 
 @rule_of.register

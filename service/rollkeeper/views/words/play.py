@@ -1,6 +1,17 @@
 """The events that every system's fights share, in words."""
 
-from rollkeeper.rules.commands import clock, effects, fights, health, items, rolls, roster, turns
+from rollkeeper.rules.commands import (
+    bystanders,
+    clock,
+    effects,
+    fights,
+    health,
+    items,
+    narration,
+    rolls,
+    roster,
+    turns,
+)
 from rollkeeper.rules.engine import event
 from rollkeeper.rules.perks import using
 from rollkeeper.rules.perks.triggers import Triggered
@@ -16,6 +27,7 @@ _GLIMPSED_VERBS = {
     "looted": "loots",
     "gave": "gives something to",
     "treated": "treats",
+    "traded": "trades with",
 }
 
 
@@ -34,6 +46,22 @@ def _(e: fights.FightEnded) -> Sentence:
     if e.reason:
         return Sentence(f"The GM ends the fight: {quoted(e.reason)}.")
     return Sentence(f"The fight is over. Left standing: {named(e.winner) if e.winner else 'nobody'}.")
+
+
+@describe.register
+def _(e: bystanders.SatOut) -> Sentence:
+    return Sentence(f"Sitting this fight out: {listed(e.names)}.")
+
+
+@describe.register
+def _(e: bystanders.CameBack) -> Sentence:
+    return Sentence(f"No longer out: {listed(e.names)}.")
+
+
+@describe.register
+def _(e: narration.Said) -> Sentence:
+    who = f"{named(e.speaker)} says" if e.speaker else f"The seat {named(e.seat)} writes"
+    return Sentence(f"{who}: {quoted(e.narration)}.")
 
 
 @describe.register
@@ -150,7 +178,7 @@ def _(e: event.Glimpsed) -> Sentence:
 
 @describe.register
 def _(e: effects.EffectAdded) -> Sentence:
-    lasting = "for the fight"
+    lasting = "until it is cured" if e.effect.until_cured else "for the fight"
     if countdown := e.effect.countdown:
         turn = "next turn" if countdown.left == 1 else f"next {countdown.left} turns"
         edge = "into" if countdown.at_start else "through"

@@ -51,7 +51,7 @@ def _(e: seats.SeatReissued) -> Sentence:
 
 @describe.register
 def _(e: roster.SecretKept) -> Sentence:
-    what = {"sheet": "A hidden sheet", "combatant": "A hidden combatant", "roll": "A secret roll"}[
+    what = {"sheet": "A hidden sheet", "combatant": "A hidden combatant", "roll": "A secret roll or note"}[
         e.secret_kind
     ]
     return Sentence(f"{what} is committed to the ledger.")

@@ -78,10 +78,6 @@ def test_a_good_rest_adds_two_to_the_maximum(kind, condition, most):
         ({"complication": 25}, "left out: 'complications from 25'"),
         ({"bodyType": "serpent"}, "'serpent' was not understood"),
         ({"defense": {"value": 3, "bonus": 0}}, "defense.value is stored as 3, but works out to 1"),
-        (
-            {"items": [item("Anvil", "miscellany", weight=110.5, quantity=2)]},
-            "221 lb, over the usual limit of 220",
-        ),
         ({"items": [weapon("Gun", stashed=True)]}, "stashed, and were left out: 'Gun'"),
         ({"items": [item("Coils", "robot_mod", equipped=True)]}, "Active Effects count: 'Coils'"),
         ({"kind": "npc", "category": "minion"}, "'minion' has no rules here"),
@@ -91,6 +87,12 @@ def test_a_good_rest_adds_two_to_the_maximum(kind, condition, most):
 def test_what_bears_on_a_fight_and_is_not_applied_is_warned_of(given, warning):
     assert warning in warnings_of(actor(**given))
     assert warning not in warnings_of(actor())
+
+
+def test_too_great_a_load_is_warned_of_where_no_sheet_shows_it():
+    export = actor(items=[item("Anvil", "miscellany", weight=110.5, quantity=2)])
+    assert "221 lb, over the usual limit of 220" in " ".join(imported(export, "fallout2d20/2").warnings)
+    assert "221 lb" not in warnings_of(export)
 
 
 def test_in_version_1_a_perk_is_a_note_with_its_rank():
@@ -144,7 +146,7 @@ def test_an_older_character_has_the_totals_that_its_player_typed():
     sheet = sheet_of(before_foundry_10(export), FALLOUT)
     keys = ("hp", "maxHp", "initiative", "defense", "meleeBonus", "agi")
     assert [sheet[key] for key in keys] == [15, 17, 13, 2, 2, 9]
-    assert sheet["dr"] == [{"locations": ["torso"], "physical": 2}]
+    assert sheet["dr"] == [{"locations": ["torso"], "physical": 2, "ofApparel": True}]
     assert [sheet["weapons"][0][key] for key in ("effects", "qualities", "perks")] == [
         {"piercing": 2},
         {"twoHanded": True},

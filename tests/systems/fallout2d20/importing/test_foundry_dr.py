@@ -125,7 +125,7 @@ def test_an_immunity_may_be_written_in_words(given):
 def test_an_npcs_armor_adds_nothing_to_its_stored_dr():
     export = actor("npc", [worn("armor", 4, "torso")], body_parts=by_part(physical=1))
     assert physical_dr(export) == {"everywhere": 1}
-    assert "less than that of: 'armor 4'" in warnings_of(export)
+    assert "so they are carried: 'armor 4'" in warnings_of(export)
 
 
 def test_one_odd_piece_is_left_out():

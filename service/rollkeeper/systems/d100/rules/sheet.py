@@ -26,6 +26,7 @@ from rollkeeper.rules.dice.notation import parse
 from rollkeeper.rules.engine.switches import ADDED, needs, needs_for
 from rollkeeper.rules.perks.perk import Keywords, Perks
 from rollkeeper.rules.state import game
+from rollkeeper.rules.state.goods import Natural, Price, Weight
 
 # With this bound, a total and all its bonuses still fit GraphQL's 32-bit Int.
 _LARGEST_TOTAL = 1_000_000
@@ -102,6 +103,12 @@ class Weapon(Model):
     """What it is, for rules that ask, such as `pistol`. Each word of its name is one already."""
     perks: Perks = ()
     """Its mods and qualities, which count in attacks with it."""
+    natural: Natural = None
+    """Whether it is part of a body, and so cannot be looted. Without this, an NPC's claws and bites are."""
+    price: Price = None
+    """What it is worth, in caps."""
+    weight: Weight = None
+    """What it weighs."""
 
 
 class Armor(Model):
@@ -115,6 +122,10 @@ class Armor(Model):
     """The damage that it can still take."""
     max_durability: Points | None = None
     """The most that repairs can bring it to. Without this, the durability that it starts with."""
+    price: Price = None
+    """What it is worth, in caps."""
+    weight: Weight = None
+    """What it weighs."""
 
     @model_validator(mode="after")
     def _no_better_than_new(self) -> Self:

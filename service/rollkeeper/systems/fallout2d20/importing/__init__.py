@@ -11,6 +11,7 @@ from rollkeeper.systems.fallout2d20.importing import (
     power_armor,
     resistance,
     terms,
+    things,
 )
 from rollkeeper.systems.fallout2d20.importing.builders.character import plain_sheet
 from rollkeeper.systems.fallout2d20.importing.foundry.actor import is_actor, read_actor
@@ -53,4 +54,6 @@ DIALECT = Dialect(
     is_export=is_actor,
     read_export=read_actor,
     plain_sheet=plain_sheet,
+    read_item=things.read_item,
+    plain_thing=things.plain_thing,
 )

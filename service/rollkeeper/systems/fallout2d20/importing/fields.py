@@ -1,7 +1,10 @@
 """The fields of a Fallout 2d20 sheet that mean more than their models say."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
+
+from pydantic import ValidationError
 
 from rollkeeper.base import limits
 from rollkeeper.base.model import Json
@@ -13,6 +16,7 @@ from rollkeeper.systems.fallout2d20.importing.perks import settle_perks
 from rollkeeper.systems.fallout2d20.importing.terms import COMBAT_DICE, SPECIAL, limbs, medicine_called
 from rollkeeper.systems.fallout2d20.importing.totals import take_off_bonuses
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Anatomy
+from rollkeeper.systems.fallout2d20.rules.character.apparel import Apparel, worn_dr
 from rollkeeper.systems.fallout2d20.rules.character.skills import Skill
 
 # Three, and one each for Educated and Tag!
@@ -83,6 +87,16 @@ def settle(sheet: Json, draft: Draft) -> None:
             draft.remarks.warn(draft.where, "Every skill is marked, so each is a tag skill. Check that.")
     settle_perks(sheet, draft)
     take_off_bonuses(sheet, draft)
+    _show_what_is_worn(sheet, anatomy)
+
+
+def _show_what_is_worn(sheet: Json, anatomy: Anatomy) -> None:
+    """So that the rows of `dr` add up to the whole DR here too, as they do at the table."""
+    # If the apparel is faulty, `join` refuses it next and names the place.
+    with suppress(ValidationError):
+        if worn := worn_dr([Apparel.model_validate(each) for each in sheet.get("apparel", ())], anatomy):
+            own = (row for row in sheet.get("dr", ()) if not row.get("ofApparel"))
+            sheet["dr"] = [*own, *(row.as_json() for row in worn)]
 
 
 def _settle_items(sheet: Json, draft: Draft) -> None:

@@ -14,6 +14,7 @@ from rollkeeper.rules.state.modifiers import Term
 from rollkeeper.sheets.draft import Draft
 from rollkeeper.systems.fallout2d20.importing.terms import dr_rows
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS
+from rollkeeper.systems.fallout2d20.rules.character.apparel import dr_in
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Sheet
 from rollkeeper.systems.fallout2d20.rules.character.skills import MELEE_SKILLS
@@ -110,8 +111,8 @@ class _Bonuses:
                 held += 0 if self._fighter.immune_to(kind) else self._within(terms, room - held)
                 if place in bare and kind is not DamageType.POISON:
                     bare[place][kind], held = room - held, room
-                rows = (row for row in sheet.dr if not row.locations or place in row.locations)
-                amounts[kind] = sum(getattr(row, kind) for row in rows) - held
+                rows = (row for row in sheet.dr if not row.of_apparel)
+                amounts[kind] = dr_in(rows, kind, place) - held
                 changed = changed or held > 0
         if changed:
             self._sheet["dr"] = dr_rows(dr)

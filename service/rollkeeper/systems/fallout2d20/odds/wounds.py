@@ -284,7 +284,7 @@ class Victim:
     def _state_of(self, target: Fighter) -> State:
         sheet = target.sheet
         posture = (sheet.prone, target.good_arms) if self._posture_matters else ()
-        key = sheet.power_armor, sheet.dr_lost, sheet.cover, target.effects, posture
+        key = sheet.power_armor, sheet.apparel, sheet.dr_lost, sheet.cover, target.effects, posture
         if (kit := self._kit_numbers.setdefault(key, len(self._kits))) == len(self._kits):
             self._kits.append(target.but(status=Status.ACTIVE))
         return State(target.hp, target.max_hp, target.status, kit)

@@ -129,6 +129,11 @@ class Fight(Game[Fighter]):
             for fighter in self.combatants
             if not fighter.npc and (fighter.parries or fighter.luck_when_dying)
         ]
+        left += (
+            f"{fighter.name}'s paused test."
+            for fighter in self.combatants
+            if fighter.open_test and not fighter.npc
+        )
         if (over := self.ap.party - numbers.PARTY_AP_LIMIT) > 0:
             left.append(f"{over} of the party's {self.ap.party} AP, which is more than it can begin with.")
         return tuple(left)
@@ -195,6 +200,11 @@ class Fight(Game[Fighter]):
             for other in map(self.__getitem__, fighter.conditions.in_reach_of)
             if other.active and other.sheet.zone == fighter.sheet.zone and not allied(fighter, other)
         )
+
+
+def zone_name(zone: int | None) -> str:
+    """Everyone begins in zone 0, and the others lie to either side of it."""
+    return f"zone {zone}" if zone else "the middle zone"
 
 
 def plain_ammo_a_shot(weapon: Weapon) -> int:

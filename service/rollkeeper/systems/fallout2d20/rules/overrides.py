@@ -12,6 +12,7 @@ from rollkeeper.rules.commands import health, turns
 from rollkeeper.rules.engine.command import Override
 from rollkeeper.rules.engine.event import OpenEvent
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.party.members import one_or_all
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.fighter import StunCause
@@ -169,9 +170,9 @@ def heal(play: Play[Fight], command: Heal) -> None:
     if not command.radiation:
         health.heal(play, command)
         return
-    target = play.game.find(command.target, "target")
-    health.require_present(target)
-    damage.change_radiation(play, target.name, -command.amount)
+    for target in one_or_all(play, command.target, "target"):
+        health.require_present(target)
+        damage.change_radiation(play, target.name, -command.amount)
 
 
 def set_ap(play: Play[Fight], command: SetAp) -> None:

@@ -3,13 +3,14 @@
 from rollkeeper.rules.commands.turns import EndTurn
 from rollkeeper.rules.engine.ruleset import Ruleset, lazy
 from rollkeeper.rules.engine.switches import SHARED_V1
+from rollkeeper.rules.party import wearing
 from rollkeeper.rules.state.game import Status
 from rollkeeper.systems.fallout2d20.rules import overrides, workload
 from rollkeeper.systems.fallout2d20.rules.care import first_aid, items, repairs, rest
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.sheet import BLANK_SHEETS, Options, Sheet
 from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType
-from rollkeeper.systems.fallout2d20.rules.checks import points, skill_tests, tasks
+from rollkeeper.systems.fallout2d20.rules.checks import asking, paused_tests, points, skill_tests, tasks
 from rollkeeper.systems.fallout2d20.rules.combat import (
     attack,
     damage,
@@ -20,7 +21,7 @@ from rollkeeper.systems.fallout2d20.rules.combat import (
     targeting,
 )
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
-from rollkeeper.systems.fallout2d20.rules.party import hazards, luck
+from rollkeeper.systems.fallout2d20.rules.party import armor, hazards, levels, luck
 from rollkeeper.systems.fallout2d20.rules.party.hooks import HANDLING
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import VOCABULARY
 from rollkeeper.systems.fallout2d20.rules.switches import Switches
@@ -80,6 +81,14 @@ FALLOUT_2D20 = Ruleset(
         overrides.Heal: overrides.heal,
         hazards.Hazard: hazards.hazard,
         luck.RefillLuck: luck.refill_luck,
+        wearing.Equip: wearing.dress,
+        wearing.Unequip: wearing.dress,
+        armor.RepairArmor: armor.repair_armor,
+        armor.NameArmor: armor.name_armor,
+        levels.LevelUp: levels.level_up,
+        asking.AskTest: asking.ask_test,
+        asking.WithdrawTest: asking.withdraw_test,
+        asking.TakeTest: asking.take_test,
         overrides.SetAp: overrides.set_ap,
         overrides.SetAmmo: overrides.set_ammo,
         overrides.AddInjury: overrides.add_injury,
@@ -99,7 +108,9 @@ FALLOUT_2D20 = Ruleset(
         *(persistent.PersistentBegan, persistent.PersistentWaned, persistent.PersistentStopped),
         *(injuries.Injured, injuries.InjuryTreated, injuries.InjuryStrained, injuries.InjuryCleared),
         *(injuries.WeaponDropped, injuries.Stunned, items.ItemUsed, overrides.ConditionsSet),
-        *(hazards.HazardRolled, luck.LuckRefilled),
+        *(hazards.HazardRolled, luck.LuckRefilled, levels.LevelGained),
+        *(wearing.Dressed, armor.DrRestored, armor.ArmorNamed, asking.TestAsked),
+        *(paused_tests.TestPaused, paused_tests.TestRerolled, paused_tests.TestSettled),
     ),
     start=rounds.start,
     awaited=rounds.awaited,
@@ -109,6 +120,7 @@ FALLOUT_2D20 = Ruleset(
     turn_resumed=rounds.cling_to_life,
     turn_ending=rounds.turn_ending,
     fight_ended=rounds.fight_ended,
+    night_began=rounds.night_began,
     tidy=rounds.tidy,
     at_rest=rounds.at_rest,
     workload=workload.of_turns,

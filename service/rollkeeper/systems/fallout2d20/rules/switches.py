@@ -24,3 +24,9 @@ class Switches:
     a_second_dose_heals: bool = True
     # A perk's splash reaches the holder's enemies first, and the holder last.
     splash_spares_friends: bool = False
+    # Armor and clothing are named things, and DR follows from those that are worn.
+    apparel: bool = False
+    # A test may pause for re-rolls, and the GM may ask for one.
+    paused_tests: bool = False
+    # Experience earns levels.
+    levels: bool = False

@@ -1,8 +1,11 @@
 """How a Fallout 2d20 fight is shown."""
 
-from rollkeeper.base.model import Model
+from typing import Annotated
+
+from rollkeeper.base.model import Model, Text
+from rollkeeper.rules.engine.switches import ADDED
 from rollkeeper.rules.secrecy import views
-from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
+from rollkeeper.systems.fallout2d20.rules.character.fighter import AskedTest, Fighter, OpenTest
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Injury, Options, Sheet
 from rollkeeper.systems.fallout2d20.rules.fight import ActionPoints, Attempt, Fight
 
@@ -35,6 +38,37 @@ class TurnView(Model):
     """What their readied action waits for."""
     assisting: str | None = None
     """Whose next test they assist."""
+
+
+class PausedTest(Model):
+    """The dice of a paused test. An opposed one has no numbers, which could tell of a hidden sheet."""
+
+    label: Text | None = None
+    """What it is for."""
+    passed: bool
+    """Whether it succeeds, as the dice stand."""
+    faces: tuple[int, ...]
+    """The d20s, which `reroll` counts from 1."""
+    rerolled: tuple[int, ...]
+    """The places of those already re-rolled."""
+    worth: tuple[int, ...] | None = None
+    """The successes that each d20 is."""
+    target_number: int | None = None
+    """The highest face that is a success."""
+    successes_needed: int | None = None
+    """Its difficulty."""
+
+    @classmethod
+    def of(cls, opened: OpenTest) -> "PausedTest":
+        test, hand = opened.test, opened.test.leader
+        rerolled = tuple(reroll.die for reroll in test.rerolls)
+        shown = cls(label=opened.label, passed=test.passed, faces=hand.faces, rerolled=rerolled)
+        if opened.against:
+            return shown
+        worth = tuple(map(hand.worth, hand.faces))
+        return shown.but(
+            worth=worth, target_number=hand.target_number.total, successes_needed=test.difficulty.total
+        )
 
 
 class CombatantView(views.CombatantView):
@@ -80,6 +114,10 @@ class CombatantView(views.CombatantView):
     """Whether it has a standing order to parry."""
     luck_when_dying: bool | None = None
     """Whether it has a standing order to spend Luck against death."""
+    paused_test: Annotated[PausedTest | None, ADDED] = None
+    """Its test that waits for `reroll` or `resume`."""
+    asked_test: Annotated[AskedTest | None, ADDED] = None
+    """The test that the GM has asked of it."""
 
     @classmethod
     def details(cls, game: Fight, combatant: Fighter) -> dict[str, object]:
@@ -112,6 +150,8 @@ class CombatantView(views.CombatantView):
             ),
             "parries": combatant.parries,
             "luck_when_dying": combatant.luck_when_dying,
+            "paused_test": combatant.open_test and PausedTest.of(combatant.open_test),
+            "asked_test": conditions.asked,
         }
 
 

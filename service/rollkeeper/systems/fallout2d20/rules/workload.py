@@ -73,7 +73,7 @@ def of_turns(game: Fight) -> int:
         rules = [*house, *own_rules(fighter)]
         start = of_triggers(game, rules, "turnStart") if rules else 0
         turn = A_TURN
-        if fighter.status is Status.DYING or fighter.status_at_zero() is Status.DYING:
+        if Status.DYING in (fighter.status, fighter.status_at_zero()) or fighter.open_test:
             turn += _A_TEST + (of_triggers(game, rules, "complication", "failure") if rules else 0)
         if fighter.away or fighter.conditions.persistent or fighter.name == game.turn:
             turn += _of_a_turn_end(fighter)
@@ -107,6 +107,15 @@ def of_attack(game: Fight, attempt: Attempt) -> int:
     paid = sum(2 + (perk.cost.luck if perk.cost else 0) for perk in chosen)
     again = len(hits.next_in_line(game, attempt)) if attempt.perk_terms_for("extraTargets") else 0
     return weighted(game, steps) + paid * (1 + again)
+
+
+def of_sleep(game: Fight, sleepers: Iterable[Fighter]) -> int:
+    house = list(rules_of(game.options.house_rules))
+    each = (
+        _A_TEST + len(f.effects) + of_triggers(game, [*house, *own_rules(f)], "complication", "failure")
+        for f in sleepers
+    )
+    return weighted(game, sum(each))
 
 
 def of_using(game: Fight, rules: Sequence[Rule]) -> int:

@@ -1,6 +1,7 @@
-"""Luck and hazards, in words."""
+"""Luck, hazards, armor and levels, in words."""
 
-from rollkeeper.systems.fallout2d20.rules.party import hazards, luck
+from rollkeeper.systems.fallout2d20.rules.party import armor, hazards, levels, luck
+from rollkeeper.views.words.changes import values_changed
 from rollkeeper.views.words.sentence import Sentence, because, describe, named, rule_of
 
 
@@ -14,6 +15,26 @@ def _(e: hazards.HazardRolled) -> Sentence:
     roll = e.combat_roll
     working = f"Combat dice, as d6 faces: {', '.join(map(str, roll.faces))}. Effects: {roll.effects}."
     return Sentence(f"A hazard deals {roll.total} damage{because(e.reason)}", working)
+
+
+@describe.register
+def _(e: armor.DrRestored) -> Sentence:
+    return Sentence(f"{named(e.name)}'s armor is repaired.")
+
+
+@describe.register
+def _(e: armor.ArmorNamed) -> Sentence:
+    return Sentence(f"The GM names a piece of {named(e.name)}'s armor: {named(e.item)}.")
+
+
+@describe.register
+def _(e: levels.LevelGained) -> Sentence:
+    return Sentence(f"{named(e.name)} reaches level {e.level}.", values_changed(e.changes))
+
+
+@rule_of.register
+def _(e: levels.LevelGained) -> str:
+    return "A level adds a hit point, a rank in one skill and a perk."
 
 
 @rule_of.register

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from rollkeeper.systems.fallout2d20.rules import numbers, overrides
-from rollkeeper.systems.fallout2d20.rules.checks import points, skill_tests, tasks
+from rollkeeper.systems.fallout2d20.rules.character.fighter import AskedTest
+from rollkeeper.systems.fallout2d20.rules.checks import asking, paused_tests, points, skill_tests, tasks
 from rollkeeper.systems.fallout2d20.rules.checks.rolls import Hand, Reroll, SkillTest
 from rollkeeper.systems.fallout2d20.rules.checks.skill_tests import Purpose
 from rollkeeper.systems.fallout2d20.rules.combat import attack, pauses
-from rollkeeper.systems.fallout2d20.rules.fight import Pool
+from rollkeeper.systems.fallout2d20.rules.fight import Pool, zone_name
 from rollkeeper.systems.fallout2d20.rules.turn import actions, movement, rounds, tactics
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
 from rollkeeper.views.words.sentence import Sentence, describe, listed, named, quoted, sum_of, words
@@ -92,6 +93,38 @@ def _(e: skill_tests.Tested) -> Sentence:
         )
     return Sentence(
         f"{named(e.actor)} {deed}: {_score(test)}, {'passed' if test.passed else 'failed'}.", _working(test)
+    )
+
+
+def asked_in_words(asked: AskedTest) -> str:
+    purpose = f", for {quoted(asked.label)}" if asked.label else ""
+    return f"{words(asked.attribute)} + {words(asked.skill)} at difficulty {asked.difficulty}{purpose}"
+
+
+@describe.register
+def _(e: asking.TestAsked) -> Sentence:
+    if e.asked_test is None:
+        return Sentence(f"The GM no longer asks a test of {listed(e.names)}.")
+    return Sentence(f"The GM asks {listed(e.names)} to test {asked_in_words(e.asked_test)}.")
+
+
+@describe.register
+def _(e: paused_tests.TestPaused) -> Sentence:
+    return Sentence(f"The test is paused: {named(e.actor)} may re-roll a d20, or keep the dice.")
+
+
+@describe.register
+def _(e: paused_tests.TestRerolled) -> Sentence:
+    test = e.skill_test
+    outcome = "passing" if test.passed else "failing"
+    return Sentence(f"{named(e.actor)} re-rolls a d20: {_score(test)}, {outcome}.", _working(test))
+
+
+@describe.register
+def _(e: paused_tests.TestSettled) -> Sentence:
+    test = f"{named(e.actor)}'s test{f' for {quoted(e.label)}' if e.label else ''}"
+    return Sentence(
+        f"{test} is dropped." if e.passed is None else f"{test} stands: {'passed' if e.passed else 'failed'}."
     )
 
 
@@ -190,7 +223,7 @@ def _(e: tasks.AssistOffered) -> Sentence:
 def _(e: movement.Moved) -> Sentence:
     cover = f", behind {counted(e.cover, 'die', 'dice')} of cover" if e.cover else ""
     return Sentence(
-        f"{named(e.actor)} moves, and is {'prone' if e.prone else 'standing'} in zone {e.zone}{cover}."
+        f"{named(e.actor)} moves, and is {'prone' if e.prone else 'standing'} in {zone_name(e.zone)}{cover}."
     )
 
 

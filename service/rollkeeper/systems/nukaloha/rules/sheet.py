@@ -10,6 +10,7 @@ from rollkeeper.base.names import lookup, unique
 from rollkeeper.rules.commands import items
 from rollkeeper.rules.perks.perk import Keywords, Perks
 from rollkeeper.rules.state import game
+from rollkeeper.rules.state.goods import Natural, Price, Weight
 from rollkeeper.rules.state.modifiers import Modifiers
 
 TWO_DAYS = 2 * 24 * 60 * 60
@@ -37,6 +38,12 @@ class Weapon(Model):
     """What it is, for rules that ask, such as `pistol`. Each word of its name is one already."""
     perks: Perks = ()
     """Its mods and qualities, which count in attacks with it."""
+    natural: Natural = None
+    """Whether it is part of a body, and so cannot be looted. Without this, an NPC's claws and bites are."""
+    price: Price = None
+    """What it is worth, in caps."""
+    weight: Weight = None
+    """What it weighs."""
 
 
 UNARMED = Weapon(name="Unarmed", kind=WeaponKind.MELEE, wpn=0)

@@ -12,7 +12,8 @@ from rollkeeper.rules.engine.command import ActorCommand, Command
 from rollkeeper.rules.engine.event import GlimpsedByActorAndTarget, GlimpsedByName
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.party import handling, things
-from rollkeeper.rules.state.game import Status, allied
+from rollkeeper.rules.party.members import one_or_all, party_of
+from rollkeeper.rules.state.game import allied
 from rollkeeper.rules.state.modifiers import Term, Working, working
 from rollkeeper.systems.nukaloha.rules.fight import Fight, Fighter
 
@@ -23,7 +24,7 @@ class AwardXp(Command):
     key = "awardXp"
 
     name: Name
-    """Who earns it."""
+    """Who earns it. From version 3, `party` is every player character, and each gets the amount."""
     amount: PositivePoints
     """How much."""
     reason: Note | None = None
@@ -73,21 +74,23 @@ class Looted(GlimpsedByActorAndTarget):
         mine, theirs = game[self.actor].sheet, game[self.target].sheet
         weapons, items = mine.weapons, mine.items
         for weapon in theirs.weapons:
-            if weapon.name in self.taken:
+            if weapon.name in self.taken and not weapon.natural:
                 weapons = things.added(weapon, weapons)
         for item in theirs.items:
             if item.name in self.taken:
                 items = things.added(item, items)
         return game.changing_sheet(self.actor, weapons=weapons, items=items).changing_sheet(
             self.target,
-            weapons=tuple(weapon for weapon in theirs.weapons if weapon.name not in self.taken),
+            weapons=tuple(
+                weapon for weapon in theirs.weapons if weapon.natural or weapon.name not in self.taken
+            ),
             items=tuple(item for item in theirs.items if item.name not in self.taken),
         )
 
 
 def share_xp(play: Play[Fight]) -> None:
     game = play.game
-    earners = [f for f in game.combatants if not f.npc and f.status not in (Status.DEAD, Status.OUT)]
+    earners = party_of(game)
     for earner in earners:
         beaten = [
             fighter
@@ -105,10 +108,9 @@ def share_xp(play: Play[Fight]) -> None:
 
 
 def award_xp(play: Play[Fight], command: AwardXp) -> None:
-    name = play.game.find(command.name, "name").name
-    play.record(
-        XpEarned(name=name, xp=working(Term(code="award", value=command.amount)), reason=command.reason)
-    )
+    xp = working(Term(code="award", value=command.amount))
+    for earner in one_or_all(play, command.name, "name"):
+        play.record(XpEarned(name=earner.name, xp=xp, reason=command.reason))
 
 
 def loot(play: Play[Fight], command: Loot) -> None:

@@ -47,6 +47,7 @@ def read_actor(document: Json, draft: Draft) -> None:
         "injuries": body.injuries(actor, sheet["anatomy"]),
         **weapons.arms(actor, sheet.get("meleeBonus", plain.melee_bonus) or 0),
         "items": items.consumables(actor),
+        "carryBonus": items.carry_bonus(actor),
         "notes": traits.notes(actor),
         **earnings.earnings(actor, sheet.get("level", 0)),
     }

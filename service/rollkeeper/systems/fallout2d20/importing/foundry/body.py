@@ -3,19 +3,24 @@
 import re
 from dataclasses import dataclass
 
+from rollkeeper.base import limits
 from rollkeeper.base.model import Json
-from rollkeeper.base.reading import shown
+from rollkeeper.base.names import fold
+from rollkeeper.base.reading import read, shown
 from rollkeeper.sheets.remarks import doubt
 from rollkeeper.systems.fallout2d20.importing.foundry.effects import Actor
-from rollkeeper.systems.fallout2d20.importing.foundry.export import Export, whole
+from rollkeeper.systems.fallout2d20.importing.foundry.export import Export, free_name, whole
 from rollkeeper.systems.fallout2d20.importing.foundry.items import warn_of_mods
 from rollkeeper.systems.fallout2d20.importing.foundry.traits import is_immune
 from rollkeeper.systems.fallout2d20.importing.terms import dr_rows, limbs
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS, Anatomy, Location
+from rollkeeper.systems.fallout2d20.rules.character.apparel import ROBOT_LAYERS, Apparel, Layer, counting
 from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType
 
 # In the order of `LOCATIONS`.
 _PARTS = ("head", "torso", "armL", "armR", "legL", "legR")
+_LAYERS = {layer.value: layer for layer in Layer if layer not in (*ROBOT_LAYERS, Layer.FRAME)}
+_ROBOT_LAYERS = {"plating": Layer.PLATING, "armor": Layer.ROBOT_ARMOR}
 _TREATED, _OPEN = 1, 2
 _MOST_INJURIES = 5
 
@@ -32,14 +37,17 @@ class Piece:
 
 def protection(actor: Actor, anatomy: Anatomy) -> Json:
     """The DR that Foundry shows, and the power armor whose pieces are a part of it."""
-    pieces = _equipped(actor)
+    pieces, named = _equipped(actor), actor.draft.words.ruleset.has("apparel")
     places = dict(zip(_PARTS, LOCATIONS[anatomy], strict=True))
     worn: dict[str, list[Piece]] = {part: [] for part in _PARTS}
     if actor.is_npc:
         dr = {kind: _stored(actor, kind, anatomy) for kind in DamageType}
-        better = (p for p in pieces if any(p.dr[k] > dr[k][part] for k in p.dr for part in p.parts))
+        better = [p for p in pieces if any(p.dr[k] > dr[k][part] for k in p.dr for part in p.parts)]
+        if named:
+            worn = _worn(actor, [piece for piece in pieces if piece not in better], quietly=True)
+        heading = "An NPC has the DR on its sheet, which is less than that of"
         actor.leave_out(
-            "An NPC has the DR on its sheet, which is less than that of", (p.item for p in better)
+            f"{heading} these, so they are carried" if named else heading, (p.item for p in better)
         )
     else:
         worn = _worn(actor, pieces)
@@ -55,7 +63,7 @@ def protection(actor: Actor, anatomy: Anatomy) -> Json:
         )
         for kind in DamageType:
             # Of a player's DR, only what no apparel gives may stand for a perk.
-            beyond = max(0, dr[kind][part] - _apparel(actor, worn[part], kind))
+            beyond = max(0, dr[kind][part] - (0 if actor.is_npc else _apparel(actor, worn[part], kind)))
             plated = own.get(kind, 0) * powered
             actor.draft.totals["dr", place, kind] = max(0, min(dr[kind][part], beyond + plated))
         hp = max(0, whole(plate.item.get("health.value")) or 0) if plate else 0
@@ -67,9 +75,81 @@ def protection(actor: Actor, anatomy: Anatomy) -> Json:
         fitted += [{"location": place, "hp": hp} | {str(kind): n for kind, n in own.items()}] if plate else []
     actor.keep(*(piece.item for piece in plates.values()))
     actor.keep(*(piece.item for piece in frame if piece.item.is_on("powerArmor.isFrame")))
+    body = {place: {kind: dr[kind][part] for kind in DamageType} for part, place in places.items()}
+    sheet: Json = {"powerArmor": {"powered": powered, "pieces": fitted} if frame else None}
+    if named:
+        counted = {piece.item for each in worn.values() for piece in each}
+        idle = {piece.item for piece in pieces if not any(piece.dr.values()) and piece.layer != "powerArmor"}
+        framed = {
+            piece.item
+            for piece in frame
+            if piece.item.is_on("powerArmor.isFrame") or piece in plates.values()
+        }
+        sheet["apparel"] = _wardrobe(actor, anatomy, counted | idle | framed, framed, powered)
+        for piece in sheet["apparel"]:
+            if piece["worn"] and piece["layer"] is Layer.POWER_ARMOR:
+                # An NPC's sheet may give a piece less DR than its item has.
+                plate_dr = next((each for each in fitted if each["location"] in piece["locations"]), {})
+                piece |= {kind: plate_dr[kind] for kind in map(str, DamageType) if kind in plate_dr}
+        sheet["drLost"] = _take_off_apparel(actor, body, sheet) or None
     actor.leave_out("These are worn, but add no DR, and were left out", (piece.item for piece in pieces))
-    rows = dr_rows({place: {kind: dr[kind][part] for kind in DamageType} for part, place in places.items()})
-    return {"dr": rows, "powerArmor": {"powered": powered, "pieces": fitted} if frame else None}
+    return sheet | {"dr": dr_rows(body)}
+
+
+def apparel_of(item: Export, anatomy: Anatomy | None = None) -> Json:
+    """With no anatomy, it is for the body that its kind of apparel is made for."""
+    robot, theirs = item.type == "robot_armor", item.text("apparelType")
+    if not (layer := (_ROBOT_LAYERS if robot else _LAYERS).get(theirs)):
+        raise doubt(item.where, f"system.apparelType is {shown(theirs)}, which is no kind of apparel.")
+    own = LOCATIONS[anatomy or (Anatomy.HANDY if robot else Anatomy.HUMANOID)]
+    covered = [place for part, place in zip(_PARTS, own, strict=True) if item.is_on(f"location.{part}")]
+    fields: Json = {
+        "name": item.name,
+        "layer": layer,
+        "locations": own[:1] if layer is Layer.HEADGEAR else covered,
+    }
+    if layer is Layer.POWER_ARMOR and item.is_on("powerArmor.isFrame"):
+        fields |= {"layer": Layer.FRAME, "locations": None}
+    elif layer is Layer.POWER_ARMOR:
+        fields |= {"hp": max(0, item.number("health.value")), "maxHp": item.number("health.max") or None}
+    dr = {str(kind): item.number(f"resistance.{kind}") for kind in DamageType if kind != "poison"}
+    return fields | dr | {"carry": whole(item.get("carry")) or 0} | item.goods()
+
+
+def _wardrobe(
+    actor: Actor, anatomy: Anatomy, worn: set[Export], framed: set[Export], powered: bool
+) -> list[Json]:
+    found: dict[str, Json] = {}
+    for item in actor.carrying("apparel", "robot_armor")[: limits.LIST_ITEMS]:
+        with item.left_out_if_faulty():
+            fields = apparel_of(item, anatomy if item in worn else None)
+            fields |= {"name": free_name(item.name, found), "worn": item in worn}
+            if fields["layer"] is Layer.FRAME:
+                fields["unpowered"] = item in framed and not powered
+            elif fields["layer"] is Layer.POWER_ARMOR and item in worn - framed:
+                # With no health it takes no hits, and so is plain armor.
+                fields |= {"layer": Layer.ARMOR, "hp": None}
+            read(Apparel, fields)
+            found[fold(fields["name"])] = fields
+            actor.keep(item)
+            if (quantity := whole(item.get("quantity"))) not in (None, 1):
+                item.warn(f"Its quantity is {quantity}, but the sheet has one of it.")
+    return list(found.values())
+
+
+def _take_off_apparel(actor: Actor, body: dict[Location, dict[DamageType, int]], sheet: Json) -> list[Json]:
+    """Leave in `body` what the rules will not add again. Returns by how much they would add too much."""
+    apparel = [Apparel.model_validate(fields) for fields in sheet["apparel"]]
+    suit = sheet["powerArmor"] or {}
+    plates = {piece["location"]: piece for piece in suit.get("pieces", ()) if suit["powered"]}
+    excess = {place: dict.fromkeys(DamageType, 0) for place in body}
+    for place, amounts in body.items():
+        for kind, total in amounts.items():
+            given = sum(piece.dr(kind, place) for piece in counting(apparel, kind, place))
+            given = max(0, given - plates.get(place, {}).get(kind, 0))
+            amounts[kind], excess[place][kind] = max(0, total - given), max(0, given - max(0, total))
+            actor.draft.totals["dr", place, kind] = min(amounts[kind], actor.draft.totals["dr", place, kind])
+    return dr_rows(excess)
 
 
 def _frame(actor: Actor, pieces: list[Piece]) -> list[Piece]:
@@ -133,7 +213,7 @@ def _equipped(actor: Actor) -> list[Piece]:
     return pieces
 
 
-def _worn(actor: Actor, pieces: list[Piece]) -> dict[str, list[Piece]]:
+def _worn(actor: Actor, pieces: list[Piece], quietly: bool = False) -> dict[str, list[Piece]]:
     """What counts at each location, as Foundry chooses it: of two in one layer, the first."""
     own = [piece for piece in pieces if (piece.item.type == "robot_armor") == (actor.type == "robot")]
 
@@ -158,7 +238,10 @@ def _worn(actor: Actor, pieces: list[Piece]) -> dict[str, list[Piece]]:
     counted = {piece.item for piece in (*outer.values(), *inner.values())}
     protective = [piece.item for piece in pieces if any(piece.dr.values())]
     actor.keep(*counted.intersection(protective))
-    actor.leave_out("As in Foundry, these give no DR, being unpowered, unsuitable or displaced", protective)
+    if not quietly:
+        actor.leave_out(
+            "As in Foundry, these give no DR, being unpowered, unsuitable or displaced", protective
+        )
     return {part: [side[part] for side in (outer, inner) if part in side] for part in _PARTS}
 
 

@@ -1,14 +1,17 @@
 """One object of an export, the actor or an item, which may lack anything or hold anything."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import Any
 
 from rollkeeper.base import limits
 from rollkeeper.base.model import Json
+from rollkeeper.base.names import fold
 from rollkeeper.base.reading import shown
 from rollkeeper.base.refusal import Refusal
+from rollkeeper.rules.state.goods import weight_in
 from rollkeeper.sheets.remarks import Remarks, doubt
 
 _WHOLE = re.compile(r" *[-+]?\d{1,9}(?:\.0)? *")
@@ -68,6 +71,18 @@ class Export:
     def number(self, path: str) -> int:
         return self.maybe(path) or 0
 
+    def goods(self) -> Json:
+        """Its price and its weight, as a sheet's things have them."""
+        price, written = self.get("cost"), self.get("weight")
+        weight = weight_in(str(round(written, 3) if isinstance(written, float) else written))
+        goods = {"price": whole(price), "weight": weight}
+        if (goods["price"] or 0) not in range(limits.POINTS):
+            goods["price"] = None
+        for key, value in (("price", price), ("weight", written)):
+            if goods[key] is None and value not in (None, ""):
+                self.warn(f"Its {key}, {shown(value)}, was not understood, and was left out.")
+        return {key: value for key, value in goods.items() if value not in (None, "0")}
+
     def required(self, path: str) -> int:
         if (number := self.maybe(path)) is None:
             raise doubt(self.where, f"system.{path} is missing. Fill it in, and export the actor again.")
@@ -106,6 +121,11 @@ def dig(value: Any, path: str) -> Any:
 def one_line(value: object, longest: int = limits.NAME) -> str:
     text = value[: limits.LABEL] if isinstance(value, str) else ""
     return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:longest].strip()
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    numbered = (f"{name[: limits.NAME - 4]} {copy}" if copy > 1 else name for copy in count(1))
+    return next(choice for choice in numbered if fold(choice) not in taken)
 
 
 def whole(value: object) -> int | None:

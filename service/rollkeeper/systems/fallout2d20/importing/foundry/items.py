@@ -1,16 +1,23 @@
 """An actor's consumables, and what it carries that a sheet has no place for."""
 
+from textwrap import shorten
+
 from rollkeeper.base import limits
 from rollkeeper.base.model import Json
-from rollkeeper.base.reading import read
+from rollkeeper.base.reading import read, shown
+from rollkeeper.sheets.library.foundry import plain_text
 from rollkeeper.sheets.vocabulary import Vocabulary
 from rollkeeper.systems.fallout2d20.importing.foundry.effects import Actor
-from rollkeeper.systems.fallout2d20.importing.foundry.export import Export
+from rollkeeper.systems.fallout2d20.importing.foundry.export import Export, whole
 from rollkeeper.systems.fallout2d20.importing.perks import catalogued
 from rollkeeper.systems.fallout2d20.importing.terms import medicine_called
 from rollkeeper.systems.fallout2d20.rules.care.items import STIMPAK_HP
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Item, ItemKind
 
+# What has a price and a weight, and no rules here.
+ODDMENTS = ("miscellany", "books_and_magz", "weapon_mod", "apparel_mod", "robot_mod", "object_or_structure")
+# A hundred of them still fit on a sheet.
+_LONGEST_NOTE = 240
 _CONSUMABLE_TYPES = {"food": ItemKind.FOOD, "beverage": ItemKind.DRINK, "chem": ItemKind.CHEM}
 # What an actor has besides its items, and a sheet has no field for.
 _WITHOUT_A_FIELD = (
@@ -26,23 +33,54 @@ _MATERIAL_WEIGHTS = {"junk": 2, "common": 1, "uncommon": 1, "rare": 1}
 
 def consumables(actor: Actor) -> list[Json]:
     found: list[Json] = []
-    partly, carried = [], actor.carrying("consumable")
+    words, partly, carried = actor.draft.words, [], actor.carrying("consumable")
+    if words.ruleset.has("trading"):
+        carried += (item for item in actor.carrying(*ODDMENTS) if not item.is_on("equipped"))
     meat = [item for item in carried if actor.type == "creature" and item.is_on("butchery")]
     actor.leave_out("These come from butchering it, and were left out", meat)
     for item in (item for item in carried if not item.accounted_for):
         with item.left_out_if_faulty():
-            if (fields := _consumable(item, actor.draft.words)) is None or len(found) == limits.LIST_ITEMS:
+            if (fields := item_of(item, words)) is None or len(found) == limits.LIST_ITEMS:
                 continue
             read(Item, fields)
             found.append(fields)
             actor.keep(item)
-            known = actor.draft.words.entry("chems", item.english_name)
-            does_more = item.text("effect") or item.is_on("irradiated") or item.is_on("radiation")
-            if "name" in fields and not known and (does_more or fields["kind"] is ItemKind.CHEM):
+            if does_more(item, fields, words):
                 partly.append(item.name)
     actor.warn_of("All that these do besides healing is left to the GM", partly)
     actor.leave_out("These consumables were left out", carried)
     return found
+
+
+def does_more(item: Export, fields: Json, words: Vocabulary) -> bool:
+    """Whether it has an effect that no rule here gives."""
+    wordy = plain_text(item.get("effect")) or item.is_on("irradiated") or item.is_on("radiation")
+    known = "name" not in fields or words.entry("chems", item.english_name)
+    return not known and bool(wordy or fields["kind"] is ItemKind.CHEM)
+
+
+def item_of(item: Export, words: Vocabulary) -> Json | None:
+    fields = _consumable(item, words) if item.type == "consumable" else None
+    if not words.ruleset.has("trading"):
+        return fields
+    count = 1 if (quantity := item.maybe("quantity")) is None else quantity
+    if not fields and (sort := item.text("consumableType")) not in ("", "other"):
+        item.warn(f"system.consumableType is {shown(sort)}, which is unknown, so it has no rules.")
+    fields = fields or {
+        "kind": ItemKind.MISC,
+        "count": count,
+        "heal": item.number("hp") or None,
+        "name": item.name,
+    }
+    # Foundry ticks the box on chems too, and does nothing with it.
+    irradiated = item.is_on("irradiated") and fields["kind"] in (ItemKind.FOOD, ItemKind.DRINK)
+    said = f"{'Irradiated. ' * irradiated}{plain_text(item.get('effect'))}".strip()
+    note = (
+        {"note": shorten(said, _LONGEST_NOTE, placeholder="…")}
+        if said and does_more(item, fields, words)
+        else {}
+    )
+    return fields | item.goods() | note
 
 
 def _consumable(item: Export, words: Vocabulary) -> Json | None:
@@ -76,8 +114,14 @@ def warn_of_the_rest(actor: Actor) -> None:
     actor.leave_out("A sheet has no place for these, which were left out", actor.items)
     filled = (path for path in _WITHOUT_A_FIELD if actor.stored(path) and actor.stored(path) != "0")
     actor.warn_of("These fields were left out", filled)
-    if not actor.is_npc and (load := _load(actor)) > (limit := _limit(actor)):
+    if not (actor.is_npc or actor.draft.words.ruleset.has("apparel")) and (load := _load(actor)) > (
+        limit := _limit(actor)
+    ):
         actor.warn(f"It carries {load:g} lb, over the usual limit of {limit:g}. That is left to the GM.")
+
+
+def carry_bonus(actor: Actor) -> int | None:
+    return (whole(actor.get("carryWeight.mod")) or None) if actor.draft.words.ruleset.has("apparel") else None
 
 
 def _load(actor: Actor) -> float:

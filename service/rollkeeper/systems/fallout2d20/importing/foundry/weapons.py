@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from itertools import count
 
 from rollkeeper.base import limits
 from rollkeeper.base.model import Json
@@ -12,7 +11,7 @@ from rollkeeper.base.slots import Takes, slots, squash
 from rollkeeper.sheets.remarks import doubt
 from rollkeeper.sheets.vocabulary import Vocabulary
 from rollkeeper.systems.fallout2d20.importing.foundry.effects import Actor
-from rollkeeper.systems.fallout2d20.importing.foundry.export import Export, whole
+from rollkeeper.systems.fallout2d20.importing.foundry.export import Export, free_name, whole
 from rollkeeper.systems.fallout2d20.importing.foundry.items import warn_of_mods
 from rollkeeper.systems.fallout2d20.importing.perks import quality_called
 from rollkeeper.systems.fallout2d20.importing.terms import ATTACK_ATTRIBUTE, WEAPON_KEYWORDS, keywords_in
@@ -39,13 +38,53 @@ def arms(actor: Actor, melee_bonus: int) -> Json:
         with item.left_out_if_faulty():
             shots[fold(item.name)] += read(Ammo, {"name": item.name, "count": _shots(item)}).count
     weapons = _weapons(actor, melee_bonus, shots)
-    if not actor.draft.words.ruleset.has("party"):
+    ruleset = actor.draft.words.ruleset
+    if not ruleset.has("party"):
         return {"weapons": weapons}
-    spare = [item for item in actor.carrying("ammo") if not item.accounted_for]
-    spare = spare[: limits.LIST_ITEMS - sum("ammoKind" in weapon for weapon in weapons)]
+    kinds = {fold(weapon["ammoKind"]) for weapon in weapons if "ammoKind" in weapon}
+    spare = [item for item in actor.carrying("ammo") if not item.accounted_for][
+        : limits.LIST_ITEMS - len(kinds)
+    ]
     actor.keep(*spare)
-    stocks = {fold(item.name): {"name": item.name, "count": shots[fold(item.name)]} for item in spare}
+    stocks = {}
+    for item in actor.carrying("ammo"):
+        goods = _ammo_goods(item) if ruleset.has("trading") and fold(item.name) in shots else {}
+        if item in spare or (goods and fold(item.name) in kinds):
+            stocks[fold(item.name)] = {"name": item.name, "count": shots[fold(item.name)]} | goods
     return {"weapons": weapons, "ammo": list(stocks.values())}
+
+
+def _pack(ammo: Export) -> int:
+    """The shots in one of it."""
+    return (
+        ammo.number("charges.max") * _SHOTS_A_CHARGE if ammo.is_on("fusionCore") else ammo.number("shots.max")
+    )
+
+
+def _ammo_goods(ammo: Export) -> Json:
+    goods = ammo.goods()
+    return goods | {"pack": _pack(ammo)} if goods and 1 < _pack(ammo) <= limits.COUNT else goods
+
+
+def loose_ammo(ammo: Export) -> Json:
+    return {"name": ammo.name, "count": max(1, _pack(ammo))} | _ammo_goods(ammo)
+
+
+def loose_weapon(item: Export, words: Vocabulary) -> Json:
+    """One that nobody carries yet. It fires from its owner's stock of its ammo, or is used up."""
+    weapon = _skill(item, {}, bows=True)
+    weapon |= {"name": item.name, "damage": _damage(item)} | _handling(item, weapon["skill"], words)
+    if item.is_on("naturalWeapon"):
+        raise doubt(item.where, "It is part of a creature.")
+    if kind := item.text("ammo") or (item.name if item.is_on("consumedOnUse") else None):
+        weapon["ammoKind"] = kind
+    elif weapon["skill"] not in MELEE_SKILLS:
+        item.warn("It names no ammunition and is not consumed on use, so it never runs out.")
+    if 1 < (each := item.number("ammoPerShot")) != _spent(weapon):
+        weapon["perks"] = [*weapon.get("perks", ()), quality_called(words, "ammo hungry", each)]
+    item.warn_of("These are notes for the GM, and are not automated", weapon["notes"])
+    warn_of_mods(item)
+    return weapon | item.goods()
 
 
 def _weapons(actor: Actor, melee_bonus: int, shots: Counter[str]) -> list[Json]:
@@ -65,11 +104,13 @@ def _weapons(actor: Actor, melee_bonus: int, shots: Counter[str]) -> list[Json]:
         with item.left_out_if_faulty():
             weapon = _creatures_skill(item) if actor.type == "creature" else _skill(item, attributes, bows)
             weapon |= {"damage": _damage(item)} | _handling(item, weapon["skill"], actor.draft.words)
-            weapon |= {"name": _free_name(item.name, found), "ammo": _ammo(actor, item, weapon, shots)}
+            weapon |= {"name": free_name(item.name, found), "ammo": _ammo(actor, item, weapon, shots)}
             # A weapon whose shots were rescaled counts in other units, and so keeps its own.
             kind = item.text("ammo")
             if shared and fold(kind) in shots and weapon["ammo"] == shots[fold(kind)]:
                 weapon["ammoKind"] = kind
+            if actor.draft.words.ruleset.has("trading"):
+                weapon |= item.goods() | ({"natural": True} if item.is_on("naturalWeapon") else {})
             read(Weapon, weapon)
             found[fold(weapon["name"])] = weapon
             actor.keep(item)
@@ -88,11 +129,6 @@ def _weapons(actor: Actor, melee_bonus: int, shots: Counter[str]) -> list[Json]:
             actor.warn(f"{sharing} weapons share {shown(ammo)}, and each was given all of it.")
     actor.keep(*(ammo for ammo in actor.carrying("ammo") if fold(ammo.name) in fired))
     return list(found.values())
-
-
-def _free_name(name: str, taken: dict[str, Json]) -> str:
-    numbered = (f"{name[: limits.NAME - 4]} {copy}" if copy > 1 else name for copy in count(1))
-    return next(choice for choice in numbered if fold(choice) not in taken)
 
 
 def _skill(item: Export, attributes: dict[str, str], bows: bool) -> Json:
@@ -177,11 +213,10 @@ def _handling(item: Export, skill: str, known: Vocabulary) -> Json:
 
 
 def _shots(ammo: Export) -> int:
-    quantity, full, open_one = ammo.number("quantity"), ammo.number("shots.max"), ammo.number("shots.current")
+    quantity, full, open_one = ammo.number("quantity"), _pack(ammo), ammo.number("shots.current")
     if quantity <= 0:
         return 0
     if ammo.is_on("fusionCore"):
-        full = ammo.number("charges.max") * _SHOTS_A_CHARGE
         return (quantity - 1) * full + min(open_one, full)
     return (quantity - 1) * full + open_one if full else quantity
 
@@ -209,8 +244,11 @@ def _ammo(actor: Actor, item: Export, weapon: Json, shots: Counter[str]) -> int 
         item.warn(
             f"It runs out after the {left} {shown(name)} carried. Foundry does not spend an NPC's ammo."
         )
-    # The rules spend one shot an attack, a Gatling's ten, or what Ammo-Hungry says.
-    hunger = (perk["rank"] for perk in weapon.get("perks", ()) if squash(perk["name"]) == "ammohungry")
-    spent = next(hunger, _GATLING_SHOTS if weapon["qualities"].get("gatling") else 1)
-    each = item.number("ammoPerShot")
+    each, spent = item.number("ammoPerShot"), _spent(weapon)
     return left if each <= 1 or each == spent else left // each * spent
+
+
+def _spent(weapon: Json) -> int:
+    """The rules spend one shot an attack, a Gatling's ten, or what Ammo-Hungry says."""
+    hunger = (perk["rank"] for perk in weapon.get("perks", ()) if squash(perk["name"]) == "ammohungry")
+    return next(hunger, _GATLING_SHOTS if weapon["qualities"].get("gatling") else 1)

@@ -10,9 +10,10 @@ from rollkeeper.rules.commands import health
 from rollkeeper.rules.commands.effects import EffectEnded
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.party.members import one_or_all
 from rollkeeper.rules.state.game import Status
 from rollkeeper.rules.state.modifiers import Term
-from rollkeeper.systems.fallout2d20.rules import numbers
+from rollkeeper.systems.fallout2d20.rules import numbers, workload
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Origin
@@ -30,14 +31,14 @@ class Rest(Command):
     key = "rest"
 
     actor: Name
-    """Who rests."""
+    """Who rests. From version 3, `party` is every player character who can."""
     amount: PositivePoints
     """The hit points that it restores."""
 
 
 class Night(Command):
     actor: Name
-    """Who sleeps."""
+    """Who sleeps. From version 3, `party` is every player character who can."""
     difficulty: Annotated[int, Field(ge=1, le=4), NOT_BOOL] = 1
     """How hard the day was: from 1, restful, to 4, heavy."""
     extra_injuries: Count = 0
@@ -53,14 +54,23 @@ class Sleep(Effort, Night):
 
 
 def rest(play: Play[Fight], command: Rest) -> None:
-    resting = _resting(play.game, command.actor)
-    if not play.ruleset.has("robots_rest"):
-        _require_flesh(resting, "gains nothing by resting")
-    health.mend(play, resting.name, command.amount)
+    for resting in _resting(play, command.actor):
+        if not play.ruleset.has("robots_rest"):
+            _require_flesh(resting, "gains nothing by resting")
+        health.mend(play, resting.name, command.amount)
 
 
 def sleep(play: Play[Fight], command: Sleep) -> None:
-    sleeper = _resting(play.game, command.actor)
+    sleepers = _resting(play, command.actor)
+    # Any of these could be refused for the second sleeper, after the first one's dice.
+    if len(sleepers) > 1 and (own := command.as_sent()[command.key].keys() - {"actor", "difficulty"}):
+        raise Refusal(Code.INVALID_INPUT, f"{min(own)} is for one sleeper. Name them.", min(own))
+    play.expect(lambda: workload.of_sleep(play.game, sleepers))
+    for sleeper in sleepers:
+        _sleep(play, command, sleeper)
+
+
+def _sleep(play: Play[Fight], command: Sleep, sleeper: Fighter) -> None:
     if not play.ruleset.has("robots_sleep"):
         _require_flesh(sleeper, "cannot sleep")
     for chem in (effect for effect in sleeper.effects if effect.of_an_item):
@@ -100,11 +110,17 @@ def _require_flesh(fighter: Fighter, lack: str) -> None:
         raise Refusal(Code.AGAINST_THE_RULES, message, "actor")
 
 
-def _resting(game: Fight, typed: str) -> Fighter:
-    if game.fighting:
+def _resting(play: Play[Fight], typed: str) -> list[Fighter]:
+    """Of the whole party, robots and the dying are passed over."""
+    if play.game.fighting:
         raise Refusal(Code.WRONG_PHASE, "Nobody rests during a fight. `end` it first.")
-    fighter = game.find(typed, "actor")
+    fighter, *_ = named = one_or_all(play, typed, "actor")
+    able = [
+        each for each in named if each.status is not Status.DYING and each.sheet.origin is not Origin.ROBOT
+    ]
+    if len(named) > 1 and able:
+        return able
     health.require_present(fighter, "actor")
     if fighter.status is Status.DYING:
         raise Refusal(Code.CANNOT_ACT, f"{fighter.name} is dying, and must be stabilised first.", "actor")
-    return fighter
+    return [fighter]

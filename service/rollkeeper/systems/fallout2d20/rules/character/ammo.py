@@ -1,10 +1,12 @@
 """Ammo of one kind, which all the weapons that take it share."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
-from rollkeeper.base.model import Model, Name, Points
+from rollkeeper.base.model import Model, Name, Points, Positive
 from rollkeeper.base.names import lookup
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.switches import ADDED, needs
+from rollkeeper.rules.state.goods import Price, Weight
 from rollkeeper.systems.fallout2d20.rules.character.weapons import Weapon
 
 
@@ -18,6 +20,12 @@ class Ammo(Model):
     """Its kind, such as `10mm`."""
     count: Points
     """The shots left."""
+    price: Price = None
+    """What one shot is worth, in caps."""
+    weight: Weight = None
+    """What one shot weighs, in pounds."""
+    pack: Annotated[Positive | None, needs("trading"), ADDED] = None
+    """How many shots that price and weight are for, if not one."""
 
 
 def loaded(weapons: tuple[Weapon, ...], ammo: tuple[Ammo, ...]) -> dict[str, object]:

@@ -1,14 +1,18 @@
 """A combatant: what its sheet works out to, and what sits on it for one fight."""
 
+from decimal import Decimal
 from enum import StrEnum
-from typing import Self
+from typing import Annotated, Self
 
 from rollkeeper.base import limits
-from rollkeeper.base.model import Model
+from rollkeeper.base.model import Model, Text
 from rollkeeper.base.names import lookup
+from rollkeeper.rules.engine.switches import ADDED
+from rollkeeper.rules.party.things import APPAREL, carried
 from rollkeeper.rules.perks.situation import sheet_total
 from rollkeeper.rules.state.game import Combatant, Status
 from rollkeeper.rules.state.modifiers import Term, Working, bonuses, working
+from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.ammo import loaded
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import (
     ARMS,
@@ -18,8 +22,9 @@ from rollkeeper.systems.fallout2d20.rules.character.anatomy import (
     Part,
     part_of,
 )
+from rollkeeper.systems.fallout2d20.rules.character.apparel import Layer, counting, dr_in, with_loss
 from rollkeeper.systems.fallout2d20.rules.character.power_armor import ArmorPiece
-from rollkeeper.systems.fallout2d20.rules.character.sheet import Origin, Rank, Resistance, Sheet
+from rollkeeper.systems.fallout2d20.rules.character.sheet import Origin, Rank, Sheet
 from rollkeeper.systems.fallout2d20.rules.character.skills import (
     HIGHEST_SCORE,
     Attribute,
@@ -27,6 +32,7 @@ from rollkeeper.systems.fallout2d20.rules.character.skills import (
     creature_attribute,
 )
 from rollkeeper.systems.fallout2d20.rules.character.weapons import HIGHEST_RATING, DamageType, Weapon
+from rollkeeper.systems.fallout2d20.rules.checks.rolls import SkillTest
 
 _INITIATIVE_BONUS = {Rank.NOTABLE: 2, Rank.MAJOR: 4}
 _ATTRIBUTES = frozenset(Attribute)
@@ -83,6 +89,33 @@ class StunCause(StrEnum):
     GM = "gm"
 
 
+class AskedTest(Model):
+    """A test that the GM has asked for."""
+
+    skill: Skill
+    """The skill."""
+    attribute: Attribute
+    """The attribute."""
+    difficulty: int
+    """The successes needed."""
+    complication_range: int
+    """How many faces are complications."""
+    label: Text | None = None
+    """What it is for."""
+
+
+class OpenTest(Model):
+    """A test that has been rolled and paused, with all that it needs to finish."""
+
+    test: SkillTest
+    label: str | None = None
+    against: str | None = None
+    # What perks may ask of it, the optional ones that were chosen, and those of them that are paid for.
+    words: tuple[str, ...]
+    use: tuple[str, ...]
+    paid: tuple[str, ...] = ()
+
+
 class Conditions(Model):
     """What ends with the fight."""
 
@@ -95,6 +128,7 @@ class Conditions(Model):
     marked_by: str | None = None
     # The Reliable weapons that have had their complication.
     relied_on: tuple[str, ...] = ()
+    asked: Annotated[AskedTest | None, ADDED] = None
 
 
 class Fighter(Combatant):
@@ -103,6 +137,7 @@ class Fighter(Combatant):
     conditions: Conditions = Conditions()
     parries: bool = False
     luck_when_dying: bool = False
+    open_test: Annotated[OpenTest | None, ADDED] = None
 
     @property
     def full_hp(self) -> int:
@@ -155,7 +190,31 @@ class Fighter(Combatant):
         return max(0, self.full_hp - self.sheet.radiation)
 
     def readied(self) -> Self:
-        return self.but(sheet=self.sheet.but(**loaded(self.sheet.weapons, self.sheet.ammo)))
+        return self.but(sheet=self.sheet.but(**loaded(self.sheet.weapons, self.sheet.ammo)).dressed())
+
+    @property
+    def can_level_up(self) -> bool:
+        return not self.npc and 0 < (self.sheet.xp_earned or 0) >= self.sheet.xp_for_next_level
+
+    @property
+    def load(self) -> Decimal:
+        """In pounds. Power armor that has power carries itself."""
+        powered = self.sheet.power_armor and self.sheet.power_armor.powered
+        suit = {
+            p.name
+            for p in self.sheet.apparel
+            if powered and p.worn and p.layer in (Layer.FRAME, Layer.POWER_ARMOR)
+        }
+        return sum(
+            (lot.weight for lot in carried(self) if lot.field != APPAREL or lot.name not in suit), Decimal()
+        )
+
+    @property
+    def most_load(self) -> int:
+        sheet = self.sheet
+        strength = 0 if sheet.origin is Origin.ROBOT else self.number(Attribute.STR)
+        gear = sum(piece.carry for piece in sheet.apparel if piece.worn)
+        return max(0, numbers.CARRIED + numbers.CARRIED_FOR_STR * strength + gear + (sheet.carry_bonus or 0))
 
     def status_at_zero(self) -> Status:
         return Status.DEAD if self.npc and not self.sheet.linger else Status.DYING
@@ -207,7 +266,26 @@ class Fighter(Combatant):
         if location is None:
             return min(self.dr(kind, place) for place in LOCATIONS[self.sheet.anatomy])
         plate: int = getattr(self.piece_at(location), kind, 0)
-        return max(0, plate + _sum(self.sheet.dr, kind, location) - _sum(self.sheet.dr_lost, kind, location))
+        if plate and self.sheet.apparel:
+            # Of power armor and the clothing under it, the better counts.
+            plate = max(0, plate - dr_in((row for row in self.sheet.dr if row.of_apparel), kind, location))
+        return max(
+            0, plate + dr_in(self.sheet.dr, kind, location) - dr_in(self.sheet.dr_lost, kind, location)
+        )
+
+    def broken(self, kind: DamageType, location: Location, amount: int) -> Self:
+        """The loss falls on the apparel that gives that DR, and so goes wherever it does."""
+        sheet = self.sheet
+        plates = [piece for piece in sheet.apparel if piece.is_a_worn_plate and location in piece.covers]
+        for piece in (plates if self.piece_at(location) else None) or counting(sheet.apparel, kind, location):
+            if lost := min(amount, piece.dr(kind, location)):
+                dented = piece.but(dr_lost=with_loss(piece.dr_lost, kind, location, lost))
+                sheet = sheet.but(
+                    apparel=tuple(dented if other is piece else other for other in sheet.apparel)
+                )
+                amount -= lost
+        lost_besides = with_loss(sheet.dr_lost, kind, location, amount) if amount else sheet.dr_lost
+        return self.but(sheet=sheet.but(dr_lost=lost_besides).dressed())
 
     def piece_at(self, location: Location | None) -> ArmorPiece | None:
         return self.sheet.power_armor.piece_at(location) if self.sheet.power_armor else None
@@ -255,7 +333,3 @@ class Fighter(Combatant):
             return next((weapon for weapon in held if not weapon.stowed), None)
         weapon = lookup(held, self.sheet.in_hand)
         return None if weapon is None or weapon.stowed else weapon
-
-
-def _sum(rows: tuple[Resistance, ...], kind: DamageType, location: Location) -> int:
-    return sum(getattr(row, kind) for row in rows if not row.locations or location in row.locations)

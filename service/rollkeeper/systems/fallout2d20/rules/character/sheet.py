@@ -10,6 +10,7 @@ from rollkeeper.base.model import (
     NOT_BOOL,
     SHORT_LIST,
     Count,
+    Label,
     Model,
     Name,
     Points,
@@ -18,13 +19,22 @@ from rollkeeper.base.model import (
     Signed,
 )
 from rollkeeper.base.names import lookup, unique
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.engine.switches import ADDED, needs, needs_for
 from rollkeeper.rules.perks.perk import OwnRules, catalogue_in, entry_for
 from rollkeeper.rules.state import game
+from rollkeeper.rules.state.goods import Price, Weight
 from rollkeeper.rules.state.modifiers import Modifiers
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.ammo import Ammo
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS, Anatomy, Location
+from rollkeeper.systems.fallout2d20.rules.character.apparel import (
+    ROBOT_LAYERS,
+    Apparel,
+    Layer,
+    Resistances,
+    worn_dr,
+)
 from rollkeeper.systems.fallout2d20.rules.character.power_armor import PowerArmor
 from rollkeeper.systems.fallout2d20.rules.character.skills import (
     CREATURE_ATTRIBUTES,
@@ -62,21 +72,6 @@ class Size(StrEnum):
     BIG = "big"
 
 
-class Resistance(Model):
-    """Damage resistance from one source. Rows add up."""
-
-    locations: Annotated[tuple[Location, ...], SHORT_LIST] | None = None
-    """What it covers. Without this, everywhere."""
-    physical: Count = 0
-    """Physical DR."""
-    energy: Count = 0
-    """Energy DR."""
-    radiation: Count = 0
-    """Radiation DR."""
-    poison: Count = 0
-    """Poison DR."""
-
-
 class ItemKind(StrEnum):
     """What an item does."""
 
@@ -111,6 +106,12 @@ class Item(Model):
     """What else its effect does, written as a perk's rules are. A chem with none takes the catalogue's."""
     device: Annotated[bool, needs("devices"), ADDED] = False
     """Whether it is switched on rather than taken, so that a robot can use it."""
+    price: Price = None
+    """What one is worth, in caps."""
+    weight: Weight = None
+    """What one weighs, in pounds."""
+    note: Annotated[Label | None, needs("trading"), ADDED] = None
+    """Anything else that it does, which is left to the GM."""
 
     @model_validator(mode="before")
     @classmethod
@@ -183,8 +184,8 @@ class Sheet(game.Sheet):
     """Whether it is Big or Little."""
     immunities: Annotated[tuple[DamageType, ...], SHORT_LIST] = ()
     """Damage that cannot harm it, besides what its origin gives."""
-    dr: Annotated[tuple[Resistance, ...], SHORT_LIST] = ()
-    """Its damage resistance."""
+    dr: Resistances = ()
+    """Its damage resistance. What its apparel gives is added here."""
     weapons: Annotated[tuple[Weapon, ...], SHORT_LIST, AfterValidator(unique)] = ()
     """Its weapons. Everyone also has Unarmed."""
     items: Annotated[tuple[Item, ...], SHORT_LIST] = ()
@@ -207,7 +208,7 @@ class Sheet(game.Sheet):
     """The Luck points that it has left, if not all of them."""
     injuries: Annotated[tuple[Injury, ...], SHORT_LIST] = ()
     """Its injuries."""
-    dr_lost: Annotated[tuple[Resistance, ...], SHORT_LIST] = ()
+    dr_lost: Resistances = ()
     """The DR that Breaking has destroyed."""
     in_hand: Name | None = None
     """The weapon that it last used or drew, if not its first."""
@@ -223,6 +224,10 @@ class Sheet(game.Sheet):
     """The power armor that it is wearing."""
     ammo: Annotated[tuple[Ammo, ...], SHORT_LIST, AfterValidator(unique), needs("party"), ADDED] = ()
     """Its ammo, by kind, for the weapons that have an `ammoKind`."""
+    apparel: Annotated[tuple[Apparel, ...], SHORT_LIST, AfterValidator(unique), needs("apparel"), ADDED] = ()
+    """Its armor and clothing, worn or carried."""
+    carry_bonus: Annotated[Signed | None, needs("apparel"), ADDED] = None
+    """The pounds that it can carry beyond the usual, as by a perk or a pack."""
 
     @model_validator(mode="after")
     def _character_or_creature(self) -> Self:
@@ -251,7 +256,9 @@ class Sheet(game.Sheet):
     @model_validator(mode="after")
     def _fits_its_anatomy(self) -> Self:
         own = LOCATIONS[self.anatomy]
-        covered = (place for row in (*self.dr, *self.dr_lost) for place in row.locations or ())
+        covered = (
+            place for row in (*self.dr, *self.dr_lost) if not row.of_apparel for place in row.locations or ()
+        )
         pieces = (piece.location for piece in self.power_armor.pieces) if self.power_armor else ()
         for place in (*covered, *pieces, *(injury.location for injury in self.injuries)):
             if place not in own:
@@ -267,12 +274,80 @@ class Sheet(game.Sheet):
         return self.weapons if lookup(self.weapons, UNARMED.name) else (*self.weapons, UNARMED)
 
     def as_written(self) -> Self:
-        return self.but(weapons=tuple(w.but(ammo=None) if w.ammo_kind else w for w in self.weapons))
+        weapons = tuple(w.but(ammo=None) if w.ammo_kind else w for w in self.weapons)
+        return self._undressed().but(weapons=weapons)
+
+    def _undressed(self) -> Self:
+        """Without what `dressed` worked out. What has befallen its power armor goes back to the apparel."""
+        sheet = self.but(dr=tuple(row for row in self.dr if not row.of_apparel))
+        if not (suit := self.power_armor) or not self.apparel:
+            return sheet
+        unnamed, apparel, framed = {piece.location: piece for piece in suit.pieces}, [], False
+        for piece in self.apparel:
+            if piece.is_a_worn_plate and (plate := unnamed.pop(piece.covers[0], None)):
+                apparel.append(
+                    piece if plate.hp == piece.plate.hp else piece.but(hp=plate.hp, max_hp=plate.max_hp)
+                )
+            elif piece.worn and piece.layer is Layer.FRAME:
+                apparel.append(piece.but(unpowered=not suit.powered))
+                framed = True
+            else:
+                apparel.append(piece)
+        rest = None if framed and not unnamed else suit.but(pieces=tuple(unnamed.values()))
+        return sheet.but(apparel=tuple(apparel), power_armor=rest)
+
+    def dressed(self) -> Self:
+        """With the DR and the power armor that its apparel comes to."""
+        if not self.apparel and not any(row.of_apparel for row in self.dr):
+            return self
+        sheet, own = self._undressed(), LOCATIONS[self.anatomy]
+        if len(sheet.dr) > (most := limits.LIST_ITEMS - len(own)):
+            raise Refusal(
+                Code.LIMIT_EXCEEDED, f"A sheet with apparel is limited to {most} rows of DR.", "sheet.dr"
+            )
+        frame = next((piece for piece in sheet.apparel if piece.worn and piece.layer is Layer.FRAME), None)
+        suit = sheet.power_armor or (frame and PowerArmor(powered=not frame.unpowered))
+        plates, apparel = {piece.location: piece for piece in suit.pieces} if suit else {}, []
+        for piece in sheet.apparel:
+            # A piece of power armor comes off with its frame.
+            fitted = piece.is_a_worn_plate and suit and piece.covers[0] in set(own) - plates.keys()
+            plates |= {piece.covers[0]: piece.plate} if fitted else {}
+            apparel.append(piece.but(worn=False) if piece.is_a_worn_plate and not fitted else piece)
+        return sheet.but(
+            apparel=tuple(apparel),
+            dr=(*sheet.dr, *worn_dr(apparel, self.anatomy)),
+            power_armor=suit and suit.but(pieces=tuple(plates.values())),
+        )
+
+    def wearing(self, name: str, on: bool) -> Self:
+        piece = next(piece for piece in self.apparel if piece.name == name)
+        if on and (why := self._why_not(piece)):
+            raise Refusal(Code.AGAINST_THE_RULES, f"That cannot be worn: {why}.", "item")
+        rest = (
+            other.but(worn=False) if on and other.clashes_with(piece) else other for other in self.apparel
+        )
+        return self.but(apparel=tuple(piece.but(worn=on) if other.name == name else other for other in rest))
+
+    def _why_not(self, piece: Apparel) -> str | None:
+        suit, robot = self.power_armor, self.origin is Origin.ROBOT
+        if robot != (piece.layer in ROBOT_LAYERS):
+            return "a robot takes only plating and robot armor" if robot else "it is made for a robot"
+        if piece.covers and set(piece.covers).isdisjoint(LOCATIONS[self.anatomy]):
+            return "it is made for another shape of body"
+        if piece.layer is Layer.POWER_ARMOR and not self.dressed().power_armor:
+            return "a piece of power armor needs a frame to be worn first"
+        if suit and piece.layer is Layer.POWER_ARMOR and any(p.location in piece.covers for p in suit.pieces):
+            return "a piece of power armor with no name is there already"
+        return None
+
+    @property
+    def xp_for_next_level(self) -> int:
+        return numbers.XP_A_LEVEL * self.level * (self.level + 1) // 2
 
     def can_part_with(self, thing: Model) -> bool:
         if not isinstance(thing, Weapon):
             return True
-        natural = thing.skill in CREATURE_SKILLS or thing.attribute in CREATURE_ATTRIBUTES
+        natural = thing.natural or thing.skill in CREATURE_SKILLS or thing.attribute in CREATURE_ATTRIBUTES
         bare = thing.skill is Skill.UNARMED and (self.creature or thing.name.startswith(UNARMED.name))
         return not natural and not bare and not thing.is_its_own_ammo
 

@@ -11,6 +11,7 @@ from rollkeeper.base.model import NOT_BOOL, SHORT_LIST, Json, Label, Model, Name
 from rollkeeper.base.names import fold
 from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.perks.perk import Keywords, PerkCatalogue, Perks, catalogue_in, entry_for, looked_up
+from rollkeeper.rules.state.goods import Natural, Price, Weight
 from rollkeeper.rules.state.modifiers import Modifiers
 from rollkeeper.systems.fallout2d20.rules.character.skills import (
     MELEE_SKILLS,
@@ -133,6 +134,12 @@ class Weapon(Model):
     """Its mods and later qualities, such as Recoil at rank 6, which count for attacks made with it."""
     ammo_kind: Annotated[ThingName | None, needs("party"), ADDED] = None
     """The kind of the sheet's `ammo` that it fires, and shares with every weapon of that kind."""
+    natural: Natural = None
+    """Whether it is part of a body, and so cannot be looted. Without this, an NPC's claws and bites are."""
+    price: Price = None
+    """What it is worth, in caps."""
+    weight: Weight = None
+    """What it weighs, in pounds."""
 
     @property
     def is_its_own_ammo(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from rollkeeper.base.model import Model, Text
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.dice import combat
 from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.state.modifiers import Term, Working
@@ -160,6 +161,17 @@ class DamageRoll(Model):
 
 def damage_total(value: int, effects: int, vicious: bool) -> int:
     return value + effects if vicious else value
+
+
+def require_fresh(which: tuple[int, ...], faces: tuple[int, ...], rerolls: tuple[Reroll, ...]) -> None:
+    spent = [earlier.die for earlier in rerolls]
+    for die in which:
+        if die > len(faces):
+            raise Refusal(Code.INVALID_INPUT, f"There is no die {die}: the roll has {len(faces)}.", "which")
+        if die in spent:
+            message = f"No die is re-rolled twice, and die {die} would be."
+            raise Refusal(Code.AGAINST_THE_RULES, message, "which")
+        spent.append(die)
 
 
 def _replaced(faces: tuple[int, ...], die: int, face: int) -> tuple[int, ...]:

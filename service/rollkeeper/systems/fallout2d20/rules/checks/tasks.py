@@ -11,14 +11,14 @@ from rollkeeper.rules.commands import turns
 from rollkeeper.rules.engine.command import ActorCommand
 from rollkeeper.rules.engine.event import GlimpsedByActorAndTarget
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.state.game import allied
 from rollkeeper.rules.state.modifiers import Term, at_least_zero
 from rollkeeper.systems.fallout2d20.rules import numbers
-from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter, Pledge
+from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter, OpenTest, Pledge
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Origin
 from rollkeeper.systems.fallout2d20.rules.character.skills import Attribute, Skill
-from rollkeeper.systems.fallout2d20.rules.checks import skill_tests
-from rollkeeper.systems.fallout2d20.rules.checks.points import Surplus
+from rollkeeper.systems.fallout2d20.rules.checks import paused_tests, skill_tests
 from rollkeeper.systems.fallout2d20.rules.checks.rolls import SkillTest
 from rollkeeper.systems.fallout2d20.rules.checks.skill_tests import (
     Effort,
@@ -28,7 +28,7 @@ from rollkeeper.systems.fallout2d20.rules.checks.skill_tests import (
 )
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 from rollkeeper.systems.fallout2d20.rules.turn import actions
-from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
+from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind, Taken
 
 
 class Opposing(Model):
@@ -63,6 +63,8 @@ class Task(ActorCommand):
     """Whether it relies on sight, so that a head injury adds 2."""
     free: bool = False
     """The GM calls for it in a fight, so it takes no action and needs no turn."""
+    pause: Annotated[bool, needs("paused_tests"), ADDED] = False
+    """Stop once the dice are shown, for `reroll` and `resume`."""
 
 
 class Test(Effort, Task):
@@ -154,9 +156,14 @@ def command_npc(play: Play[Fight], command: CommandNpc) -> None:
 def test(play: Play[Fight], command: Test) -> None:
     if command.free:
         play.require_gm("call for a test that takes no action", "free")
-        actor, penalty = actions.take_none(play, command.actor)
+        make(play, command, actions.take_none(play, command.actor))
     else:
-        actor, penalty = actions.take_major_if_fighting(play, command.actor, ActionKind.TEST)
+        make(play, command, actions.take_major_if_fighting(play, command.actor, ActionKind.TEST))
+
+
+def make(play: Play[Fight], command: Test, taken: Taken, pause_if_worth_it: bool = False) -> None:
+    actor, penalty = taken
+    facts = [word for word, holds in (("sight", command.by_sight), ("opposed", command.opponent)) if holds]
     _enlist_helpers(play, actor, command)
     if command.opponent and command.difficulty is not None:
         message = "The opponent's successes are the difficulty. Leave out `difficulty` or `opponent`."
@@ -173,7 +180,7 @@ def test(play: Play[Fight], command: Test) -> None:
             command.skill,
             command.attribute,
             (base, *penalty),
-            *(word for word, holds in (("sight", command.by_sight), ("opposed", command.opponent)) if holds),
+            *facts,
             foe=lookup(game.combatants, command.opponent.name) if command.opponent else None,
             complication_range=command.complication_range,
         )
@@ -185,7 +192,12 @@ def test(play: Play[Fight], command: Test) -> None:
         rival = _oppose(play, actor, command.opponent)
         planned = planned.but(difficulty=set_up(Term(code="opponent", value=rival.successes)).test.difficulty)
         skill_tests.pay_for_sums(play, planned, payer)
-    rolled = skill_tests.throw(play, planned, command, payer)
+    if command.pause:
+        rolled = skill_tests.push_luck(
+            play, skill_tests.roll(play, planned, command.buy_dice), command.miss_fortune
+        )
+    else:
+        rolled = skill_tests.throw(play, planned, command, payer)
     against = rival.leader.roller if rival else None
     play.record(
         Tested(
@@ -196,9 +208,24 @@ def test(play: Play[Fight], command: Test) -> None:
             label=command.label,
         )
     )
-    skill_tests.conclude(play, rolled, perks, payer).save()
-    if against and not rolled.passed:
-        Surplus(play, against, rolled.difficulty.total - rolled.successes).save()
+    if command.pause or (pause_if_worth_it and _could_do_better(play.game[actor.name], rolled)):
+        words = (*facts, *skill_tests.words_of(actor, command.skill, command.attribute, command))
+        opened = OpenTest(test=rolled, label=command.label, against=against, words=words, use=payer.use)
+        paused_tests.pause(play, opened)
+    else:
+        paused_tests.stand(play, rolled, perks, payer)
+
+
+def _could_do_better(fighter: Fighter, test: SkillTest) -> bool:
+    by_a_perk = (
+        rule.stat == "d20Rerolls" for perk in fighter.sheet.perks if perk.optional for rule in perk.rules
+    )
+    troubled = not test.passed or test.complications > 0
+    return (
+        troubled
+        and len(test.rerolls) < len(test.leader.faces)
+        and (fighter.luck_points > 0 or any(by_a_perk))
+    )
 
 
 def _oppose(play: Play[Fight], actor: Fighter, effort: Opponent) -> SkillTest:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
-from rollkeeper.base import limits
 from rollkeeper.base.model import Text
 from rollkeeper.base.names import lookup
 from rollkeeper.rules.engine.event import Event, GlimpsedByName, OpenEvent
@@ -14,7 +13,6 @@ from rollkeeper.rules.perks.using import PerksCounted, used_in
 from rollkeeper.rules.state.game import Status, allied
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location, location_at
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter, StunCause
-from rollkeeper.systems.fallout2d20.rules.character.sheet import Resistance
 from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType
 from rollkeeper.systems.fallout2d20.rules.combat import damage, injuries
 from rollkeeper.systems.fallout2d20.rules.combat.damage import Blow, Harm, Struck
@@ -68,11 +66,7 @@ class ArmorBroken(GlimpsedByName):
     """How much."""
 
     def apply(self, game: Fight) -> Fight:
-        rows, here = game[self.name].sheet.dr_lost, (self.broken_at,)
-        old = next((row for row in rows if row.locations == here), Resistance(locations=here))
-        lost = min(10_000, getattr(old, self.broken_type) + self.amount)
-        rows = (*(row for row in rows if row is not old), old.but(**{self.broken_type.value: lost}))
-        return game.changing_sheet(self.name, dr_lost=rows[-limits.LIST_ITEMS :])
+        return game.with_combatant(game[self.name].broken(self.broken_type, self.broken_at, self.amount))
 
 
 def victims(game: Fight, attempt: Attempt) -> list[Fighter]:

@@ -15,10 +15,9 @@ from rollkeeper.rules.perks.perk import PerkNames
 from rollkeeper.rules.perks.using import at_hand, choose, usable
 from rollkeeper.systems.fallout2d20.rules import numbers, workload
 from rollkeeper.systems.fallout2d20.rules.character.weapons import Rating
-from rollkeeper.systems.fallout2d20.rules.checks import points, skill_tests
+from rollkeeper.systems.fallout2d20.rules.checks import paused_tests, points, skill_tests
 from rollkeeper.systems.fallout2d20.rules.checks.points import LuckUse
-from rollkeeper.systems.fallout2d20.rules.checks.rolls import Reroll as Rerolled
-from rollkeeper.systems.fallout2d20.rules.checks.rolls import RerollSource, unspent
+from rollkeeper.systems.fallout2d20.rules.checks.rolls import RerollSource, require_fresh, unspent
 from rollkeeper.systems.fallout2d20.rules.combat import attack, hits, targeting
 from rollkeeper.systems.fallout2d20.rules.combat.damage import DamageRolled, Harm
 from rollkeeper.systems.fallout2d20.rules.combat.targeting import ExtraDamage
@@ -28,7 +27,7 @@ from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 
 
 class RerollDice(ActorCommand):
-    """In a paused attack, re-roll one d20 or up to three combat dice, free or else for a Luck point."""
+    """In a paused attack or test, re-roll one d20 or up to three combat dice, free or for a Luck point."""
 
     key = "reroll"
 
@@ -49,7 +48,7 @@ class RerollLocation(ActorCommand):
 
 
 class Resume(ActorCommand):
-    """Let a paused attack's dice stand, and go on."""
+    """Let the dice of a paused attack or test stand, and go on."""
 
     key = "resume"
 
@@ -92,6 +91,9 @@ class PauseEnded(OpenEvent):
 
 
 def reroll(play: Play[Fight], command: RerollDice) -> None:
+    if (actor := play.game.find(command.actor, "actor")).open_test:
+        paused_tests.reroll(play, actor.name, command.which, command.use)
+        return
     attempt, named = _choosing(play, command)
     attack.pause(
         play, (_reroll_damage if attempt.damage else _reroll_d20)(play, attempt, command.which, named)
@@ -104,7 +106,7 @@ def _reroll_d20(
     if len(which) > 1:
         raise Refusal(Code.AGAINST_THE_RULES, "A re-roll is of one d20. Send one for each.", "which")
     test = attempt.test
-    _require_fresh(which, test.leader.faces, test.rerolls)
+    require_fresh(which, test.leader.faces, test.rerolls)
     perks = _paid_rerolls(
         play, attempt, test.perk_rerolls if named or not attempt.free_rerolls else [], named, 1
     )
@@ -124,7 +126,7 @@ def _reroll_damage(
 ) -> Attempt:
     rolled = attempt.damage
     assert rolled is not None
-    _require_fresh(which, rolled.faces, rolled.rerolls)
+    require_fresh(which, rolled.faces, rolled.rerolls)
     perks = _paid_rerolls(play, attempt, attempt.damage_rerolls, named, len(which))
     if not perks:
         if len(which) > numbers.COMBAT_DICE_A_REROLL:
@@ -192,6 +194,11 @@ def _choosing(
 
 
 def resume(play: Play[Fight], command: Resume) -> None:
+    if (actor := play.game.find(command.actor, "actor")).open_test:
+        if command.extra_ammo is not None or command.extra_damage is not None:
+            raise Refusal(Code.INVALID_INPUT, "Ammo and AP add dice to an attack, and this is a test.")
+        paused_tests.resume(play, actor.name, command.use)
+        return
     attempt, _ = _choosing(play, command)
     if command.extra_ammo is not None or command.extra_damage is not None:
         if attempt.damage:
@@ -238,15 +245,3 @@ def _own_pause(game: Fight, typed: str) -> Attempt:
             Code.WRONG_PHASE, f"{name} has no paused attack. Attack with `pause` to get one.", "actor"
         )
     return game.paused
-
-
-def _require_fresh(which: tuple[int, ...], faces: tuple[int, ...], rerolls: tuple[Rerolled, ...]) -> None:
-    spent = [earlier.die for earlier in rerolls]
-    for die in which:
-        if die > len(faces):
-            raise Refusal(Code.INVALID_INPUT, f"There is no die {die}: the roll has {len(faces)}.", "which")
-        if die in spent:
-            raise Refusal(
-                Code.AGAINST_THE_RULES, f"No die is re-rolled twice, and die {die} would be.", "which"
-            )
-        spent.append(die)

@@ -24,7 +24,14 @@ from rollkeeper.systems.fallout2d20.rules.checks import skill_tests
 from rollkeeper.systems.fallout2d20.rules.checks.rolls import RerollSource
 from rollkeeper.systems.fallout2d20.rules.checks.skill_tests import Effort
 from rollkeeper.systems.fallout2d20.rules.combat import injuries
-from rollkeeper.systems.fallout2d20.rules.fight import Attempt, Fight, kinds_of, plain_ammo_a_shot, pool_of
+from rollkeeper.systems.fallout2d20.rules.fight import (
+    Attempt,
+    Fight,
+    kinds_of,
+    plain_ammo_a_shot,
+    pool_of,
+    zone_name,
+)
 from rollkeeper.systems.fallout2d20.rules.perks import attacks, paying, triggers
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import LATE_STATS, WEAPON_STATS
 
@@ -238,7 +245,7 @@ def _require_allowed(
         why = "is stowed or dropped. `draw` it" if weapon.stowed else "needs an uninjured arm. Treat one"
         raise Refusal(Code.AGAINST_THE_RULES, f"{attacker.name}'s {weapon.name} {why} first.", "weapon")
     if melee and target.sheet.zone != attacker.sheet.zone:
-        message = f"A melee attack needs the same zone, and the target is in zone {target.sheet.zone}."
+        message = f"A melee attack needs the same zone, and the target is in {zone_name(target.sheet.zone)}."
         raise Refusal(Code.OUT_OF_RANGE, message, "target")
     if command.location:
         injuries.require_location(target, command.location)

@@ -6,17 +6,19 @@ from rollkeeper.base.model import Json, Model
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.party.hooks import Handling, Place
+from rollkeeper.rules.party.things import Lot
 from rollkeeper.rules.perks.perk import PerkCatalogue, entry_for
+from rollkeeper.systems.fallout2d20.rules.character.ammo import Ammo
 from rollkeeper.systems.fallout2d20.rules.character.sheet import ItemKind
 from rollkeeper.systems.fallout2d20.rules.character.skills import MELEE_SKILLS, Skill
 from rollkeeper.systems.fallout2d20.rules.character.weapons import Weapon
-from rollkeeper.systems.fallout2d20.rules.fight import Fight
+from rollkeeper.systems.fallout2d20.rules.fight import Fight, zone_name
 from rollkeeper.systems.fallout2d20.rules.turn import actions
 
 
 def _require_same_zone(_: Fight, here: Place, there: Place) -> None:
     if here != there:
-        message = f"That needs the same zone, and zone {there[0]} is not. `move` there first."
+        message = f"That needs the same zone, and {zone_name(there[0])} is not. `move` there first."
         raise Refusal(Code.OUT_OF_RANGE, message)
 
 
@@ -28,6 +30,16 @@ def _as_loot(play: Play[Fight], thing: Model) -> Model:
     if (thing.skill in MELEE_SKILLS and not thrown) or not play.ruleset.has("loot_counts_ammo"):
         return thing
     return thing.but(ammo=int(thrown))
+
+
+def _as_new(play: Play[Fight], lot: Lot) -> Lot:
+    """A second grenade adds to the first one's count."""
+    weapon = lot.thing
+    if not (isinstance(weapon, Weapon) and weapon.is_its_own_ammo and play.ruleset.has("library")):
+        return lot
+    return Lot(
+        "ammo", Ammo(name=weapon.name, count=1 if weapon.ammo is None else weapon.ammo), weapon.but(ammo=None)
+    )
 
 
 def _chem_called(catalogue: Mapping[str, PerkCatalogue], name: str) -> Json | None:
@@ -42,4 +54,6 @@ HANDLING = Handling(
     require_reach=_require_same_zone,
     as_loot=_as_loot,
     item_called=_chem_called,
+    plain_item={"kind": ItemKind.MISC},
+    as_new=_as_new,
 )

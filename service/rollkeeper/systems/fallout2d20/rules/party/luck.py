@@ -7,6 +7,7 @@ from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.event import Event, Glimpsed
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.party.members import one_or_all, party_of
 from rollkeeper.systems.fallout2d20.rules.fight import Fight
 
 
@@ -39,8 +40,7 @@ class LuckRefilled(Event):
 
 
 def refill_luck(play: Play[Fight], command: RefillLuck) -> None:
-    party = [fighter for fighter in play.game.combatants if not fighter.npc and fighter.present]
-    chosen = [play.game.find(command.name, "name")] if command.name else party
+    chosen = one_or_all(play, command.name, "name") if command.name else party_of(play.game)
     if not (spent := [fighter for fighter in chosen if fighter.luck_points < fighter.most_luck]):
         raise Refusal(Code.NOTHING_TO_DO, "There is no spent Luck to give back.")
     for fighter in spent:

@@ -13,7 +13,7 @@ from rollkeeper.rules.state.modifiers import Term
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.checks.points import ApUse, spend_ap
-from rollkeeper.systems.fallout2d20.rules.fight import Fight
+from rollkeeper.systems.fallout2d20.rules.fight import Fight, zone_name
 from rollkeeper.systems.fallout2d20.rules.perks import paying
 from rollkeeper.systems.fallout2d20.rules.perks.paying import Payer
 
@@ -74,14 +74,16 @@ class Taken(NamedTuple):
     penalty: tuple[Term, ...] = ()
 
 
-def require_no_pause(game: Fight) -> None:
+def require_no_pause(game: Fight, typed: str) -> None:
+    if (actor := game.find(typed, "actor")).open_test:
+        raise Refusal(Code.WRONG_PHASE, f"{actor.name}'s test is paused. They `reroll` or `resume` it first.")
     if game.paused:
         message = f"{game.paused.actor}'s attack is paused. They `resume` it, or the GM can `skip`."
         raise Refusal(Code.WRONG_PHASE, message)
 
 
 def take_minor(play: Play[Fight], typed: str, kind: ActionKind, use: tuple[str, ...] = ()) -> Taken:
-    require_no_pause(play.game)
+    require_no_pause(play.game, typed)
     actor = turns.acting(play.game, typed)
     payer = Payer(actor.name, usable(play.game, actor, use))
     paying.require_affordable(play.game, payer)
@@ -95,7 +97,7 @@ def take_minor(play: Play[Fight], typed: str, kind: ActionKind, use: tuple[str, 
 
 
 def take_major(play: Play[Fight], typed: str, kind: ActionKind, *words: str) -> Taken:
-    require_no_pause(play.game)
+    require_no_pause(play.game, typed)
     actor = play.game.find(typed, "actor")
     if actor.turn.trigger and play.game.turn != actor.name and kind is not ActionKind.READY:
         turns.require_active(actor)
@@ -130,7 +132,7 @@ def take_major_if_fighting(play: Play[Fight], typed: str, kind: ActionKind) -> T
 
 
 def take_none(play: Play[Fight], typed: str) -> Taken:
-    require_no_pause(play.game)
+    require_no_pause(play.game, typed)
     actor = play.game.find(typed, "actor")
     turns.require_active(actor)
     return Taken(actor)
@@ -141,7 +143,7 @@ def within_zone(game: Fight, actor: Fighter, typed: str | None) -> Fighter:
     target = game.find(typed or actor.name, "target")
     health.require_present(target)
     if game.fighting and target.sheet.zone != actor.sheet.zone:
-        message = f"That needs the same zone, and zone {target.sheet.zone} is not. `move` there first."
+        message = f"That needs the same zone, and {zone_name(target.sheet.zone)} is not. `move` there first."
         raise Refusal(Code.OUT_OF_RANGE, message, "target")
     return target
 

@@ -12,7 +12,7 @@ from rollkeeper.rules.engine.play import Play
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import Part
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.weapons import Rating
-from rollkeeper.systems.fallout2d20.rules.fight import Fight
+from rollkeeper.systems.fallout2d20.rules.fight import Fight, zone_name
 from rollkeeper.systems.fallout2d20.rules.turn import actions
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionKind
 
@@ -159,9 +159,8 @@ def _go(play: Play[Fight], actor: Fighter, command: Movement, furthest: int | No
     sheet = actor.sheet
     zone = sheet.zone if command.to is None else command.to
     if furthest is not None and abs(zone - sheet.zone) > furthest:
-        message = (
-            f"From zone {sheet.zone}, that reaches zones {sheet.zone - furthest} to {sheet.zone + furthest}."
-        )
+        lowest, highest = sheet.zone - furthest, sheet.zone + furthest
+        message = f"From {zone_name(sheet.zone)}, that reaches zones {lowest} to {highest}."
         raise Refusal(Code.OUT_OF_RANGE, message, "to")
     if (command.cover or 0) > _BEST_COVER_A_PLAYER_CLAIMS:
         play.require_gm(f"give more than {_BEST_COVER_A_PLAYER_CLAIMS} dice of cover", "cover")

@@ -9,12 +9,13 @@ from rollkeeper.rules.commands.health import StatusChanged
 from rollkeeper.rules.engine.command import ActorCommand
 from rollkeeper.rules.engine.event import Event, OpenEvent
 from rollkeeper.rules.engine.play import Play
+from rollkeeper.rules.party.members import party_of
 from rollkeeper.rules.perks.situation import situation
 from rollkeeper.rules.state.game import Status
 from rollkeeper.rules.state.modifiers import Term, Working
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Conditions, Fighter, Turn
 from rollkeeper.systems.fallout2d20.rules.character.skills import Attribute, Skill
-from rollkeeper.systems.fallout2d20.rules.checks import points, skill_tests
+from rollkeeper.systems.fallout2d20.rules.checks import paused_tests, points, skill_tests
 from rollkeeper.systems.fallout2d20.rules.checks.points import LuckUse, PoolsSet
 from rollkeeper.systems.fallout2d20.rules.checks.skill_tests import NO_EFFORT, Purpose, Tested
 from rollkeeper.systems.fallout2d20.rules.combat import pauses, persistent
@@ -124,7 +125,7 @@ def lucky_timing(play: Play[Fight], command: LuckyTiming) -> None:
 
 
 def end_turn(play: Play[Fight], command: turns.EndTurn) -> None:
-    actions.require_no_pause(play.game)
+    actions.require_no_pause(play.game, command.actor)
     turns.end_turn(play, command)
 
 
@@ -135,6 +136,8 @@ def awaited(game: Fight) -> tuple[str, ...]:
 def lapse(play: Play[Fight], cause: turns.SkipCause) -> None:
     attempt = play.game.paused
     if attempt is None:
+        if play.game.turn and play.game[play.game.turn].open_test:
+            paused_tests.resume(play, play.game.turn)
         turns.skip_turn(play, cause)
         return
     play.record(turns.TurnSkipped(name=attempt.actor, skip_cause=cause))
@@ -194,15 +197,23 @@ def _drop_the_spent(play: Play[Fight]) -> None:
 
 def at_rest(play: Play[Fight]) -> None:
     _drop_the_spent(play)
+    paused_tests.drop_if_moot(play)
     movement.stand_up(play)
 
 
 def tidy(play: Play[Fight]) -> None:
     _drop_the_spent(play)
+    paused_tests.drop_if_moot(play)
     pauses.drop_if_moot(play)
     for fighter in play.game.combatants:
         if fighter.conditions.in_reach_of and not fighter.active:
             movement.leave_reach(play, fighter.name)
+
+
+def night_began(play: Play[Fight]) -> None:
+    """The GM begins with a point for each player character, and nothing from earlier complications."""
+    play.game = play.game.but(complications=0)
+    play.record(PoolsSet(ap=play.game.ap.but(gm=len(party_of(play.game)))))
 
 
 def fight_ended(play: Play[Fight]) -> None:

@@ -1,0 +1,1 @@
+"""A GM's library, which knows no game: what it holds, and how a command takes from it before `decide`."""

@@ -1,0 +1,1 @@
+"""Filling a library from files. `stocking.read_files` is the way in."""

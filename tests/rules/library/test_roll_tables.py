@@ -1,0 +1,55 @@
+import pytest
+
+from rollkeeper.rules.library.tables import DEEPEST
+from tests.support.fight import Fight, refused
+from tests.support.party import NORA
+
+
+def roll(*rows, faces=(), others=(), **table):
+    fight = Fight("fallout2d20", NORA)
+    fight.roll_on(table="loot", tables=[{"name": "Loot", "rows": rows} | table, *others], dice=faces)
+    return fight
+
+
+def test_each_face_of_a_weighted_table_brings_up_its_own_row():
+    rows = [{"result": "A", "weight": 2}, {"result": "B"}, {"result": "C", "weight": 3}]
+    assert "".join(roll(*rows, faces=[face]).events[0].results[0] for face in range(1, 7)) == "AABCCC"
+
+
+def test_rows_that_overlap_come_up_together_and_a_gap_is_nothing():
+    rows = [{"from": 2, "to": 6, "result": "A crate"}, {"from": 6, "thing": "caps", "count": "1d4+1"}]
+    assert roll(*rows, dice="2d6", faces=[3, 3, 4]).text == (
+        'A roll of 6 on "Loot": "A crate"; found caps ×5. 2d6 (3, 3) = 6: '
+        "row 1, 2 of the 2 fixed in this entry. Count: 1d4 (4) + 1 = 5."
+    )
+    assert roll(*rows, dice="2d6", faces=[6, 6]).text.startswith('A roll of 12 on "Loot": nothing.')
+
+
+def test_a_row_may_roll_on_another_table_several_times_and_the_finds_add_up():
+    chest = {"name": "Chest", "rows": [{"thing": "Watch"}, {"thing": "Ring"}]}
+    fight = roll({"table": "Chest", "count": 3}, others=[chest], faces=[1, 1, 2, 1])
+    fight.grant(target="Nora", found="Watch")
+    assert (fight["Nora"].sheet.items[-1].count, [find.name for find in fight.register.finds]) == (
+        2,
+        ["Ring"],
+    )
+
+
+def test_a_table_that_names_itself_is_followed_only_so_deep():
+    assert len(roll({"table": "Loot"}, faces=[1] * DEEPEST).events) == DEEPEST
+
+
+@pytest.mark.parametrize(
+    ("rows", "table", "code", "saying"),
+    [
+        ([{"table": "Loot", "count": 9}], {}, "LIMIT_EXCEEDED", "500 results"),
+        ([{"table": "Other"}], {}, "UNKNOWN_NAME", '"Other"'),
+        ([{"from": 1, "result": "A"}, {"result": "B"}], {}, "INVALID_INPUT", "on some rows"),
+        ([{"from": 2, "result": "A"}], {}, "INVALID_INPUT", "needs its dice"),
+        ([{"from": 7, "result": "A"}], {"dice": "1d6"}, "INVALID_INPUT", "never reaches row 1"),
+        ([{"thing": "Gum", "count": "2 packs"}], {}, "INVALID_INPUT", "no part of a roll"),
+    ],
+)
+def test_a_table_that_cannot_be_rolled_is_refused_before_any_die(rows, table, code, saying):
+    with refused(code, saying):
+        roll(*rows, **table)
