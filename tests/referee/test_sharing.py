@@ -81,7 +81,7 @@ async def test_many_pieces_of_one_visitors_work_get_one_share_of_the_event_loop(
         for _ in range(6):
             pace.due()
             slices.append(name)
-            time.sleep(0.006)  # noqa: ASYNC251
+            time.sleep(0.026 if pace_of is visitors_pace else 0.006)  # noqa: ASYNC251
             await pace.pause()
 
     greedy = [by("greedy", work("greedy")) for _ in range(20)]

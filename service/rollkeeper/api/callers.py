@@ -1,8 +1,7 @@
 """Who sent a request."""
 
+from functools import lru_cache
 from ipaddress import IPv6Address, ip_address, ip_network
-
-from starlette.requests import HTTPConnection
 
 from rollkeeper.base.reading import read
 from rollkeeper.base.refusal import Code, Refusal
@@ -26,9 +25,9 @@ def caller_of(bearer: str | None, as_seat: str | None, as_user: str | None) -> C
     return Caller(bearer, params.as_seat, params.as_user)
 
 
-def address_of(request: HTTPConnection) -> str:
+@lru_cache(maxsize=4096)
+def address_of(host: str) -> str:
     """One subscriber holds a whole IPv6 /64, so that counts as one address."""
-    host = request.client.host if request.client else ""
     try:
         address = ip_address(host)
     except ValueError:

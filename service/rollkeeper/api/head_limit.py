@@ -6,7 +6,6 @@ from http import HTTPStatus
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from rollkeeper.api.joined_writes import JoinedWrites
 from rollkeeper.api.problems import HeadTooLarge, TooSlowToArrive, problem
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Refusal
@@ -57,8 +56,6 @@ class HeadLimit(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         self._gathered = 0
         super().on_headers_complete()
-        if self.cycle and self.cycle.transport is self.transport:
-            self.cycle.transport = JoinedWrites(self.transport, self.loop)  # type: ignore[assignment]
 
     def on_body(self, body: bytes) -> None:
         self._gathered = 0

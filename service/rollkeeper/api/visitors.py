@@ -1,6 +1,5 @@
 """Telling whose a request is, and making a visitor who has had their slice of the event loop wait."""
 
-from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rollkeeper.api.callers import address_of
@@ -17,11 +16,11 @@ class Visitors:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        request = HTTPConnection(scope)
-        visitor.set(Visitor(address_of(request)))
-        if user := request.headers.get("rollkeeper-user"):
-            key = request.headers.get("authorization", "").rpartition(" ")[2]
-            await self._referee.count_as_user(key, user[: limits.LABEL])
+        visitor.set(Visitor(address_of(scope["client"][0] if scope.get("client") else "")))
+        headers = dict(scope["headers"])
+        if user := headers.get(b"rollkeeper-user"):
+            key = headers.get(b"authorization", b"").rpartition(b" ")[2]
+            await self._referee.count_as_user(key.decode("latin-1"), user[: limits.LABEL].decode("latin-1"))
         await visitors_pace().pause()
 
         async def receive_in_turn() -> Message:

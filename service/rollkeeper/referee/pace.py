@@ -13,6 +13,8 @@ from rollkeeper.store.record import Record
 CROWD = 50
 
 _SLICE_SECONDS = 0.005
+# Longer, because requests that are taken together share their writes to Redis.
+_VISITORS_SLICE_SECONDS = 0.025
 _REST_SECONDS = 0.02
 _TURNS: WeakValueDictionary[asyncio.AbstractEventLoop, Places] = WeakValueDictionary()
 
@@ -24,7 +26,8 @@ class OutOfTime(Exception):
 class Pace:
     """One for each piece of work. Work that is short, or that mostly waits, never pauses."""
 
-    def __init__(self, most_seconds: float = math.inf) -> None:
+    def __init__(self, most_seconds: float = math.inf, slice_seconds: float = _SLICE_SECONDS) -> None:
+        self._slice = slice_seconds
         self._ends: float | None = None
         self._left = most_seconds
         self._waiting = asyncio.Lock()
@@ -32,7 +35,7 @@ class Pace:
     def due(self) -> bool:
         """Whether it has had its slice of this turn of the loop."""
         if self._ends is None:
-            self._ends = time.monotonic() + _SLICE_SECONDS
+            self._ends = time.monotonic() + self._slice
             asyncio.get_running_loop().call_soon(self._rested)
             return False
         return time.monotonic() > self._ends
@@ -42,7 +45,7 @@ class Pace:
         if self.due():
             assert self._ends is not None
             over = time.monotonic() - self._ends
-            self._left -= _SLICE_SECONDS + over
+            self._left -= self._slice + over
             if self._left < 0:
                 raise OutOfTime
             # Another request needs several passes of the event loop. After a slice that ran long, rest, so
@@ -64,7 +67,8 @@ _PACES: WeakValueDictionary[Visitor, Pace] = WeakValueDictionary()
 
 def visitors_pace() -> Pace:
     """One for all of the current visitor's short work, since enough of that is long."""
-    return _PACES.get(who := visitor.get()) or _PACES.setdefault(who, Pace())
+    who = visitor.get()
+    return _PACES.get(who) or _PACES.setdefault(who, Pace(slice_seconds=_VISITORS_SLICE_SECONDS))
 
 
 def is_heavy(record: Record) -> bool:

@@ -147,7 +147,7 @@ class _Picker:
         action = next((each for each in found["actions"] if each["id"] == action_id), None)
         if action is None:
             await self.show(await self.menu(), [_STALE])
-        elif control.verb == "quick" and not action["parameters"]:
+        elif control.verb == "quick" and not (action["upFront"] or action["asksMore"]):
             await self._send(control, message, action["line"])
         else:
             await self.show(await self.form(action_id, FormValues(action["line"])))

@@ -24,7 +24,7 @@ from rollkeeper.clients.discord.text import (
 _OPTION = "{ value label face }"
 STATE = f"seq state {{ waitingFor {DICE} {STANDING} }}"
 COMBATANT = f"combatant(name: $actor) {{ place {{ label }} {STANDING} }}"
-LISTED = "id command actor label group cost primary line parameters { name }"
+LISTED = "id command actor label group cost primary line upFront { name } asksMore"
 DETAILED = f"""actor label help cost
     parameters {{ name label help kind required secondary many most default min max within around {{ label }}
         options {_OPTION} guesses {_OPTION} }}
