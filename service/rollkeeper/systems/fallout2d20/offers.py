@@ -12,6 +12,7 @@ from rollkeeper.systems.fallout2d20.display import d20s_of, dice_of, name_of, pl
 from rollkeeper.systems.fallout2d20.rules.care.first_aid import Goal
 from rollkeeper.systems.fallout2d20.rules.care.items import STIMPAK_HP, called
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
+from rollkeeper.systems.fallout2d20.rules.character.sheet import ItemKind
 from rollkeeper.systems.fallout2d20.rules.character.skills import CREATURE_SKILLS, Skill
 from rollkeeper.systems.fallout2d20.rules.checks.points import ApSpent, LuckSpent
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import TEST_STATS
@@ -74,7 +75,11 @@ def _items(scene: Scene) -> Iterator[Candidate]:
     """The actor's, and what a fallen friend may carry for their own sake."""
     fallen = (scene.game[name] for name in allies(scene, lambda ally: ally.present and not ally.active))
     theirs = (item for ally in fallen for item in ally.sheet.items if item.kind in STIMPAK_HP)
-    items = {called(item): name_of(item) for item in (*scene.actor.sheet.items, *theirs)}
+    # Using a keepsake would only destroy it.
+    own = (
+        i for i in scene.actor.sheet.items if i.kind is not ItemKind.MISC or i.heal or i.rules or i.modifiers
+    )
+    items = {called(item): name_of(item) for item in (*own, *theirs)}
     return (Candidate(*item) for item in items.items())
 
 

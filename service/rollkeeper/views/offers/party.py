@@ -71,6 +71,10 @@ def _for_sale(scene: Scene) -> list[Lot]:
     return [lot.only(1) for lot in _stacks([scene.actor]) if lot.field != CAPS]
 
 
+def _purse(payer: Combatant) -> tuple[int, int]:
+    return 0, payer.sheet.caps or 0
+
+
 def _trading(label: str, buying: bool, partner: bool) -> Offer:
     def requires(scene: Scene) -> tuple[str, ...]:
         """The GM must name a sum wherever the prices would not settle it."""
@@ -89,13 +93,18 @@ def _trading(label: str, buying: bool, partner: bool) -> Offer:
         when=lambda scene: not scene.actor.npc and scene.game.phase is not Phase.FIGHTING,
         each="with" if partner else None,
         requires=requires,
-        without=("with", *LISTS, "earns" if buying else "pays"),
+        # A swap is a purchase that also sells, so a sale need not try every ware.
+        without=("with", *LISTS, *(["earns"] if buying else ["pays", "buys"])),
         asks={
             "with": Ask(among=_traders),
             "buys": Ask(among=lambda scene: _listed(_for_sale(scene), priced=True), main=True),
             "sells": Ask(among=lambda scene: _listed(_wares(scene.actor), priced=True), main=True),
-            "pays": Ask(label="Caps paid in all", main=True),
-            "earns": Ask(label="Caps earned in all", main=True),
+            "pays": Ask(label="Caps paid in all", between=lambda scene: _purse(scene.actor), main=True),
+            "earns": Ask(
+                label="Caps earned in all",
+                between=(lambda scene: _purse(scene.named_by("with"))) if partner else None,
+                main=True,
+            ),
         },
     )
 

@@ -94,7 +94,7 @@ def _show_what_is_worn(sheet: Json, anatomy: Anatomy) -> None:
     """So that the rows of `dr` add up to the whole DR here too, as they do at the table."""
     # If the apparel is faulty, `join` refuses it next and names the place.
     with suppress(ValidationError):
-        if worn := worn_dr([Apparel.model_validate(each) for each in sheet.get("apparel", ())], anatomy):
+        if worn := worn_dr(tuple(map(Apparel.model_validate, sheet.get("apparel", ()))), anatomy):
             own = (row for row in sheet.get("dr", ()) if not row.get("ofApparel"))
             sheet["dr"] = [*own, *(row.as_json() for row in worn)]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from typing import Annotated, Self
 
 from pydantic import model_validator
@@ -148,18 +149,19 @@ def counting(apparel: Sequence[Apparel], kind: DamageType, location: Location) -
     return [max(group, key=lambda piece: piece.dr(kind, location)) for group in groups if group]
 
 
-def worn_dr(apparel: Sequence[Apparel], anatomy: Anatomy) -> list[Resistance]:
-    """One row for the locations that are alike."""
+@lru_cache(maxsize=256)
+def worn_dr(apparel: tuple[Apparel, ...], anatomy: Anatomy) -> tuple[Resistance, ...]:
+    """One row for the locations that are alike. Every change to what a sheet carries asks for it again."""
     alike: dict[tuple[int, ...], list[Location]] = {}
     for place in LOCATIONS[anatomy]:
         each = (sum(piece.dr(kind, place) for piece in counting(apparel, kind, place)) for kind in DamageType)
         if any(values := tuple(min(limits.COUNT, value) for value in each)):
             alike.setdefault(values, []).append(place)
-    return [
+    return tuple(
         Resistance(
             locations=None if len(places) == len(LOCATIONS[anatomy]) else tuple(places),
             of_apparel=True,
             **{kind.value: value for kind, value in zip(DamageType, values, strict=True)},
         )
         for values, places in alike.items()
-    ]
+    )

@@ -315,7 +315,7 @@ class Sheet(game.Sheet):
             apparel.append(piece.but(worn=False) if piece.is_a_worn_plate and not fitted else piece)
         return sheet.but(
             apparel=tuple(apparel),
-            dr=(*sheet.dr, *worn_dr(apparel, self.anatomy)),
+            dr=(*sheet.dr, *worn_dr(tuple(piece for piece in apparel if piece.worn), self.anatomy)),
             power_armor=suit and suit.but(pieces=tuple(plates.values())),
         )
 

@@ -241,7 +241,5 @@ def drop_if_moot(play: Play[Fight]) -> None:
 def _own_pause(game: Fight, typed: str) -> Attempt:
     name = game.find(typed, "actor").name
     if game.paused is None or game.paused.actor != name:
-        raise Refusal(
-            Code.WRONG_PHASE, f"{name} has no paused attack. Attack with `pause` to get one.", "actor"
-        )
+        raise Refusal(Code.WRONG_PHASE, f"{name} has no paused attack or test. `pause` gives one.", "actor")
     return game.paused
