@@ -13,6 +13,8 @@ from rollkeeper.rules.engine.workload import MOST_STEPS, MOST_STEPS_SET_UP
 from rollkeeper.rules.lines.words import _MOST_WORDS
 from rollkeeper.rules.state.game import YEAR_SECONDS
 from rollkeeper.sheets.importing import MOST_CHARACTERS
+from rollkeeper.sheets.library.archive import MOST_BYTES, MOST_FILES
+from rollkeeper.sheets.library.stock import MOST_RECORDS
 from rollkeeper.sheets.remarks import MOST_ENTRIES
 from rollkeeper.systems.fallout2d20.rules.numbers import MOST_COMBAT_DICE
 
@@ -67,6 +69,11 @@ ROWS = {
     "days for which": ["DELETED_DAYS"],
     "the time that a witness": ["WITNESS_SECONDS"],
     "steps in one": [MOST_STEPS, MOST_STEPS_SET_UP],
+    "people": ["PEOPLE"],
+    "a campaign's": ["CAMPAIGN_ENCOUNTERS"],
+    "a [library]": ["LIBRARY_ENTRIES", "LIBRARY_BYTES"],
+    "files in one": [MOST_FILES, MOST_BYTES],
+    "records in one": [MOST_RECORDS],
     "undo": ["UNDO_DEPTH"],
     "a turn's time": [YEAR_SECONDS // 86_400],
     "`choices`": [_MOST_CANDIDATES],

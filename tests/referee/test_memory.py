@@ -163,16 +163,17 @@ async def test_a_turn_does_not_lapse_as_soon_as_redis_is_back(server, monkeypatc
         assert [await fight.turn_after(hours) for hours in (0, 0.1)] == ["Joe", "Ghoul"]
 
 
-@pytest.mark.parametrize(
-    ("awaited", "turns"), [(True, ["Joe", "Joe", "Ghoul"]), (False, ["Ghoul", "Ghoul", "Joe"])]
-)
+@pytest.mark.parametrize("awaited", [True, False])
 @in_a_loop
-async def test_a_turn_begins_again_if_its_own_player_was_refused_for_room(server, awaited, turns):
+async def test_a_turn_does_not_lapse_while_its_own_player_is_refused_for_room(server, awaited):
     async with limited(server) as referee:
         fight = await Timed().begin(referee)
         token = (await fight.table.send(f"addSeat Ann {'Joe' if awaited else 'Ghoul'}")).token
-        assert await fight.turn_after(0.9) == "Joe"
         await by("heavy", flood(referee, tables=6))
         with refused("RATE_LIMITED"):
             await by("heavy", fight.table.send("roll 1d6", token))
-        assert [await fight.turn_after(hours) for hours in (0.2, 0.79, 0.3)] == turns
+        if awaited:
+            assert [await fight.turn_after(hours) for hours in (1.1, 5, 0.9)] == ["Joe"] * 3
+            server.call("CONFIG", "SET", "maxmemory", "1gb")
+            assert [await fight.turn_after(hours) for hours in (0.2, 0.9)] == ["Joe"] * 2
+        assert await fight.turn_after(0.2 if awaited else 1.1) == "Ghoul"

@@ -30,6 +30,7 @@ async def test_a_later_reissue_or_a_revocation_ends_that(redis_url):
         for line in ("reissueSeat GM", "revokeSeat GM"):
             table = await Rolls.open(referee)
             deputy = (await table.send("addSeat Deputy gm")).token
+            await referee.hand_over(table.id, table.token, "Deputy")
             await table.send("reissueSeat GM", request_id=REQUEST)
             await table.send(line, deputy)
             with refused("BAD_TOKEN"):

@@ -89,7 +89,7 @@ def test_seats_can_be_reassigned_revoked_and_reissued_on_any_replica(table, repl
 def test_a_second_gm_can_take_over_but_the_last_cannot_be_revoked(table):
     assert table.refusal("revokeSeat GM") == "AGAINST_THE_RULES"
     table.seat("Deputy", gm=True)
-    table.send("revokeSeat GM", "Deputy")
+    table.send("revokeSeat GM")
     assert table.attempt("start")["userErrors"][0]["code"] == "BAD_TOKEN"
     table.send("start", "Deputy")
 

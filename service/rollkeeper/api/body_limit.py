@@ -10,7 +10,7 @@ from rollkeeper.api.hangups import receiving
 from rollkeeper.api.problems import BodyTooLarge
 from rollkeeper.base import limits
 
-IMPORT_PATH, WITNESS_PATH = "/v1/sheets", "/v1/witnessed/"
+IMPORT_PATH, WITNESS_PATH, CAMPAIGN_PATH = "/v1/sheets", "/v1/witnessed/", "/v1/campaigns/"
 
 
 class BodyLimit:
@@ -23,7 +23,7 @@ class BodyLimit:
             return
         limit = (
             limits.IMPORT_BYTES
-            if scope["path"].startswith((IMPORT_PATH, WITNESS_PATH))
+            if scope["path"].startswith((IMPORT_PATH, WITNESS_PATH, CAMPAIGN_PATH))
             else limits.BODY_BYTES
         )
         declared = next((int(value) for name, value in scope["headers"] if name == b"content-length"), 0)

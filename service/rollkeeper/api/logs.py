@@ -20,7 +20,7 @@ from rollkeeper.ledger.entry import ENCOUNTER_ID
 ID_PREFIX = 8
 
 _SECRETS = re.compile(
-    rf"(?P<token>rk[sc]_)\w+|(?P<password>://)[^/\s]*(?=@)|(?<![a-z0-9])(?P<id>{ENCOUNTER_ID})(?![a-z0-9])"
+    rf"(?P<token>rk[scp]_)\w+|(?P<password>://)[^/\s]*(?=@)|(?<![a-z0-9])(?P<id>{ENCOUNTER_ID})(?![a-z0-9])"
 )
 _BACKLOG = 20_000
 _PAUSE_SECONDS = 0.1

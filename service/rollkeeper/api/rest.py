@@ -10,7 +10,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 from starlette.types import Send
 
-from rollkeeper.api.body_limit import IMPORT_PATH, WITNESS_PATH
+from rollkeeper.api.body_limit import CAMPAIGN_PATH, IMPORT_PATH, WITNESS_PATH
 from rollkeeper.api.callers import bearer_in, caller_of
 from rollkeeper.api.contract.openapi import openapi_text
 from rollkeeper.api.contract.systems import file_schema, sheet_schema
@@ -23,6 +23,7 @@ from rollkeeper.base.reading import read
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.referee import (
     SLOW_QUESTION,
+    Caller,
     CommandParams,
     CreationParams,
     Pace,
@@ -31,6 +32,7 @@ from rollkeeper.referee import (
     Referee,
     SheetParams,
     Update,
+    Upload,
     unquoted,
 )
 from rollkeeper.rules.engine.ruleset import Ruleset
@@ -123,6 +125,7 @@ def routes(referee: Referee) -> list[Route]:
         Route("/v1/encounters/{id}/party", party),
         *_for_screens(referee, open_reader),
         *_with_nothing_stored(referee),
+        Route(f"{CAMPAIGN_PATH}{{id}}/library", partial(_stock_library, referee), methods=["POST"]),
         Route(f"{WITNESS_PATH}{{id}}", partial(_witnessed, referee), methods=["GET", "POST"]),
         Route("/v1/keys", lambda _: json_response(Keys(keys=tuple(referee.public_keys)).as_json())),
         Route("/openapi.json", lambda _: Response(openapi_text(), media_type="application/json")),
@@ -177,6 +180,13 @@ def _for_screens(referee: Referee, open_reader: Callable[[Request], Awaitable[Re
         Route("/v1/rulesets/{name}/schema", partial(_of_a_system, file_schema)),
         Route("/v1/rulesets/{name}/sheet-schema", partial(_of_a_system, sheet_schema)),
     ]
+
+
+async def _stock_library(referee: Referee, request: Request) -> Response:
+    member = await referee.campaign(Caller(_bearer(request)), request.path_params["id"])
+    referee.costly_reads.charge(SLOW_QUESTION)
+    upload = read(Upload, parse_json(decode(await request.body())))
+    return json_response((await referee.stock_library(member, upload)).model_dump(mode="json"))
 
 
 async def _witnessed(referee: Referee, request: Request) -> Response:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from enum import StrEnum
 
-_TOKEN = re.compile(r"(rk[sc]_)[0-9a-z_]{16,}", re.IGNORECASE)
+_TOKEN = re.compile(r"(rk[scp]_)[0-9a-z_]{16,}", re.IGNORECASE)
 
 
 class Code(StrEnum):

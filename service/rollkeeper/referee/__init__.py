@@ -4,6 +4,8 @@ These names are all that the API may use: `Referee`, what it takes, and what it 
 """
 
 from rollkeeper.referee.access import Caller
+from rollkeeper.referee.campaigns.library import Stocked, Upload
+from rollkeeper.referee.campaigns.members import Member, NewCampaign
 from rollkeeper.referee.facade import Referee
 from rollkeeper.referee.notify.managing import WebhookList
 from rollkeeper.referee.pace import Pace, visitors_pace
@@ -19,6 +21,7 @@ from rollkeeper.referee.requests import CommandParams, CreationParams, RawComman
 from rollkeeper.referee.witness.messages import Acknowledgement, Update
 from rollkeeper.referee.witness.testimony import Testimony
 from rollkeeper.referee.write.reply import Reply
+from rollkeeper.store.library import LibraryItem
 from rollkeeper.store.webhooks import Webhook, WebhookFormat
 
 __all__ = [
@@ -30,14 +33,19 @@ __all__ = [
     "Custody",
     "EntryView",
     "Explanation",
+    "LibraryItem",
+    "Member",
+    "NewCampaign",
     "Pace",
     "RawCommand",
     "Reader",
     "Referee",
     "Reply",
     "SheetParams",
+    "Stocked",
     "Testimony",
     "Update",
+    "Upload",
     "Webhook",
     "WebhookFormat",
     "WebhookList",

@@ -1,4 +1,4 @@
-"""Who is asking: a spectator, the holder of a seat's token, or a client acting as one of its seats."""
+"""Who is asking: a spectator, the holder of a token or a link, or a client acting as one of its seats."""
 
 import hmac
 import re
@@ -17,16 +17,18 @@ from rollkeeper.ledger.receipt import base32
 from rollkeeper.rules.state.register import Seat
 from rollkeeper.store import clients
 from rollkeeper.store.access import Access, Grant
+from rollkeeper.store.campaigns import Campaign, Campaigns, Person
 from rollkeeper.store.record import Record
 
 ID_BYTES = 15
 # Of a request id whose repetition returns a token to someone who has none that works.
 SHORTEST_SECRET_REQUEST_ID = 16
 _TOKEN = re.compile(rf"rks_({ENCOUNTER_ID})_([0-9]{{1,10}})_[0-9a-f]{{40}}")
+_LINK = re.compile(rf"rkp_({ENCOUNTER_ID})_([0-9]{{1,10}})_[0-9a-f]{{40}}")
 
 
 class Caller(NamedTuple):
-    """What came with a request. `bearer` is a seat's token or a client key."""
+    """What came with a request. `bearer` is a seat's token, a person's link or a client key."""
 
     bearer: str | None = None
     # A client key acts as the seat with this name, or with this external id.
@@ -39,9 +41,12 @@ class Identity:
     caller: Caller
     # The client key's name, once it has been looked up.
     client: str | None = None
+    # For a link, once it has been checked.
+    campaign: Campaign | None = None
+    person: Person | None = None
 
 
-async def identify(caller: Caller, known: clients.Clients) -> Identity:
+async def identify(caller: Caller, secret: bytes, known: clients.Clients, campaigns: Campaigns) -> Identity:
     """From here on, a client key's work is counted as its user's, and not as its address's."""
     if caller.bearer and caller.bearer.startswith(clients.PREFIX):
         if name := await known.name_of(caller.bearer):
@@ -50,14 +55,40 @@ async def identify(caller: Caller, known: clients.Clients) -> Identity:
                 visitor.set(Visitor(client=name, user=caller.as_user or "", seat=caller.as_seat or ""))
             return Identity(caller, name)
         raise Refusal(Code.BAD_TOKEN, "That client key is unknown or revoked. Ask the host for another.")
-    if caller.bearer is not None and not _TOKEN.fullmatch(caller.bearer):
+    link = _LINK.fullmatch(caller.bearer or "")
+    if caller.bearer is not None and not (link or _TOKEN.fullmatch(caller.bearer)):
         message = (
-            "That is neither a seat's token (rks_...) nor a client key (rkc_...). Check that it is whole."
+            "That is no token (rks_...), link (rkp_...) or client key (rkc_...). Check that it is whole."
         )
         raise Refusal(Code.BAD_TOKEN, message)
     if caller.as_seat is not None or caller.as_user is not None:
         raise Refusal(Code.FORBIDDEN, "Only a client key can act as another seat.", "asSeat")
-    return Identity(caller)
+    return await _holder_of(link, secret, campaigns) if link else Identity(caller)
+
+
+async def _holder_of(link: re.Match[str], secret: bytes, campaigns: Campaigns) -> Identity:
+    campaign = await campaigns.load(link[1])
+    if campaign is None and (note := await campaigns.retired(link[1])) and note.archived:
+        message = f"This campaign was idle, and the host archived it. Ask the host to restore {link[1]}."
+        raise Refusal(Code.ARCHIVED, message)
+    for person in campaign.people if campaign else ():
+        if (
+            person.id == int(link[2])
+            and not person.revoked
+            and (
+                hmac.compare_digest(link[0], link_for(secret, link[1], person))
+                or hash_of_token(link[0]) == person.old_link
+            )
+        ):
+            return Identity(Caller(link[0]), campaign=campaign, person=person)
+    raise Refusal(
+        Code.BAD_TOKEN, "That link is wrong, or has been replaced or revoked. Ask the GM for a new one."
+    )
+
+
+def link_for(secret: bytes, campaign: str, person: Person) -> str:
+    mac = hmac.digest(secret, f"rollkeeper/1 link {campaign} {person.id} {person.nonce}".encode(), "sha256")
+    return f"rkp_{campaign}_{person.id}_{mac[:20].hex()}"
 
 
 def token_for(secret: bytes, record: Record, seat: Seat) -> str:
@@ -85,10 +116,14 @@ def derived_encounter_id(secret: bytes, client: str | None, kind: str, given: st
 
 
 def seat_of(secret: bytes, record: Record, identity: Identity) -> Seat | None:
-    """None for a spectator, and for a client that names no seat."""
+    """None for a spectator, a client that names no seat, and a person who came after it was over."""
     caller = identity.caller
     if identity.client is not None:
         seat = _clients_seat(record, identity)
+    elif identity.campaign and identity.person:
+        if identity.campaign.id != record.access.campaign:
+            raise Refusal(Code.BAD_TOKEN, "That link is for a campaign that this encounter is not in.")
+        seat = seat_of_person(record, identity.person)
     elif caller.bearer is not None:
         seat = _tokens_seat(secret, record, caller.bearer)
     else:
@@ -96,6 +131,11 @@ def seat_of(secret: bytes, record: Record, identity: Identity) -> Seat | None:
     if seat and seat.revoked:
         raise Refusal(Code.BAD_TOKEN, f'The seat "{seat.name}" was revoked. Ask the GM to reissue it.')
     return seat
+
+
+def seat_of_person(record: Record, person: Person) -> Seat | None:
+    ids = {grant.seat for grant in record.access.grants if grant.person == person.id}
+    return next((seat for seat in record.encounter.register.seats if seat.id in ids), None)
 
 
 def owns(identity: Identity, record: Record) -> bool:

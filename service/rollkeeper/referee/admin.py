@@ -1,12 +1,13 @@
 """What an operator may do to encounters. None of it plays any part in a game."""
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
 from rollkeeper.base.names import find
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.referee.access import granted, token_for
+from rollkeeper.referee.access import founder_of, granted, link_for, token_for
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.write.queue import CommandQueue
 from rollkeeper.rules.commands.hosting import RotateKey
@@ -15,11 +16,16 @@ from rollkeeper.store import keys
 from rollkeeper.store.access import ClosedBecause
 
 
-async def reissue(deps: Dependencies, encounter: str, name: str) -> tuple[str, str]:
-    """The name of a GM's seat, and its new token."""
+async def reissue(deps: Dependencies, encounter: str, name: str | None) -> tuple[str, str]:
+    """The name of a GM's seat, and its new token. For a campaign's id, a person's name and link."""
+    if campaign := await deps.campaigns.load(encounter):
+        person = find(campaign.people, name, "person", "seat") if name else campaign.people[0]
+        person = person.but(nonce=secrets.token_hex(12), revoked=False, old_link=None)
+        await deps.campaigns.change(encounter, lambda now: now.with_person(person))
+        return person.name, link_for(deps.keyring.secret, encounter, person)
     await require_key_in_service(deps)
     record = await deps.load(encounter)
-    seat = find(record.encounter.register.seats, name, "seat", "seat")
+    seat = find(record.encounter.register.seats, name, "seat", "seat") if name else founder_of(record)
     if not seat.gm:
         message = f'"{seat.name}" is a player\'s seat. The GM gives it a new token, with `reissueSeat`.'
         raise Refusal(Code.FORBIDDEN, message, "seat")

@@ -45,7 +45,14 @@ class Budget:
     async def require_room(self, beside: int) -> None:
         """For the current visitor to add to something that already takes `beside` bytes."""
         if self._enforced:
-            self._require_light(await self._stored() + beside)
+            self._require_light(await self._stored(current_account()) + beside)
+
+    async def has_room(self, account: str, beside: int) -> bool:
+        try:
+            self._require_light(await self._stored(account) + beside)
+        except OverBudget:
+            return not self._enforced
+        return True
 
     async def require_room_to_open(self) -> None:
         if not self._enforced:
@@ -57,16 +64,16 @@ class Budget:
                 "Ask its host to make room, or for a client key."
             )
         # Doubled, or a visitor who is too heavy for their own table would only have to open another.
-        self._require_light(2 * await self._stored())
+        self._require_light(2 * await self._stored(current_account()))
 
     def charge(self, size: int) -> None:
         if self._enforced and size > 0:
             self._since_measured += size
-            if account := _account():
+            if account := current_account():
                 self._untold[account] += size
 
-    async def _stored(self) -> int:
-        if (account := _account()) is None:
+    async def _stored(self, account: str | None) -> int:
+        if account is None:
             return 0
         if (counted := self._counted.get(account)) is None:
             counted = self._counted[account] = await self._hints.stored_by(account)
@@ -87,7 +94,7 @@ class Budget:
             )
 
 
-def _account() -> str | None:
+def current_account() -> str | None:
     """The host, and a client key that names no user, answer only for the size of each encounter."""
     who = visitor.get()
     return who.digest if who.user or who.address else None

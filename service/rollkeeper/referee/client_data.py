@@ -41,6 +41,22 @@ async def release(deps: Dependencies, client: str, given: str, encounter: str) -
         await attached.put(_RELEASES + given, str(int(releases or 0) + 1), expected=releases or "")
 
 
+async def pass_on(deps: Dependencies, client: str, given: str, encounter: str) -> tuple[str, str] | None:
+    """Release an external id for an encounter's successor: that one's id, and the external id.
+
+    None if the encounter gave it up earlier, and another may have it by now.
+    """
+    attached = Attachments.of_client(deps.connection, client)
+    await release(deps, client, given, encounter)
+    releases = await attached.get(_RELEASES + given)
+    before = None if releases in (None, "1") else str(int(releases or 0) - 1)
+    successor = _id_after(deps, client, given, releases)
+    if _id_after(deps, client, given, before) != encounter or await deps.maintenance.was_deleted(successor):
+        return None
+    taken = await deps.maintenance.snapshot(successor)
+    return None if taken and taken.access.follows != encounter else (successor, given)
+
+
 async def data_of(deps: Dependencies, record: Record, identity: Identity) -> str | None:
     attached = Attachments.of_encounter(deps.connection, record.id)
     return await attached.get(_DATA) if owns(identity, record) else None

@@ -4,16 +4,17 @@ from contextlib import suppress
 
 from rollkeeper.base.names import find
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.referee.access import Caller, Identity, founder_of, identify, owns, seat_of
+from rollkeeper.referee.access import Caller, Identity, founder_of, owns, seat_of
 from rollkeeper.referee.dependencies import Dependencies, unknown_encounter
 from rollkeeper.store.access import Access, ClosedBecause, Closure
+from rollkeeper.store.campaigns import Retired
 from rollkeeper.store.hints import Deadline
 from rollkeeper.store.record import Record
 
 
 async def delete(deps: Dependencies, encounter: str, bearer: str | None) -> None:
     """The owning client may also free the id of one that is archived, whose file is then the evidence."""
-    identity = await identify(Caller(bearer), deps.clients)
+    identity = await deps.identify(Caller(bearer))
     note = await deps.maintenance.archived(encounter)
     if note and note.owner and note.owner == identity.client:
         await erase(deps, encounter)
@@ -31,7 +32,7 @@ async def delete(deps: Dependencies, encounter: str, bearer: str | None) -> None
 
 
 async def reopen(deps: Dependencies, encounter: str, bearer: str | None) -> None:
-    identity = await identify(Caller(bearer), deps.clients)
+    identity = await deps.identify(Caller(bearer))
 
     def undelete(record: Record) -> Access:
         _require_founder(deps, record, identity, "reopen")
@@ -52,7 +53,7 @@ async def reopen(deps: Dependencies, encounter: str, bearer: str | None) -> None
 
 async def hand_over(deps: Dependencies, encounter: str, bearer: str | None, name: str) -> None:
     """Make another GM's seat the founder."""
-    identity = await identify(Caller(bearer), deps.clients)
+    identity = await deps.identify(Caller(bearer))
 
     def appoint(record: Record) -> Access:
         _require_founder(deps, record, identity, "hand over")
@@ -75,7 +76,10 @@ async def erase_expired(deps: Dependencies) -> None:
 
 
 async def erase(deps: Dependencies, encounter: str, unless_revised_since: str | None = None) -> int:
-    """Leave only its closing line and the date. Returns how many entries it had."""
+    """Leave only its closing line and the date. Returns how many entries it had. It takes a campaign too."""
+    if campaign := await deps.campaigns.load(encounter):
+        await deps.campaigns.retire(campaign, Retired(archived=False, time=deps.now()))
+        return 0
     last = await deps.maintenance.snapshot(encounter)
     if not (note := deps.note_of(encounter, last) if last else await deps.maintenance.archived(encounter)):
         raise unknown_encounter(encounter)

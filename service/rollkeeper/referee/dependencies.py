@@ -10,10 +10,12 @@ from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.signing import Keyring
 from rollkeeper.ledger.writer import Head, Writer, closing_line
+from rollkeeper.referee.access import Caller, Identity, identify
 from rollkeeper.referee.budget import Budget
 from rollkeeper.referee.clocks import SteadyClock
 from rollkeeper.referee.settings import Settings
 from rollkeeper.store.access import Access, ClosedBecause, Closure
+from rollkeeper.store.campaigns import Campaigns
 from rollkeeper.store.clients import Clients
 from rollkeeper.store.connection import Connection
 from rollkeeper.store.deliveries import Deliveries
@@ -44,6 +46,10 @@ class Dependencies:
         self.budget = Budget(self.hints, settings.rate_limit)
         self.deliveries = Deliveries(connection)
         self.clients = Clients(connection)
+        self.campaigns = Campaigns(connection)
+
+    async def identify(self, caller: Caller) -> Identity:
+        return await identify(caller, self.keyring.secret, self.clients, self.campaigns)
 
     async def load(self, encounter: str) -> Record:
         record, _ = await self.encounters.load(encounter)

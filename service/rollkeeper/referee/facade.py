@@ -9,9 +9,11 @@ from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Refusal
 from rollkeeper.ledger.fairness import Fairness
 from rollkeeper.referee import client_data, closing, witnessing
-from rollkeeper.referee.access import Caller, identify
+from rollkeeper.referee.access import Caller
 from rollkeeper.referee.admin import put_keys_in_service
 from rollkeeper.referee.background import every
+from rollkeeper.referee.campaigns import library, people, tables
+from rollkeeper.referee.campaigns.members import Member, NewCampaign
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.follow.subscriptions import Subscriptions
 from rollkeeper.referee.notify import discord
@@ -29,12 +31,12 @@ from rollkeeper.referee.witness.copies import Copies
 from rollkeeper.referee.witness.messages import Acknowledgement, Update
 from rollkeeper.referee.witness.testimony import Testimony
 from rollkeeper.referee.workers import Workers
-from rollkeeper.referee.write import creating
 from rollkeeper.referee.write.queue import CommandQueue
 from rollkeeper.referee.write.reply import Reply
 from rollkeeper.referee.write.timekeeper import Timekeeper
 from rollkeeper.rules.files.setup import Setup
 from rollkeeper.sheets.importing import Imported
+from rollkeeper.store.campaigns import Person
 from rollkeeper.store.checks import has_room
 from rollkeeper.views.odds.attack import AttackOdds
 from rollkeeper.views.odds.notation import NotationOdds, notation_odds
@@ -92,12 +94,12 @@ class Referee:
     async def count_as_user(self, key: str, user: str) -> None:
         """Unless it is no client's key, which the request itself will be refused for if that matters."""
         with suppress(Refusal):
-            await identify(Caller(key, as_user=user), self._deps.clients)
+            await self._deps.identify(Caller(key, as_user=user))
 
     # Writing
 
     async def create(self, setup: Setup, params: CreationParams, bearer: str | None) -> Reply:
-        return await creating.create(self._deps, setup, params, bearer)
+        return await tables.create(self._deps, setup, params, bearer)
 
     async def send(
         self, encounter: str, command: RawCommand, params: CommandParams, bearer: str | None
@@ -178,6 +180,36 @@ class Referee:
 
     discord_id = staticmethod(discord.user_of)
     set_discord_id = staticmethod(discord.set_user)
+
+    # Campaigns
+
+    async def create_campaign(self, new: NewCampaign, bearer: str | None) -> tuple[Member, str]:
+        return await Member.create(self._deps, new, bearer)
+
+    async def campaign(self, caller: Caller, campaign: str | None) -> Member:
+        return await Member.of(self._deps, await self._deps.identify(caller), campaign)
+
+    async def add_person(self, member: Member, name: str, gm: bool) -> tuple[Person, str | None]:
+        return await people.add_person(member, self._queue, name, gm)
+
+    async def replace_link(self, member: Member, name: str) -> tuple[Person, str]:
+        return await people.replace_link(member, self._queue, name)
+
+    async def revoke_person(self, member: Member, name: str) -> Person:
+        return await people.revoke_person(member, self._queue, name)
+
+    async def move_into(self, member: Member, encounter: str, token: str | None) -> None:
+        await tables.move_in(member, self._queue, encounter, token)
+
+    async def next_encounter(self, encounter: str, title: str | None, bearer: str | None) -> tables.Carried:
+        return await tables.carry_on(self._deps, self._queue, self._sender, encounter, title, bearer)
+
+    async def stock_library(self, member: Member, upload: library.Upload) -> library.Stocked:
+        return await library.add_files(member, self._workers, upload)
+
+    keep_in_library = staticmethod(library.add_combatant)
+    remove_from_library = staticmethod(library.remove)
+    search_library = staticmethod(library.search)
 
     # Witnesses
 

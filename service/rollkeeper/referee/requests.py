@@ -47,6 +47,8 @@ class CreationParams(Model):
     """Makes a retry safe: the same id returns the same encounter. Without a client key, make it a UUID."""
     external_id: Label | None = None
     """For a client key: a private id, such as a chat channel's. The same id returns the same encounter."""
+    campaign_id: Label | None = None
+    """For a client key: a campaign of its own, to open it in. A GM's link opens it in theirs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +82,11 @@ def unquoted(request_id: str) -> str:
 
 def short_digest(*parts: object) -> str:
     return sha256(canonical(parts)).hexdigest()[:24]
+
+
+def seat_request(external_id: str) -> str:
+    """Where the answer is kept to the `addSeat` with this external id."""
+    return short_digest("seat", external_id)
 
 
 def id_reused() -> Refusal:

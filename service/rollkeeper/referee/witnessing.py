@@ -20,7 +20,7 @@ async def add_witness(
     deps: Dependencies, queue: CommandQueue, reader: Reader, address: str, key: str | None
 ) -> None:
     """The same address again changes only its client key."""
-    gm = _as_a_gm(reader)
+    _as_a_gm(reader)
     url = read_address(address).copy_with(query=None)
     with suppress(OSError):
         await Guard(deps.settings.webhook_networks).addresses_of(url)
@@ -33,6 +33,10 @@ async def add_witness(
         url=str(url).rstrip("/").removesuffix("/graphql"),
         client_key=Credentials(deps.keyring.secret).encrypted(key) if key else None,
     )
+    await seat_witness(deps, queue, reader, witness)
+
+
+async def seat_witness(deps: Dependencies, queue: CommandQueue, reader: Reader, witness: Witness) -> None:
     if (seated := reader.record.access.witness) and seated.url != witness.url:
         raise Refusal(
             Code.AGAINST_THE_RULES, "A table has one witness at a time. Remove the one that it has.", "url"
@@ -46,7 +50,7 @@ async def add_witness(
         changed = seated.but(client_key=witness.client_key, trouble=None)
         await deps.amend(reader.id, lambda now: now.access.but(witness=now.access.witness and changed))
     else:
-        seating = await queue.send_for(gm, reader.id, witness)
+        seating = await queue.send_for(_as_a_gm(reader), reader.id, witness)
         await deps.hints.add_witnessed(reader.id)
         with suppress(WitnessAway):
             await queue.upkeep.require_reachable(seating.reader.record)

@@ -17,6 +17,8 @@ class Grant(Model):
     external_id: str | None = None
     # The SHA-256 of a token that a lost secret made, which goes on opening a closed encounter.
     old_token: Annotated[str | None, ADDED] = None
+    # The id of the campaign's person whose link opens the seat.
+    person: Annotated[int | None, ADDED] = None
 
 
 class ClosedBecause(StrEnum):
@@ -97,6 +99,10 @@ class Access(Model):
     # The id of the seat to which the founder has handed it over.
     founder: Annotated[int | None, ADDED] = None
     closed: Annotated[Closure | None, ADDED] = None
+    campaign: Annotated[str | None, ADDED] = None
+    # The encounters from which, and to which, its party was carried.
+    follows: Annotated[str | None, ADDED] = None
+    next: Annotated[str | None, ADDED] = None
     witness: Annotated[Witness | None, ADDED] = None
     saved_roll: Annotated[SavedRoll | None, ADDED] = None
     # One that was removed, and has yet to be told.

@@ -10,6 +10,7 @@ from rollkeeper.store.record import Record
 
 _COUNT, _BEAT = Script("count"), Script("beat")
 _OUTAGES_KEPT = 100
+_DAY_MS = 86_400_000
 
 
 class Deadline(NamedTuple):
@@ -27,6 +28,12 @@ class Outage(NamedTuple):
 
     start: int
     end: int
+
+
+class Hindrance(NamedTuple):
+    until: int
+    # That of the player who was refused for lack of room, if that was the cause.
+    account: str | None
 
 
 class Hints:
@@ -54,14 +61,18 @@ class Hints:
         found = await self._connection.read(_BEAT, (keys.OUTAGES,), arguments)
         return [Outage(*map(int, outage.split())) for outage in found]
 
-    async def note_hindrance(self, record: Record, now: int) -> None:
+    async def note_hindrance(self, record: Record, now: int, account: str | None = None) -> None:
         """Its table could not play just now, through no choice of its own, so its turn begins again."""
-        if due_at(game := record.encounter.game) is not None:
+        if (due := due_at(game := record.encounter.game)) is not None:
             turn = game.options.turn_seconds * 1000
-            await self._connection.call("SET", keys.hindered(record.id), now + turn, "PX", turn)
+            note = f"{now + turn} {due} {account or ''}"
+            await self._connection.call("SET", keys.hindered(record.id), note, "PX", 2 * turn + _DAY_MS)
 
-    async def hindered_until(self, encounter: str) -> int:
-        return int(await self._connection.call("GET", keys.hindered(encounter)) or 0)
+    async def hindrance(self, record: Record) -> Hindrance:
+        """Of the turn that is under way."""
+        note = await self._connection.call("GET", keys.hindered(record.id))
+        until, due, account = (note or b"0 0 ").decode().split(" ")
+        return Hindrance(int(until), account or None) if int(due) == record.due else Hindrance(0, None)
 
     async def count_stored(self, account: str, size: int) -> int:
         """How many bytes it has stored in its current window, these included."""

@@ -19,6 +19,17 @@ TO_DELIVER = "rk:to-deliver"
 STATE_PATTERN = "rk:{*}:state"
 CURSORS_PATTERN = "rk:{*}:cursors"
 ARCHIVED_PATTERN = "rk:{*}:archived"
+CAMPAIGN_PATTERN = "rk:campaign:{*}"
+
+
+class CampaignKeys(NamedTuple):
+    # Its record and its library's entries, and a sorted set of those entries' names and its encounters' ids.
+    held: str
+    names: str
+
+
+def campaign(name: str) -> CampaignKeys:
+    return CampaignKeys(f"rk:campaign:{{{name}}}", f"rk:campaign:{{{name}}}:names")
 
 
 class EncounterKeys(NamedTuple):

@@ -230,3 +230,19 @@ def test_its_rolls_are_uncut_until_a_player_cuts_from_their_link(room):
     room.table.tokens["Kai"] = re.search(r"rks_\w+", room.kai.slash("link").text)[0]
     room.table.send("cut", "Kai", entropy="from-the-browser", saw=room.table.query("hash"))
     assert grade_of_a_roll() == "cutByTable"
+
+
+def test_a_gm_has_a_library_which_is_suggested_and_follows_the_party_to_the_next_encounter(room):
+    room.open("nukaloha", joe, ghoul)
+    assert "Only the GM" in room.kai.slash("library search").text
+    assert (
+        "**Added:** 1"
+        in room.gm.slash("library add", file=b"weapons: [{name: Rusty Harpoon, kind: melee, wpn: 7}]").text
+    )
+    first = room.table.id
+    assert "moved on" in room.gm.slash("fight next", title="Night two").text
+    assert room.table.id != first
+    assert room.gm.suggestions("do", line="grant Joe harp")[1] == 'grant Joe "Rusty Harpoon"'
+    assert room.kai.suggestions("do", line="grant Joe harp") == ["grant Joe harp"]
+    assert "Done" in room.gm.slash("do", line='grant Joe "Rusty Harpoon"').text
+    assert seat_behind(room, room.kai.slash("link")) == "Kai"

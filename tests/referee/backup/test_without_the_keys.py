@@ -46,7 +46,9 @@ def test_every_encounter_comes_back_closed_through_a_pipe(tmp_path):
     shutil.rmtree(data)
 
     for kept in (0, 2):
-        restored = json.loads(rollkeeper("restore", "-", "--data-dir", data, "--json", given=backup).stdout)
+        done = rollkeeper("restore", "-", "--data-dir", data, "--json", given=backup)
+        restored = json.loads(done.stdout)
+        assert (b"keys.json to a safe place" in done.stderr) is (kept == 0)
         assert (restored["closed"], restored["kept"], restored["failed"]) == (2 - kept, kept, [])
 
     with launched(data, {"log_level": "error"}) as (url, _):
@@ -125,11 +127,13 @@ def test_the_daily_backup_keeps_a_few_and_never_gives_one_up_for_an_empty_one(tm
     for name in older + others:
         (folder / name).touch()
     with launched(data, {"log_level": "error"}) as (url, _):
-        daily.take_if_due(today)
+        daily.take(today)
         assert {file.name for file in folder.iterdir()} == {*older, *others}
         Api(url).open(joe)
         for hours in (0, 1):
-            daily.take_if_due(today + timedelta(hours=hours))
+            daily.take(today + timedelta(hours=hours))
+        Api(url).open(joe)
+        daily.take(today, again=True)
     newest = "rollkeeper-abababab-2030-01-20.jsonl.gz"
     assert {file.name for file in folder.iterdir()} == {*older[1:], newest, *others}
-    assert Operator(data_dir=data).run("restore", folder / newest, "--check")["verified"] == 1
+    assert Operator(data_dir=data).run("restore", folder / newest, "--check")["verified"] == 2

@@ -64,11 +64,11 @@ def test_neither_redis_nor_the_log_holds_an_address_or_a_secret(site, receiver):
         assert added["secret"].removeprefix("whsec_") not in kept
 
 
-def test_deleting_an_encounter_takes_its_webhooks(site, receiver):
+def test_erasing_an_encounter_takes_its_webhooks(site, receiver):
     table = site.open()
     add_webhook(table, receiver.url)
     receiver.catch_up(table)
-    site.mutate("deleteEncounter", table.tokens["GM"], "deletedId", encounterId=table.id)
+    site.operator.run("admin", "delete", table.id, "--yes")
     eventually(
         lambda: (
             site.redis.keys(f"*{table.id}*") == [archived(table.id).encode()]

@@ -84,7 +84,7 @@ def test_while_it_cannot_be_reached_nothing_rolls_and_no_turn_lapses(host, tmp_p
     assert "cannot be reached" in trouble(table)
     seq = table.send("changeOptions options.turnSeconds=1 Quickly")["seq"]
     due = int(host.redis.hget(f"rk:{{{table.id}}}:state", "due"))
-    eventually(lambda: int(host.redis.get(f"rk:{{{table.id}}}:hindered") or 0) > due + 1_500)
+    eventually(lambda: int((host.redis.get(f"rk:{{{table.id}}}:hindered") or b"0").split()[0]) > due + 1_500)
     assert table.query("seq") == seq
 
     assert ask_of(table, "removeWitness", "Ann")["code"] == "FORBIDDEN"

@@ -15,7 +15,7 @@ from rollkeeper.api.published import Example
 from rollkeeper.api.replies import Actions, ActionWithOdds, Created, Keys, StateDisplay
 from rollkeeper.base.model import Json, Model
 from rollkeeper.base.refusal import Code
-from rollkeeper.referee import Acknowledgement, CommandParams, SheetParams, Testimony, Update
+from rollkeeper.referee import Acknowledgement, CommandParams, SheetParams, Stocked, Testimony, Update, Upload
 
 _TEXT: Json = {"type": "string"}
 _STATUS: Json = {"type": "object", "properties": {"status": _TEXT}, "required": ["status"]}
@@ -44,7 +44,7 @@ def openapi() -> Json:
     known = Definitions("#/components/schemas/")
     paths = _encounters(known) | _service(known)
     problem = known.output(HttpProblem)
-    bearer = {"type": "http", "scheme": "bearer", "description": "A seat's token, or a client key."}
+    bearer = {"type": "http", "scheme": "bearer", "description": "A token, a link or a client key."}
     return {
         "openapi": "3.1.0",
         "info": {
@@ -78,6 +78,7 @@ def _defaults_in_words(schema: Json) -> Json:
 def _encounters(known: Definitions) -> Json:
     params = known.input_shape(CommandParams)
     encounter = _parameter("id", "path", {"description": "The encounter's id."} | _TEXT, required=True)
+    campaign = _parameter("id", "path", {"description": "The campaign's id."} | _TEXT, required=True)
     retry = _parameter("Idempotency-Key", "header", params["properties"]["requestId"])
     reading = _PERHAPS_BEARER | {"parameters": [encounter, *_query(params, ("asSeat", "asUser"))]}
 
@@ -120,6 +121,12 @@ def _encounters(known: Definitions) -> Json:
             | _BEARER
             | {"parameters": [encounter, retry], "requestBody": _body(bodies.command(known))}
             | _responses(_reply("It is in the ledger.", bodies.outcome(known)), (*_WRITE_ERRORS, 404))
+        },
+        "/v1/campaigns/{id}/library": {
+            "post": _operation("addToLibrary", "For a GM's link: fill a campaign's library from files.")
+            | _BEARER
+            | {"parameters": [campaign], "requestBody": _body(known.input_shape(Upload))}
+            | _responses(_reply("What went in.", known.output(Stocked)), _WRITE_ERRORS)
         },
         "/v1/witnessed/{id}": {
             "get": _operation(

@@ -45,7 +45,7 @@ SLOW = dict.fromkeys(
 )
 _PRICES = (
     SLOW
-    | dict.fromkeys(("ledger", "later", "post", "encounterByExternalId", "encounters"), 200)
+    | dict.fromkeys(("ledger", "later", "post", "encounterByExternalId", "encounters", "library"), 200)
     # Introspection's lists are far longer than `_LIST`, and lead to one another.
     | {"__Schema.types": 70_000}
     | {

@@ -10,6 +10,7 @@ from rollkeeper.api.graphql.audit import Explanation, FairnessReport
 from rollkeeper.api.graphql.context import Info, about
 from rollkeeper.api.graphql.derive import input_object, input_type, output_type
 from rollkeeper.api.graphql.entries import Entry, EntryConnection, PageInfo, entries_of, seq_in
+from rollkeeper.api.graphql.library import ITEMS, First, Kinds, Search
 from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView
 from rollkeeper.api.graphql.webhooks import Webhook
 from rollkeeper.base import limits
@@ -76,6 +77,16 @@ class Encounter:
     )
     def custody(self) -> Any:
         return self.reader.custody
+
+    @strawberry.field(description="Whether the fight waits for someone whom the reader's seat plays.")
+    def waiting_on_you(self) -> bool:
+        return self.reader.waits_on_its_seat
+
+    @strawberry.field(description="For a GM: what its campaign's library holds.", graphql_type=ITEMS)
+    async def library(
+        self, info: Info, search: Search = "", kinds: Kinds = None, first: First = limits.PAGE
+    ) -> Any:
+        return await info.context.referee.search_library(self.reader, search, kinds or (), first)
 
     @strawberry.field(description="What it is called.")
     def title(self) -> str:

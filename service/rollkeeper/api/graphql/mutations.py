@@ -5,6 +5,7 @@ from typing import Any
 
 from strawberry.tools import create_type
 
+from rollkeeper.api.graphql.campaign_mutations import CAMPAIGN_MUTATIONS
 from rollkeeper.api.graphql.context import Context
 from rollkeeper.api.graphql.derive import input_fields, input_object, input_type
 from rollkeeper.api.graphql.imports import text_or_bytes
@@ -117,6 +118,7 @@ Mutation = create_type(
             lambda given: RawCommand(line=given["line"]),
         ),
         *KEEPING_MUTATIONS,
+        *CAMPAIGN_MUTATIONS,
         mutation(
             "setClientData",
             "For a client key: keep a little text on its encounter, outside the ledger.",

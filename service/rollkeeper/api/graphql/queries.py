@@ -6,6 +6,7 @@ import strawberry
 
 from rollkeeper.api.contract.systems import file_schema, sample, sheet_schema
 from rollkeeper.api.graphql.audit import Explanation
+from rollkeeper.api.graphql.campaigns import Campaign
 from rollkeeper.api.graphql.context import AsSeat, AsUser, EncounterId, Info, about
 from rollkeeper.api.graphql.derive import output_type
 from rollkeeper.api.graphql.encounters import Encounter, EncounterConnection
@@ -86,6 +87,14 @@ class Query:
         return EncounterConnection(
             nodes=[Encounter(reader=reader) for reader in readers], page_info=page_info
         )
+
+    @strawberry.field(description="The campaign whose link was sent, or one that a client key made.")
+    async def campaign(
+        self,
+        info: Info,
+        id: Annotated[strawberry.ID | None, about("For a client key: the campaign's id.")] = None,  # noqa: A002
+    ) -> Campaign | None:
+        return Campaign(member=await info.context.referee.campaign(info.context.caller(), id))
 
     @strawberry.field(description="For a client key: the webhooks that follow all its encounters.")
     async def client_webhooks(self, info: Info) -> list[Webhook] | None:

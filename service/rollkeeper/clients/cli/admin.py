@@ -15,7 +15,7 @@ from rollkeeper.referee.backup.archiving import archive_idle
 from rollkeeper.referee.closing import erase
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.key_file import add_signing_key, new_keys
-from rollkeeper.referee.listing import list_encounters
+from rollkeeper.referee.listing import list_everything
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.referee.settings import load_settings
 
@@ -28,16 +28,16 @@ admin = typer.Typer(
 
 @admin.command("list")
 def list_(
-    text: Annotated[str, typer.Argument(help="Part of a title, a seat's name or an id.")] = "",
+    text: Annotated[str, typer.Argument(help="Part of a title, a name or an id.")] = "",
     largest: Annotated[bool, typer.Option("--largest", help="Order them by size, and not by date.")] = False,
     data_dir: DataDir = None,
     redis_url: RedisUrl = None,
     as_json: AsJson = False,
 ) -> None:
-    """Find encounters, the last played first."""
+    """Find encounters, the last played first, and campaigns."""
     with refusals(as_json):
         settings = load_settings(data_dir=data_dir, redis_url=redis_url)
-        found = with_dependencies(settings, lambda deps: list_encounters(deps, text))
+        campaigns, found = with_dependencies(settings, lambda deps: list_everything(deps, text))
     if largest:
         found.sort(key=lambda each: -each["bytes"])
     lines = [
@@ -45,7 +45,10 @@ def list_(
         f"({', '.join(each['seats'])}){'  closed: ' + each['closed'] if each['closed'] else ''}"
         for each in found
     ]
-    print_result(as_json, {"encounters": found}, "\n".join(lines) or "None was found.")
+    lines += [f"{each['id']}  campaign  {each['title']} ({', '.join(each['people'])})" for each in campaigns]
+    print_result(
+        as_json, {"encounters": found, "campaigns": campaigns}, "\n".join(lines) or "None was found."
+    )
 
 
 @admin.command()
@@ -70,16 +73,21 @@ def delete(
     redis_url: RedisUrl = None,
     as_json: AsJson = False,
 ) -> None:
-    """Erase an encounter at once, with its ledger, secrets and seats. Only a backup can bring it back."""
+    """Erase an encounter or a campaign at once. Only a backup can bring it back."""
     encounter = encounter.strip()
+
+    async def question(deps: Dependencies) -> str:
+        if campaign := await deps.campaigns.load(encounter):
+            return f'Delete the campaign "{campaign.title}", with its library? Its encounters stay.'
+        record = await deps.load(encounter)
+        return f'Delete "{record.encounter.register.title}" and its {record.head.seq:,} entries?'
+
     with refusals(as_json):
         settings = load_settings(data_dir=data_dir, redis_url=redis_url)
         if not yes:
             if as_json:
                 raise Refusal(Code.INVALID_INPUT, "With --json nothing can be asked. Give --yes.", "yes")
-            record = with_dependencies(settings, lambda deps: deps.load(encounter))
-            question = f'Delete "{record.encounter.register.title}" and its {record.head.seq:,} entries?'
-            typer.confirm(question, abort=True, err=True)
+            typer.confirm(with_dependencies(settings, question), abort=True, err=True)
         entries = with_dependencies(settings, lambda deps: erase(deps, encounter))
     print_result(as_json, {"deleted": encounter, "entries": entries}, f"Deleted {encounter}.")
 
@@ -99,19 +107,20 @@ def archive(
         moved = with_dependencies(settings, lambda deps: archive_idle(deps, folder, idle_days, dry_run))
     files = [{"encounter": encounter, "file": str(file)} for encounter, file in moved.files.items()]
     total = f"Encounters {'that would be ' if dry_run else ''}archived: {len(files):,}."
-    summary = "\n".join((*map(str, moved.files.values()), total))
-    report({"idle" if dry_run else "archived": files}, summary, moved.failed, as_json)
+    summary = "\n".join((*map(str, (moved.files | moved.campaigns).values()), total))
+    campaigns = [{"campaign": name, "file": str(file)} for name, file in moved.campaigns.items()]
+    report({"idle" if dry_run else "archived": files, "campaigns": campaigns}, summary, moved.failed, as_json)
 
 
 @admin.command()
 def reissue(
-    encounter: EncounterId,
-    seat: Annotated[str, typer.Option(help="Which GM's seat.")] = "GM",
+    encounter: Annotated[str, typer.Argument(help="The id of an encounter, or of a campaign.")],
+    seat: Annotated[str | None, typer.Option(help="Which GM. By default, the founder.")] = None,
     data_dir: DataDir = None,
     redis_url: RedisUrl = None,
     as_json: AsJson = False,
 ) -> None:
-    """Give a GM a new token. The old one stops working, and the ledger shows that the host did it."""
+    """Give a GM a new token or link. The old one stops working. A ledger shows that the host did it."""
     with refusals(as_json):
         settings = load_settings(data_dir=data_dir, redis_url=redis_url)
         name, token = with_dependencies(

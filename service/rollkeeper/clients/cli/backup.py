@@ -58,10 +58,16 @@ def _save(
     with refusals(as_json):
         settings = load_settings(data_dir=data_dir, redis_url=redis_url)
         saved = with_dependencies(settings, lambda deps: save(deps, file))
-    counts = {"encounters": saved.encounters, "entries": saved.entries, "clientKeys": saved.client_keys}
+    counts = {
+        "encounters": saved.encounters,
+        "entries": saved.entries,
+        "clientKeys": saved.client_keys,
+        "campaigns": saved.campaigns,
+    }
     summary = (
         f"Saved to {'standard output' if name == '-' else name}. "
-        f"Encounters: {saved.encounters:,}. Entries: {saved.entries:,}. Client keys: {saved.client_keys:,}.\n"
+        f"Encounters: {saved.encounters:,}. Entries: {saved.entries:,}. "
+        f"Campaigns: {saved.campaigns:,}. Client keys: {saved.client_keys:,}.\n"
         "It does not hold the server's keys. Without those, its fights can be read but not played on."
     )
     report({"file": name} | counts, summary, saved.failed, as_json)

@@ -19,6 +19,8 @@ KEPT = 7
 # A server that is only being tried out takes none.
 _FIRST_LOOK_SECONDS = 60
 _LOOK_SECONDS = 3_600
+# For the last one, as the server stops.
+_LAST_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +31,7 @@ class DailyBackup:
         # So that a server with new keys never removes the backups from before its data was lost.
         self._prefix = f"rollkeeper-{key[:8]}-"
         self._process: subprocess.Popen[bytes] | None = None
-        self._stopping = threading.Event()
+        self._stopping, self._giving_up = threading.Event(), False
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -39,6 +41,8 @@ class DailyBackup:
             yield
         finally:
             self._stopping.set()
+            thread.join(_LAST_SECONDS)
+            self._giving_up = True
             while thread.is_alive():
                 if self._process:
                     self._process.terminate()
@@ -48,20 +52,27 @@ class DailyBackup:
         pause = _FIRST_LOOK_SECONDS
         while not self._stopping.wait(pause):
             pause = _LOOK_SECONDS
-            try:
-                self.take_if_due(datetime.now(UTC))
-            except OSError as error:
-                log.error("The daily backup failed: %s", error)
+            self.take(datetime.now(UTC))
+        # A server that runs only on game night would otherwise never back up that night's play.
+        if pause == _LOOK_SECONDS:
+            self.take(datetime.now(UTC), again=True)
 
-    def take_if_due(self, now: datetime) -> None:
+    def take(self, now: datetime, again: bool = False) -> None:
+        """That day's, unless it has been taken."""
         file = self._folder / f"{self._prefix}{now:%Y-%m-%d}.jsonl.gz"
-        if file.exists():
-            return
+        try:
+            if not self._giving_up and (again or not file.exists()):
+                self._take(file)
+        except OSError as error:
+            log.error("The daily backup failed: %s", error)
+
+    def _take(self, file: Path) -> None:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for partial in self._folder.glob(f"{self._prefix}*.partial"):
+        for partial in self._folder.glob(f"new-{self._prefix}*"):
             partial.unlink()
-        result = self._back_up(file)
-        if self._stopping.is_set():
+        new = file.with_name(f"new-{file.name}")
+        result = self._back_up(new)
+        if self._giving_up:
             return
         if "encounters" not in result:
             log.error(
@@ -69,10 +80,13 @@ class DailyBackup:
             )
         elif result["failed"]:
             log.error("The daily backup leaves out damaged ledgers. `rollkeeper backup` names them.")
-        elif not result["encounters"]:
+            if not file.exists():
+                new.rename(file)
+        elif not (result["encounters"] or result["campaigns"]):
             # Redis may have lost its files, and the older backups are then all that is left.
-            file.unlink()
+            new.unlink()
         else:
+            new.replace(file)
             log.info("The daily backup is %s", file)
             for old in sorted(self._folder.glob(f"{self._prefix}*.jsonl.gz"))[:-KEPT]:
                 old.unlink()

@@ -23,9 +23,10 @@ SUBCOMMANDS = {
     "import": "Read character sheets, show what was understood, and list what was not.",
     "simulate": "Play thousands of seeded fights through the real rules, and report who wins.",
     "table": "Run a fight on a server, and print the text to paste.",
+    "campaign": "Keep a campaign: its people, its library and its encounters.",
     "discord": "Run the Discord bot until Ctrl-C.",
     "clients": "Make, list and revoke the keys by which bots are known.",
-    "admin": "Delete or archive encounters, give a GM a new token, or rotate keys.",
+    "admin": "Find, erase or archive encounters, give a GM a new token, or rotate keys.",
     "backup": "Save every encounter and client key to one file. The service may go on running.",
     "restore": "Verify a backup, and put back what the store lacks of it. It is safe to run again.",
 }

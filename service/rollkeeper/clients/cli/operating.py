@@ -50,6 +50,10 @@ def make_keys_if_new(settings: Settings) -> None:
         with store_url(settings) as url:
             _require_keys_not_lost(settings, url)
             load_keyring(settings)
+        file = (settings.data_dir / FILE_NAME).resolve()
+        errors.print(
+            f"There were no keys, so new ones were made. Copy {file} to a safe place now.", style="yellow"
+        )
 
 
 def _require_keys_not_lost(settings: Settings, url: str) -> None:

@@ -37,7 +37,7 @@ _CLOSED = (
 def restore(
     file: Annotated[Path, typer.Argument(help="What `rollkeeper backup` wrote, or - for standard input.")],
     encounter: Annotated[
-        list[str] | None, typer.Option(help="Restore only this encounter, and no client key.")
+        list[str] | None, typer.Option(help="Restore only this encounter or campaign, and no client key.")
     ] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Give up any longer or different history that the store holds.")
@@ -77,10 +77,13 @@ def restore(
     summary = (
         f"The backup is of {made:%Y-%m-%d %H:%M:%S} UTC. Encounters: "
         f"{', '.join(f'{count:,} {what}' for what, count in counts.items())}. "
-        f"Client keys: {done.client_keys:,}.{_CLOSED if closed else ''}"
+        f"Campaigns: {done.campaigns:,}. Client keys: {done.client_keys:,}.{_CLOSED if closed else ''}"
     )
     report(
-        {"made": made.isoformat()} | counts | {"clientKeys": done.client_keys}, summary, done.failed, as_json
+        {"made": made.isoformat()} | counts | {"clientKeys": done.client_keys, "campaigns": done.campaigns},
+        summary,
+        done.failed,
+        as_json,
     )
 
 

@@ -20,7 +20,7 @@ _POST = "format: $format, maxLength: $maxLength, ownView: $ownView"
 _EVENTS = "events { type text routine }"
 _PAYLOAD = f"userErrors {{ code message field }} seq receipt token {_EVENTS} post({_POST})"
 _OPEN = f"""mutation($input: CreateEncounterFromFileInput!, {_POSTING}) {{
-    createEncounterFromFile(input: $input) {{ {_PAYLOAD} encounter {{ id title }} }} }}"""
+    createEncounterFromFile(input: $input) {{ {_PAYLOAD} encounter {{ id title viewerSeat }} }} }}"""
 _SEND = f"""mutation($input: SendLineInput!, {_POSTING}) {{
     sendLine(input: $input) {{ {_PAYLOAD} entries {{ json }} }} }}"""
 _RELAY = f"""mutation($input: SendLineInput!, {_POSTING}) {{

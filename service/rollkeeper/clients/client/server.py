@@ -101,6 +101,10 @@ class Server:
     def get(self, path: str, token: str | None) -> bytes:
         return self._persisting(lambda: self._rest("GET", path, token).content, writes=False)
 
+    def post(self, path: str, token: str | None, body: Json) -> Json:
+        """Of something that does no harm if it is sent twice."""
+        return self._persisting(lambda: self._json(self._rest("POST", path, token, json=body)), writes=True)
+
     def delete(self, path: str, token: str | None) -> None:
         """What is not there counts as deleted, since an earlier attempt's reply may have been lost."""
         try:
@@ -183,9 +187,10 @@ class Server:
 
 
 @contextmanager
-def connected(address: str) -> Iterator[Server]:
+def connected(address: str, patient: bool = True) -> Iterator[Server]:
     address = address_in(address)
     # A proxy in the environment could not reach this machine's own server, and would see the token.
     remote = httpx.URL(address).host not in _LOOPBACK
-    with httpx.Client(base_url=address, trust_env=remote, timeout=httpx.Timeout(60, connect=5)) as http:
-        yield Server(http)
+    timeout = httpx.Timeout(60, connect=5) if patient else httpx.Timeout(3)
+    with httpx.Client(base_url=address, trust_env=remote, timeout=timeout) as http:
+        yield Server(http, PAUSES if patient else ())

@@ -3,11 +3,13 @@
 import asyncio
 import json
 from base64 import b64encode
+from contextlib import suppress
 
 import discord
 from discord import app_commands
 
 from rollkeeper.base import limits
+from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.clients.discord import suggesting
 from rollkeeper.clients.discord.bindings import BoundEncounter
@@ -20,7 +22,9 @@ from rollkeeper.clients.discord.bot import (
     require_access,
     tell,
 )
+from rollkeeper.clients.discord.campaigns import campaign_of
 from rollkeeper.clients.discord.sheets import bytes_of
+from rollkeeper.clients.discord.text import escaped
 
 fight = app_commands.Group(
     name="fight", description="Open, run and close the fight in this channel or thread"
@@ -61,7 +65,11 @@ async def open_(
             bound = None
         if bound or not directory.open(binding, source):
             raise Refusal(Code.NAME_TAKEN, "A fight is open here already. /fight close frees the channel.")
-        BoundEncounter.at(directory, binding).sit(interaction.user, gm=True)
+        bound = BoundEncounter.at(directory, binding)
+        bound.sit(interaction.user, gm=True)
+        # The fight is open whatever comes of this, which /library and /fight next try again.
+        with suppress(Refusal):
+            campaign_of(bound, interaction)
 
     async with bot.poster.locks[binding]:
         await asyncio.to_thread(open_and_sit)
@@ -93,6 +101,26 @@ async def seat(
     await tell(interaction, [f"{user.mention} is seated."])
 
 
+@fight.command(name="next", description="As the GM, carry the party and the seats on to a new encounter here")
+@app_commands.describe(title="What it is called")
+async def next_(interaction: Interaction, title: str | None = None) -> None:
+    await defer(interaction)
+    await require_access(interaction)
+    poster = interaction.client.poster
+    async with poster.locks[binding_of(interaction)]:
+        bound = await bound_to(interaction)
+        bound.require_gm(interaction.user, "open the next encounter")
+
+        def carry_on() -> Json:
+            campaign, given = campaign_of(bound, interaction), {"encounterId": bound.id, "title": title}
+            return campaign.server.mutate_named("nextEncounter", campaign.token, given, "leftBehind")
+
+        carried = await poster.close(bound, carry_on)
+    poster.wake(bound.binding)
+    left = [f"**Left behind:** {escaped(each)}" for each in carried["leftBehind"]]
+    await tell(interaction, ["The party has moved on to a new encounter, in this channel.", *left])
+
+
 @fight.command(description="Move the status message to the foot of the channel")
 async def status(interaction: Interaction) -> None:
     await defer(interaction)
@@ -114,5 +142,5 @@ async def close(interaction: Interaction) -> None:
         if bound.is_gm(interaction.user):
             link = bot.invitation(bound, await asyncio.to_thread(bound.sit, interaction.user))
             told.append(f"Keep this private link, to play on or to save the party in a browser: {link}")
-        await bot.poster.close(bound)
+        await bot.poster.close(bound, lambda: bound.owner.release(bound.id))
     await tell(interaction, told)

@@ -6,11 +6,13 @@ post and its note of that post, so when in doubt it first reads its own messages
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
 from hashlib import sha256
 from types import SimpleNamespace
+from typing import TypeVar
 
 import discord
 
@@ -23,6 +25,8 @@ from rollkeeper.clients.discord.controls import Control, button, components_in, 
 from rollkeeper.clients.discord.directory import Binding, Directory
 from rollkeeper.clients.discord.jobs import Jobs
 from rollkeeper.clients.discord.text import MESSAGE, escaped
+
+T = TypeVar("T")
 
 _ENCOUNTER = f"id title seq clientData state {{ {status.STATE} {SEATS} }}"
 _ENTRIES = "ledger(after: $after, first: 10) { nodes { seq time kind secret receipt } }"
@@ -69,14 +73,15 @@ class Poster:
         """To the foot of the channel."""
         await self._post_all(binding, move_status=True)
 
-    async def close(self, bound: BoundEncounter) -> None:
-        """Post what is left, if Discord allows it, and free the channel. The caller holds its lock."""
+    async def close(self, bound: BoundEncounter, free: Callable[[], T]) -> T:
+        """Post what is left, if Discord allows it, and then `free` the channel. The caller holds its lock."""
         channel = None
         with suppress(discord.Forbidden):
             channel = await self._catch_up(bound.binding)
-        await asyncio.to_thread(bound.owner.release, bound.id)
+        freed = await asyncio.to_thread(free)
         if channel and (message := channel.status_message):
             self._edits.add(message.id, partial(channel.mark_closed, message))
+        return freed
 
     async def _post_all(self, binding: Binding, move_status: bool = False) -> None:
         async with self.locks[binding]:

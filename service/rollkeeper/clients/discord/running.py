@@ -14,7 +14,7 @@ from discord import app_commands
 
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.clients.client.owner import Owner
-from rollkeeper.clients.discord import fights, picker, playing, sheets
+from rollkeeper.clients.discord import campaigns, fights, picker, playing, sheets
 from rollkeeper.clients.discord.bot import PERMISSIONS, Bot, Interaction, defer, explained, tell
 from rollkeeper.clients.discord.controls import Control, data_of
 from rollkeeper.clients.discord.directory import Directory
@@ -22,7 +22,7 @@ from rollkeeper.clients.discord.directory import Directory
 log = logging.getLogger(__name__)
 
 _COMMANDS: tuple[app_commands.Command[Any, ..., None] | app_commands.Group, ...] = (
-    *(fights.fight, sheets.sheet, sheets.npc),
+    *(fights.fight, campaigns.library, sheets.sheet, sheets.npc),
     *(playing.roll, playing.do, playing.turn, playing.show, playing.link),
 )
 # By a control's verb. All others are the picker's.

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
@@ -11,11 +12,18 @@ from rollkeeper.base.model import Json
 from rollkeeper.base.names import fold
 from rollkeeper.base.refusal import Refusal
 from rollkeeper.clients.client.owner import Owner
-from rollkeeper.clients.discord.bindings import BoundEncounter
+from rollkeeper.clients.discord.bindings import BoundEncounter, User
 from rollkeeper.clients.discord.bot import Interaction, binding_of, directory_of
 from rollkeeper.clients.discord.controls import LONGEST_VALUE, MOST_OPTIONS
 
 PATIENCE_SECONDS = 1.5
+
+# How a line begins before a name from the library, and the kinds that may come next.
+_FROM_A_LIBRARY = {
+    "add +": "sheet, group",
+    "roll +on +": "table",
+    r'(?:grant|equip) +(?:"[^"]*"|\S+) +': "thing",
+}
 
 
 def systems_of(owner: Owner) -> list[Json]:
@@ -54,11 +62,23 @@ async def lines(interaction: Interaction, typed: str) -> list[Choice[str]]:
         else:
             known = [command["key"] for command in bound.reader_for(interaction.user).help()]
         ends = [each for each in known if fold(each.strip('"')).startswith(fold(word.strip('"')))]
+        stocked = _from_the_library(bound, interaction.user, typed.lstrip())
         # Enter takes the first suggestion, which must not be another command than the one typed.
-        found = dict.fromkeys((typed.strip(), *(f"{before}{space}{end}" for end in ends)))
+        found = dict.fromkeys((typed.strip(), *stocked, *(f"{before}{space}{end}" for end in ends)))
         return ((line, line) for line in found)
 
     return await _in_time(suggest)
+
+
+def _from_the_library(bound: BoundEncounter, user: User, typed: str) -> list[str]:
+    for beginning, kinds in _FROM_A_LIBRARY.items():
+        if (found := re.fullmatch(rf'({beginning})"?([^"=]*)', typed, re.IGNORECASE)) and bound.is_gm(user):
+            # An encounter that is in no campaign has no library.
+            with suppress(Refusal):
+                asked = f"library(search: $text, kinds: [{kinds}], first: {MOST_OPTIONS}) {{ name }}"
+                items = bound.seat_of(user).ask(asked, "$text: String!", {"text": found[2]})["library"]
+                return [found[1] + json.dumps(item["name"], ensure_ascii=False) for item in items]
+    return []
 
 
 async def _in_time(suggest: Callable[[], Iterable[tuple[str, str]]]) -> list[Choice[str]]:

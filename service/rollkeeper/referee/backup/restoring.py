@@ -18,6 +18,7 @@ from rollkeeper.ledger.signing import Keyring
 from rollkeeper.ledger.writer import Head
 from rollkeeper.referee.admin import require_key_in_service
 from rollkeeper.referee.backup.archive import CheckedBackup, opened
+from rollkeeper.referee.backup.campaigns import restore_campaign
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.write.entries import add_entries
 from rollkeeper.rules.commands.hosting import Reseal, ResealCause, RotateKey
@@ -51,6 +52,7 @@ class Disposition(StrEnum):
 class Restored:
     dispositions: Counter[Disposition] = field(default_factory=Counter)
     client_keys: int = 0
+    campaigns: int = 0
     # Why each encounter that was left as it was could not be restored.
     failed: dict[str, str] = field(default_factory=dict)
 
@@ -65,6 +67,9 @@ def dry_run(keyring: Keyring, backup: CheckedBackup, only: Collection[str]) -> R
     for heading, lines in _wanted(keyring, backup, only, result):
         if "clients" in heading:
             result.client_keys = len(heading["clients"])
+            continue
+        if "campaign" in heading:
+            result.campaigns += "record" in heading
             continue
         rebuild = _rebuild_for(heading)
         try:
@@ -89,6 +94,9 @@ async def restore(
             result.client_keys = await _restore_first_section(
                 deps, heading["clients"], list(lines), backup.is_own
             )
+            continue
+        if "campaign" in heading:
+            result.campaigns += await restore_campaign(deps, heading, lines, backup.is_own, replace)
             continue
         try:
             result.dispositions[
@@ -134,8 +142,8 @@ def _wanted(
     unmet = set(only)
     with opened(backup.file, keyring.secret) as archive:
         for heading, lines in archive.sections():
-            if not only or heading.get("encounter") in only:
-                unmet.discard(heading.get("encounter", ""))
+            if (name := heading.get("encounter") or heading.get("campaign", "")) in only or not only:
+                unmet.discard(name)
                 yield heading, lines
     result.failed |= {missing: f"The backup holds no encounter {shown(missing)}." for missing in unmet}
 
@@ -259,6 +267,8 @@ class _EncounterRestore:
         for webhook in await Webhooks(Attachments.of_encounter(self._deps.connection, self._id)).all():
             await self._deps.deliveries.begin(Delivery(self._id, webhook))
         await self._deps.deliveries.announce(self._id)
+        if access.campaign and await self._deps.campaigns.load(access.campaign):
+            await self._deps.campaigns.list_encounter(access.campaign, self._id, past=access.next is not None)
         if access.witness:
             await self._deps.hints.add_witnessed(self._id)
         if (due := await self._deps.encounters.due_at(self._id)) is not None:

@@ -12,6 +12,7 @@ from rollkeeper.ledger.entry import canonical
 from rollkeeper.ledger.report import Flaw, Flawed
 from rollkeeper.referee.access import hash_of_token, token_of
 from rollkeeper.referee.backup.archive import ArchiveWriter, written
+from rollkeeper.referee.backup.campaigns import save_campaign
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.store.attachments import Attachments
 from rollkeeper.store.maintenance import Snapshot
@@ -26,6 +27,7 @@ class Saved:
     encounters: int = 0
     entries: int = 0
     client_keys: int = 0
+    campaigns: int = 0
     # Why each encounter that was left out could not be saved.
     failed: dict[str, str] = field(default_factory=dict)
 
@@ -44,6 +46,8 @@ async def save(deps: Dependencies, file: Path | IO[bytes]) -> Saved:
             archive.add(canonical({"archived": encounter, "note": note.as_json()}))
         archive.end_section()
         saved.client_keys = len(clients)
+        for campaign in {each async for each in deps.campaigns.all_ids()}:
+            saved.campaigns += await save_campaign(deps, campaign, archive) is not None
         async for encounter in deps.encounters.all_ids():
             if encounter not in seen:
                 seen.add(encounter)

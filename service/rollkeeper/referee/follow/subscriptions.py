@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.base.sharing import Visitor, visitor
-from rollkeeper.referee.access import Caller, identify
+from rollkeeper.referee.access import Caller
 from rollkeeper.referee.dependencies import Dependencies, closed_encounter
 from rollkeeper.referee.follow.cursor import Cursor, CursorRefused
 from rollkeeper.referee.follow.feed import Feed
@@ -76,7 +76,7 @@ class Subscriptions:
         A cursor that cannot be followed yields its refusal, and its encounter goes on from now.
         """
         deps, woken = self._deps, asyncio.Event()
-        client = require_client(await identify(caller, deps.clients))
+        client = require_client(await deps.identify(caller))
         # A queue without repeats, so that one busy encounter cannot keep the others waiting.
         grown: dict[str | None, None] = {}
 
@@ -119,12 +119,12 @@ class Subscriptions:
 
     async def _reader(self, record: Record, caller: Caller, cursor: Cursor) -> Reader:
         """The credential is checked after the state was read, so nothing later than a revocation leaves."""
-        reader = Reader.of(self._deps, record, await identify(caller, self._deps.clients))
+        reader = Reader.of(self._deps, record, await self._deps.identify(caller))
         cursor.require_within(record)
         return reader
 
     async def _behind(self, caller: Caller, cursors: Mapping[str, Cursor]) -> list[str]:
-        heads = await heads_of(self._deps, require_client(await identify(caller, self._deps.clients)))
+        heads = await heads_of(self._deps, require_client(await self._deps.identify(caller)))
         return [e for e, seq in heads.items() if e not in cursors or seq != cursors[e].seq]
 
     @contextmanager

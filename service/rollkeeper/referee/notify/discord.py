@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import httpx
 
 from rollkeeper.base.model import Json
+from rollkeeper.base.names import lookup
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.answers import looks_like_an_answer
 from rollkeeper.ledger.waits import Wait
@@ -66,6 +67,13 @@ async def set_user(reader: Reader, typed: str | None) -> None:
             "in Discord's Advanced settings, then choose Copy User ID on your profile."
         )
         raise Refusal(Code.INVALID_INPUT, message, "discordId")
+
+
+async def carry_users(old: Reader, new: Reader) -> None:
+    given, seats = await _attached(old).all(_USER_OF), new.record.encounter.register.seats
+    for seat in old.record.encounter.register.seats:
+        if (user := given.get(str(seat.id))) and (same := lookup(seats, seat.name)):
+            await _attached(new).put(f"{_USER_OF}{same.id}", user)
 
 
 async def about_entry(view: EntryView, wait: Wait) -> list[Message]:

@@ -10,7 +10,7 @@ import httpx
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.base.sharing import visitor
-from rollkeeper.referee.access import Caller, identify, owns
+from rollkeeper.referee.access import Caller, owns
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.notify import discord, discord_api
 from rollkeeper.referee.notify.addresses import needs_https, read_address
@@ -47,10 +47,22 @@ class WebhookList:
 
     @classmethod
     async def of_client(cls, deps: Dependencies, sender: Sender, caller: Caller) -> Self:
-        if (client := (await identify(caller, deps.clients)).client) is None:
+        if (client := (await deps.identify(caller)).client) is None:
             message = "Give `encounterId`. Without one, a client key is needed, for all its encounters."
             raise Refusal(Code.INVALID_INPUT if caller.bearer else Code.BAD_TOKEN, message, "encounterId")
         return cls(deps, sender, client, of_client=True)
+
+    @classmethod
+    async def carry(cls, sender: Sender, old: Reader, new: Reader) -> None:
+        """Each keeps its secret, so that its receiver need not be told."""
+        source, target = (cls(each.deps, sender, each.id, of_client=False) for each in (old, new))
+        for webhook in await source.all():
+            carried = webhook.but(id=target._id_for(sender.credentials.address_of(webhook)))
+            await target._held.change(lambda webhooks, each=carried: webhooks.setdefault(each.id, each))  # type: ignore[misc]
+            await target._resume(carried)
+
+    def _id_for(self, url: httpx.URL) -> str:
+        return self._sender.credentials.id_for(f"{self._of_client} {self._name}", url)
 
     async def all(self) -> list[Webhook]:
         return list((await self._held.all()).values())
@@ -64,7 +76,7 @@ class WebhookList:
         written_in = wanted or (WebhookFormat.DISCORD if discord.is_webhook(url) else WebhookFormat.STANDARD)
         await self._require_allowed(url)
         new = Webhook(
-            id=credentials.id_for(f"{self._of_client} {self._name}", url),
+            id=self._id_for(url),
             address=credentials.encrypted(url),
             host=url.host,
             format=written_in,

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.referee.access import Caller, Identity, identify, owns
+from rollkeeper.referee.access import Caller, Identity, owns
 from rollkeeper.referee.client_data import encounter_bound_to
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.read.reader import Reader
@@ -32,7 +32,7 @@ async def page_of(deps: Dependencies, caller: Caller, after: str, count: int) ->
     """Also whether there are more."""
     if not 0 <= count <= limits.PAGE:
         raise Refusal(Code.LIMIT_EXCEEDED, f"A page is limited to {limits.PAGE} encounters.", "first")
-    identity = await identify(caller, deps.clients)
+    identity = await deps.identify(caller)
     readers: list[Reader] = []
     async for encounter in ids_of(deps, require_client(identity), after):
         record, _ = await deps.encounters.load(encounter)
@@ -44,7 +44,7 @@ async def page_of(deps: Dependencies, caller: Caller, after: str, count: int) ->
 
 
 async def by_external_id(deps: Dependencies, caller: Caller, external_id: str) -> Reader | None:
-    identity = await identify(caller, deps.clients)
+    identity = await deps.identify(caller)
     record, _ = await deps.encounters.load(
         await encounter_bound_to(deps, require_client(identity), external_id.strip())
     )

@@ -43,9 +43,13 @@ class Custody(Model):
     """Null while it can be played."""
     witness: WitnessView | None
     """Null if it has none."""
+    campaign_id: str | None
+    """The campaign that it is in, if any. The id alone opens nothing."""
+    next_id: str | None
+    """The encounter to which its party was carried, if any. Only a reader with a seat is told."""
 
 
-def custody_of(record: Record) -> Custody:
+def custody_of(record: Record, seated: bool) -> Custody:
     access, closed, witness = record.access, None, None
     if access.closed:
         closed = Closed(
@@ -53,12 +57,18 @@ def custody_of(record: Record) -> Custody:
             erased_at=moment(access.erased_at) if access.erased_at else None,
             text=closed_encounter(access.closed).message,
         )
-    if seated := access.witness:
+    if present := access.witness:
         witness = WitnessView(
-            url=seated.url,
-            key=seated.key,
-            seat=next(seat.name for seat in record.encounter.register.seats if seat.id == seated.seat),
-            trouble=seated.trouble
-            and f"The witness {seated.trouble}. Nothing rolls and no turn lapses meanwhile.",
+            url=present.url,
+            key=present.key,
+            seat=next(seat.name for seat in record.encounter.register.seats if seat.id == present.seat),
+            trouble=present.trouble
+            and f"The witness {present.trouble}. Nothing rolls and no turn lapses meanwhile.",
         )
-    return Custody(founder=founder_of(record).name, closed=closed, witness=witness)
+    return Custody(
+        founder=founder_of(record).name,
+        closed=closed,
+        witness=witness,
+        campaign_id=access.campaign,
+        next_id=access.next if seated else None,
+    )

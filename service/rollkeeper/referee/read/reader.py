@@ -15,7 +15,7 @@ from rollkeeper.ledger.facets import Facet
 from rollkeeper.ledger.receipt import Receipt
 from rollkeeper.ledger.writer import closing_line
 from rollkeeper.referee import client_data
-from rollkeeper.referee.access import Caller, Identity, identify, owns, seat_of
+from rollkeeper.referee.access import Caller, Identity, owns, seat_of
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.pace import is_heavy
 from rollkeeper.referee.read.custody import Custody, custody_of
@@ -52,14 +52,18 @@ class Reader:
     @classmethod
     def of(cls, deps: Dependencies, record: Record, identity: Identity) -> "Reader":
         seat = seat_of(deps.keyring.secret, record, identity)
-        if record.encounter.register.private and seat is None and not owns(identity, record):
+        if (
+            record.encounter.register.private
+            and seat is None
+            and not (owns(identity, record) or identity.person)
+        ):
             code = Code.BAD_TOKEN if identity.client is None else Code.FORBIDDEN
             raise Refusal(code, "This encounter is private. Send the token of one of its seats.")
         return cls(deps, record, identity, seat)
 
     @classmethod
     async def open(cls, deps: Dependencies, encounter: str, caller: Caller) -> "Reader":
-        identity = await identify(caller, deps.clients)
+        identity = await deps.identify(caller)
         return cls.of(deps, await deps.load(encounter), identity)
 
     @property
@@ -108,8 +112,21 @@ class Reader:
         return self.record.head.key
 
     @property
+    def waits_on_its_seat(self) -> bool:
+        encounter = self.record.encounter
+        return bool(
+            self.seat
+            and not self.record.access.closed
+            and encounter.register.played_by(self.seat, encounter.waiting_for)
+        )
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.record.encounter.game.clock.overdue
+
+    @property
     def custody(self) -> Custody:
-        return custody_of(self.record)
+        return custody_of(self.record, seated=self.seat is not None)
 
     async def external_id(self) -> str | None:
         return await client_data.external_id_of(self.deps, self.record, self.identity)

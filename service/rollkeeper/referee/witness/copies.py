@@ -14,7 +14,7 @@ from rollkeeper.ledger.answers import WitnessAnswer
 from rollkeeper.ledger.entry import ENCOUNTER_ID
 from rollkeeper.ledger.report import Flaw
 from rollkeeper.ledger.signing import is_signed
-from rollkeeper.referee.access import Caller, identify
+from rollkeeper.referee.access import Caller
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.witness.copy import Accused, Copy, Moved
 from rollkeeper.referee.witness.messages import Acknowledgement, Question, Update
@@ -64,7 +64,7 @@ class Copies:
             raise Refusal(
                 Code.FORBIDDEN, "This server witnesses no tables. Its host can set ROLLKEEPER_WITNESS."
             )
-        if willing == "keys" and (await identify(Caller(bearer), self._deps.clients)).client is None:
+        if willing == "keys" and (await self._deps.identify(Caller(bearer))).client is None:
             raise Refusal(
                 Code.BAD_TOKEN, "This server witnesses only for a client key. Ask its host for one."
             )

@@ -1,13 +1,17 @@
-"""What a write needs from outside the ledger: the time, the games that undo returns to, a deadline's hint."""
+"""What a write needs from outside the ledger: the time, earlier games, the library, a deadline's hint."""
 
 from rollkeeper.base import limits
 from rollkeeper.referee.clocks import is_ahead, ledger_lead
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.rules.commands.clock import due_at
+from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.library.entries import LibraryEntry
+from rollkeeper.rules.library.spelling import Fetched, wanted
 from rollkeeper.store.changeset import Changeset, EarlierGames
 from rollkeeper.store.encounters import Appended
 from rollkeeper.store.failures import StoreFull
 from rollkeeper.store.hints import Deadline
+from rollkeeper.store.library import StoredLibrary
 from rollkeeper.store.record import Record
 
 
@@ -25,6 +29,14 @@ async def earlier_games(deps: Dependencies, stored: Record) -> EarlierGames:
     if not found.keys() >= set(stored.header.games):
         raise GamesGone
     return found
+
+
+async def from_the_library(deps: Dependencies, campaign: str, command: Command) -> Fetched:
+    """Only what the command names. Most name nothing, and cost no round trip."""
+    fetched: dict[str, list[LibraryEntry]] = {}
+    while keys := wanted(command, fetched):
+        fetched |= await StoredLibrary(deps.connection, campaign).starting_with(keys)
+    return fetched
 
 
 async def append(deps: Dependencies, changeset: Changeset, even_if_full: bool) -> Appended:

@@ -14,12 +14,12 @@ from functools import partial
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.base.sharing import in_a_thread_if, visitor
-from rollkeeper.referee.budget import OverBudget
+from rollkeeper.referee.budget import OverBudget, current_account
 from rollkeeper.referee.dependencies import Dependencies, closed_encounter
 from rollkeeper.referee.pace import is_heavy, visitors_pace
 from rollkeeper.referee.witness.asking import WitnessAway
 from rollkeeper.referee.witness.upkeep import Upkeep
-from rollkeeper.referee.write.appending import GamesGone, append, earlier_games, time_for
+from rollkeeper.referee.write.appending import GamesGone, append, earlier_games, from_the_library, time_for
 from rollkeeper.referee.write.finishing import Dropped, finish
 from rollkeeper.referee.write.pending import PendingCommand, Request, is_store_failure
 from rollkeeper.referee.write.witnessed import removes_witness
@@ -142,6 +142,8 @@ class Batch:
                     raise closed_encounter(closed)
                 self._require_no_saved_roll(pending, request, changeset.record)
                 await self._admit(pending, request, changeset.record)
+                if (campaign := changeset.record.access.campaign) and request.seat and request.seat.gm:
+                    pending.fetched = await from_the_library(self._deps, campaign, request.command)
                 games: EarlierGames | None = None
                 if request.command.may_undo:
                     games = {**await earlier_games(self._deps, changeset.base), **changeset.games}
@@ -177,7 +179,7 @@ class Batch:
         except OverBudget:
             seat, encounter = request.seat, record.encounter
             if seat is None or encounter.register.played_by(seat, encounter.waiting_for):
-                await self._deps.hints.note_hindrance(record, self._deps.now())
+                await self._deps.hints.note_hindrance(record, self._deps.now(), current_account())
             raise
 
     def _charge(self, pending: PendingCommand, size: int) -> None:

@@ -24,13 +24,21 @@ from rollkeeper.referee.access import (
 )
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.referee.requests import CommandParams, RawCommand, id_reused, short_digest, unquoted
+from rollkeeper.referee.requests import (
+    CommandParams,
+    RawCommand,
+    id_reused,
+    seat_request,
+    short_digest,
+    unquoted,
+)
 from rollkeeper.referee.witness.asking import WitnessAway
 from rollkeeper.referee.write import witnessed
 from rollkeeper.referee.write.entries import add_entries, add_host_entries
 from rollkeeper.rules.commands.seats import AddSeat, ReissueSeat, RevokeSeat
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.event import Event
+from rollkeeper.rules.library.spelling import Fetched
 from rollkeeper.rules.lines.shorthand import readings, spelt_out
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.rules.state.register import Seat
@@ -87,6 +95,8 @@ class PendingCommand:
         self._result: asyncio.Future[Stored] = asyncio.get_running_loop().create_future()
         self.visitor = visitor.get()
         self.request: Request | None = None
+        # What it names of its campaign's library.
+        self.fetched: Fetched = {}
         # The bytes that its visitor was charged for it, once the budget has let it in.
         self.charged: int | None = None
         # Its entries, or why it has none. Neither counts until the store agrees with `decided_on`.
@@ -112,7 +122,7 @@ class PendingCommand:
                 raise Refusal(Code.INVALID_INPUT, "`externalId` goes only with `addSeat`.", "externalId")
             if not (seat and seat.gm):
                 raise Refusal(Code.FORBIDDEN, "Only the GM may send `addSeat`.")
-            return Request(seat, command, short_digest("seat", params.external_id), asked="-")
+            return Request(seat, command, seat_request(params.external_id), asked="-")
         if params.request_id is None:
             return Request(seat, command, self._own_key, asked="-")
         sender, bare = seat.id if seat else 0, self._request_id
@@ -134,7 +144,9 @@ class PendingCommand:
         by_client = self._identity is not None and self._identity.client is not None
         sight, command = Sight(before.encounter, gm=seat is None or seat.gm), request.command
         if seat and isinstance(self._sent, RawCommand):
-            command = spelt_out(command, partial(self._sent.read, before.encounter.ruleset), sight, seat)
+            command = spelt_out(
+                command, partial(self._sent.read, before.encounter.ruleset), sight, seat, self.fetched
+            )
         self._require_founder_safe(before, seat, command)
         sent = Submission(command, seat, by_client, params.entropy, params.saw)
         reissuing = isinstance(request.command, ReissueSeat)
@@ -229,6 +241,8 @@ class PendingCommand:
                 raise
         if seat:
             return seat
+        if identity.person:
+            raise Refusal(Code.FORBIDDEN, "You have no seat at this table. Ask the GM to add you again.")
         if identity.client is None:
             raise Refusal(
                 Code.BAD_TOKEN, "A command needs a seat's token: send `Authorization: Bearer TOKEN`."

@@ -6,7 +6,7 @@ Queueing is only a saving. Across processes, it is the append's check of the hea
 import asyncio
 from contextlib import suppress
 
-from rollkeeper.referee.access import Caller, Identity, identify
+from rollkeeper.referee.access import Caller, Identity
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.requests import CommandParams, RawCommand
 from rollkeeper.referee.witness.upkeep import Upkeep
@@ -32,7 +32,7 @@ class CommandQueue:
     async def send(
         self, encounter: str, sent: RawCommand, params: CommandParams, bearer: str | None
     ) -> Reply:
-        identity = await identify(Caller(bearer, params.as_seat, params.as_user), self._deps.clients)
+        identity = await self._deps.identify(Caller(bearer, params.as_seat, params.as_user))
         return await self._enqueue(encounter, PendingCommand(self._deps, identity, sent, params))
 
     async def send_as_host(self, encounter: str, command: Command) -> Reply:

@@ -16,6 +16,7 @@ from rollkeeper.referee.write.queue import CommandQueue
 from rollkeeper.rules.commands.clock import Lapse
 from rollkeeper.store.failures import DamagedLedger
 from rollkeeper.store.hints import Deadline
+from rollkeeper.store.memory import footprint
 from rollkeeper.store.record import Record
 
 POLL_SECONDS = 0.25
@@ -112,7 +113,14 @@ class Timekeeper:
             return None
         due -= await ledger_lead(self._deps.encounters, record, self._deps.now())
         due = self._pulse.postponed(due, record.encounter.game.options.turn_seconds * 1000)
-        return max(due, await self._deps.hints.hindered_until(record.id))
+        hints, now = self._deps.hints, self._deps.now()
+        until, account = await hints.hindrance(record)
+        if account and max(due, until) <= now:
+            # They may have been refused until just now, so the turn begins again even if there is room.
+            room = await self._deps.budget.has_room(account, footprint(record))
+            await hints.note_hindrance(record, now, None if room else account)
+            until, _ = await hints.hindrance(record)
+        return max(due, until)
 
     @staticmethod
     async def _logging_failure(encounter: str, work: Awaitable[None]) -> None:

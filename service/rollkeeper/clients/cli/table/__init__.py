@@ -3,14 +3,14 @@
 import typer
 
 from rollkeeper.clients.cli.roll import CONTEXT_SETTINGS
-from rollkeeper.clients.cli.table import auditing, keeping, opening, playing, sheets, webhooks
+from rollkeeper.clients.cli.table import auditing, keeping, listing, opening, playing, sheets, webhooks
 
 table = typer.Typer(no_args_is_help=True, help="Run a fight on a server, and print the text to paste.")
 
 table.command()(opening.new)
 table.command()(opening.add)
 table.command()(opening.use)
-table.command("list")(opening.list_)
+table.command("list")(listing.list_)
 table.command(context_settings=CONTEXT_SETTINGS)(playing.do)
 table.command()(playing.show)
 table.command()(playing.choices)

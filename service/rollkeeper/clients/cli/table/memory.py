@@ -1,4 +1,4 @@
-"""The tables that the command line remembers, in a file that only its owner can read.
+"""The tables and campaigns that the command line remembers, in a file that only its owner can read.
 
 A GM's token cannot be asked for again, so nothing here drops one, or writes over a file it cannot read.
 """
@@ -8,8 +8,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from rollkeeper.base.disk import whole_file
 from rollkeeper.base.documents import decode
@@ -45,6 +46,17 @@ class Remembered(Model):
         return self.server, self.encounter, self.seat
 
 
+class RememberedCampaign(Model):
+    """One person's link to one campaign."""
+
+    server: str
+    id: str
+    title: str
+    ruleset: str
+    person: str
+    link: str
+
+
 class Memory(Model):
     """The whole file."""
 
@@ -52,6 +64,17 @@ class Memory(Model):
     """In the order in which they were first met, so that each keeps its number."""
     current: int = 0
     """The number of the one in use, counted from 1."""
+    campaigns: Annotated[tuple[RememberedCampaign, ...], Field(exclude_if=lambda value: not value)] = ()
+    """The one in use comes last."""
+
+    def find_campaign(self, which: str | None) -> RememberedCampaign:
+        """By its title or its id. By default, the one in use."""
+        for known in reversed(self.campaigns):
+            if which is None or fold(which) in (fold(known.title), known.id):
+                return known
+        titles = f" These are: {', '.join(known.title for known in self.campaigns)}." * bool(self.campaigns)
+        advice = "Start with `rollkeeper campaign new`, or `rollkeeper campaign use LINK`."
+        raise Refusal(Code.INVALID_INPUT, f"No such campaign is remembered.{titles} {advice}", "campaign")
 
     def find(self, which: str | None) -> Remembered:
         """By its number, its title or its id. By default, the one in use."""
@@ -103,8 +126,18 @@ def remember(table: Remembered, *, use: bool) -> int:
         memory = recall()
         number = memory.number_of(table) or len(memory.tables) + 1
         tables = (*memory.tables[: number - 1], table, *memory.tables[number:])
-        _save(Memory(tables=tables, current=number if use else memory.current))
+        _save(memory.but(tables=tables, current=number if use else memory.current))
     return number
+
+
+def remember_campaign(campaign: RememberedCampaign) -> None:
+    """It becomes the one in use. A new link replaces the same person's old one, at its tables too."""
+    with _locked():
+        memory = recall()
+        old = [c for c in memory.campaigns if (c.id, c.person) == (campaign.id, campaign.person)]
+        links = {known.link for known in old}
+        tables = tuple(t.but(token=campaign.link) if t.token in links else t for t in memory.tables)
+        _save(memory.but(tables=tables, campaigns=(*(c for c in memory.campaigns if c not in old), campaign)))
 
 
 def require_room() -> None:

@@ -1,4 +1,4 @@
-"""`new`, `add`, `use` and `list`: getting to a table, and filling it."""
+"""`new`, `add` and `use`: getting to a table, and filling it."""
 
 import json
 import re
@@ -12,7 +12,7 @@ from rollkeeper.base.documents import decode, parse_document
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.clients.cli.files import read_bytes
-from rollkeeper.clients.cli.output import AsJson, console, print_json, print_result, refusals
+from rollkeeper.clients.cli.output import AsJson, print_json, print_result, refusals
 from rollkeeper.clients.cli.table.memory import Memory, Remembered, recall, remember, require_room
 from rollkeeper.clients.cli.table.shared import (
     Format,
@@ -33,23 +33,27 @@ _TOKEN = re.compile(rf"rks_({ENCOUNTER_ID})_\w+", re.ASCII)
 
 Side = Annotated[str | None, typer.Option(help="Put every sheet on this side.")]
 Npc = Annotated[bool | None, typer.Option("--npc/--pc", help="Say who plays every sheet.")]
+Files = Annotated[
+    list[Path] | None, typer.Argument(help="An encounter file, or sheets, or both. - is standard input.")
+]
+Title = Annotated[str | None, typer.Option(help="What the encounter is called.")]
+Private = Annotated[bool, typer.Option("--private", help="Let only its seats read it.")]
+ServerAddress = Annotated[str, typer.Option(envvar="ROLLKEEPER_SERVER", help="The server's address.")]
+ClientKey = Annotated[
+    str | None, typer.Option(envvar="ROLLKEEPER_CLIENT_KEY", help="For a server that asks for one.")
+]
+DEFAULT_SERVER = "http://127.0.0.1:8020"
 
 
 def new(
-    files: Annotated[
-        list[Path] | None, typer.Argument(help="An encounter file, or sheets, or both. - is standard input.")
-    ] = None,
+    files: Files = None,
     ruleset: Annotated[str | None, typer.Option(help="The rules, if no encounter file says.")] = None,
-    title: Annotated[str | None, typer.Option(help="What the encounter is called.")] = None,
-    private: Annotated[bool, typer.Option("--private", help="Let only its seats read it.")] = False,
+    title: Title = None,
+    private: Private = False,
     side: Side = None,
     npc: Npc = None,
-    server: Annotated[
-        str, typer.Option(envvar="ROLLKEEPER_SERVER", help="The server's address.")
-    ] = "http://127.0.0.1:8020",
-    client_key: Annotated[
-        str | None, typer.Option(envvar="ROLLKEEPER_CLIENT_KEY", help="For a server that asks for one.")
-    ] = None,
+    server: ServerAddress = DEFAULT_SERVER,
+    client_key: ClientKey = None,
     written_in: Format = None,
     max_length: MaxLength = None,
     as_json: AsJson = False,
@@ -62,14 +66,14 @@ def new(
         table = restyled(Remembered(server=host.address, encounter="", title=""), written_in, max_length)
         seat, reply = Seat.open(host, json.dumps(document, default=str), posting_of(table), client_key)
         table = table.but(encounter=seat.encounter, title=reply["encounter"]["title"])
-        table = table.but(seat="GM", token=seat.token)
+        table = table.but(seat=reply["encounter"]["viewerSeat"], token=seat.token)
         number = keep(table, use=True)
     warnings += reply["warnings"]
     if as_json:
         told = {key: reply[key] for key in ("seq", "receipt", "post")}
-        print_json(_described(table, number) | told | {"warnings": warnings})
+        print_json(described(table, number) | told | {"warnings": warnings})
     else:
-        print_post(reply["post"], warnings, [_now_at(table, number)])
+        print_post(reply["post"], warnings, [now_at(table, number)])
 
 
 def _encounter_file(
@@ -200,7 +204,7 @@ def use(
             found = memory.find(table)
         found = restyled(found, written_in, max_length)
         number = remember(found, use=True)
-    print_result(as_json, _described(found, number), _now_at(found, number))
+    print_result(as_json, described(found, number), now_at(found, number))
 
 
 def _confirmed_table(memory: Memory, address: str, encounter: str | None, token: str | None) -> Remembered:
@@ -227,31 +231,9 @@ def _confirmed_table(memory: Memory, address: str, encounter: str | None, token:
     return (memory.tables[number - 1] if number else table).but(token=token)
 
 
-def list_(
-    tokens: Annotated[bool, typer.Option("--tokens", help="Show their tokens too.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """List the remembered tables."""
-    with refusals(as_json):
-        memory = recall()
-    numbered = list(enumerate(memory.tables, start=1))
-    if as_json:
-        rows = [_described(table, n) | ({"token": table.token} if tokens else {}) for n, table in numbered]
-        print_json({"current": memory.current or None, "tables": rows})
-        return
-    if not numbered:
-        console.print("No table is remembered yet.")
-    for number, table in numbered:
-        mark = "*" if number == memory.current else " "
-        console.print(f"{mark} {number}  {table.title}, as {table.seat or 'a spectator'}, in {table.format}")
-        console.print(f"     {table.server}/e/{table.encounter}")
-        if tokens and table.token:
-            console.print(f"     {table.token}")
-
-
-def _described(table: Remembered, number: int) -> Json:
+def described(table: Remembered, number: int) -> Json:
     return {"table": number} | table.model_dump(mode="json", exclude={"token"})
 
 
-def _now_at(table: Remembered, number: int) -> str:
+def now_at(table: Remembered, number: int) -> str:
     return f"Now at table {number}, {table.title}, as {table.seat or 'a spectator'}."

@@ -1,0 +1,1 @@
+"""Campaigns: people with one link each, a library, and encounters that follow one another."""
