@@ -9,6 +9,8 @@ from rollkeeper.views.words.audit import fairness_text
 from tests.support.host import Host
 from tests.support.nukaloha import ghoul, joe
 
+OPENING = Host().entries[0]
+
 
 def report_on(entries, whose=None):
     tally = Tally(whose)
@@ -19,7 +21,15 @@ def report_on(entries, whose=None):
 
 def rolled(**faces):
     draws = [{"sides": int(die[1:]), "face": face} for die, some in faces.items() for face in some]
-    return report_on([{"seq": 1, "seat": "Mia", "card": 0, "deal": {"draws": draws}, "events": []}])
+    roll = {
+        "seq": 2,
+        "seat": "Mia",
+        "command": {"roll": {}},
+        "card": 0,
+        "deal": {"draws": draws},
+        "events": [],
+    }
+    return report_on([OPENING, roll])
 
 
 @pytest.mark.parametrize(

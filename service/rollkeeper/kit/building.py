@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import AfterValidator, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_pascal, to_snake
 
+from rollkeeper.base.slots import Takes, slots
 from rollkeeper.kit.checking import mistakes
 from rollkeeper.kit.showing import DISPLAY, views_of
 from rollkeeper.rules.engine.command import Command
@@ -59,6 +60,7 @@ def system(
         stats=tuple(stats),
         commands=commands,
         events=tuple(events),
+        circumstances={command.key: typed for command in commands if (typed := _numbers_and_flags(command))},
         start=lambda play, _initiator: start(play),
         offers=cache(lambda: Offers(commands={c.key: offer for c, offer in (offers or {}).items()})),
         display=lambda: DISPLAY,
@@ -88,6 +90,11 @@ class _Reached:
         if not name.startswith("version_"):
             raise AttributeError(name)
         return self.number >= int(name.removeprefix("version_"))
+
+
+def _numbers_and_flags(command: type[Command]) -> tuple[str, ...]:
+    """The kit cannot tell which of them bend a roll, so it takes all of them to."""
+    return tuple(slot.key for slot in slots(command).values() if slot.takes in (Takes.NUMBER, Takes.FLAG))
 
 
 def _plainest(sheet: type[Sheet]) -> Iterator[tuple[str, object]]:

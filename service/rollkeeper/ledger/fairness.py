@@ -8,11 +8,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rollkeeper.base.model import Json, Model
+from rollkeeper.ledger.bending import Bending
 from rollkeeper.ledger.entry import deal_of
+from rollkeeper.rules.commands.hosting import ResealCause
+from rollkeeper.rules.engine.bends import Bend
 
 _MOST_FACES = 20
 _BANDS = 10
 _MOST_SIZES = 20
+_MOST_RULINGS = 20
 # Below these, the approximations behind the two tests cannot be trusted.
 _FEWEST_FOR_A_MEAN = 10
 _FEWEST_IN_A_BAND = 5
@@ -56,6 +60,15 @@ class DieCount(Model):
     """How the faces fell."""
 
 
+class BendCount(Model):
+    """How often the GM did one kind of thing that can bend a fight."""
+
+    kind: Bend
+    """What."""
+    count: int
+    """In how many entries."""
+
+
 class Fairness(Model):
     """How the dice have fallen, beside everything else that can bend a fight."""
 
@@ -75,6 +88,16 @@ class Fairness(Model):
     """How many times the GM stepped in, in the whole encounter."""
     reseals: int
     """How many times the host replaced the cards."""
+    restores: int
+    """How many of those reseals followed the restoring of a backup."""
+    gm_modifiers: int
+    """How many of the GM's commands carried typed modifiers, in the whole encounter."""
+    unseen_gm_entries: int
+    """How many more could have, but are sealed from the reader. From version 3 there are none."""
+    bends: tuple[BendCount, ...]
+    """What else the GM did that can bend a fight, in the whole encounter. A count of 0 is left out."""
+    unrevealed_rulings: tuple[int, ...]
+    """The entries that ruled on a dispute about a roll which is still hidden: the latest 20."""
 
 
 class Whose(NamedTuple):
@@ -91,9 +114,13 @@ class Tally:
         self._sums: Counter[int] = Counter()
         self._rolls: set[int] = set()
         self._events: Counter[str] = Counter()
-        self._undone_rolls = self._secret_rolls = 0
+        self._undone_rolls = self._secret_rolls = self._restores = 0
+        self._bending: Bending | None = None
 
     def add(self, entry: Json) -> None:
+        """The first is the ledger's opening."""
+        self._bending = self._bending or Bending(entry)
+        self._bending.add(entry)
         dealt = deal_of(entry)
         self._secret_rolls += "card" in entry and dealt is None
         for draw in dealt["draws"] if dealt else ():
@@ -105,8 +132,10 @@ class Tally:
         for event in entry["events"]:
             self._events[event["type"]] += 1
             self._undone_rolls += event["type"] == "undone" and event["entry"] in self._rolls
+            self._restores += event.get("resealCause") == ResealCause.RESTORED
 
     def report(self) -> Fairness:
+        assert self._bending is not None
         most = sorted(self._bands, key=lambda sides: -self._bands[sides].total())[:_MOST_SIZES]
         dice = tuple(_counted(sides, self._bands[sides], self._sums[sides]) for sides in sorted(most))
         chances = [chance for die in dice for chance in _chances(die)]
@@ -121,6 +150,11 @@ class Tally:
             undone_entries=self._events["undone"],
             overrides=self._events["overridden"],
             reseals=self._events["resealed"],
+            restores=self._restores,
+            gm_modifiers=self._bending.modifiers,
+            unseen_gm_entries=self._bending.unseen,
+            bends=tuple(BendCount(kind=kind, count=count) for kind, count in self._bending.counts().items()),
+            unrevealed_rulings=tuple(self._bending.unrevealed_rulings()[-_MOST_RULINGS:]),
         )
 
     def _counts(self, entry: Json, draw: Json) -> bool:

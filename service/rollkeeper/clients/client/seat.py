@@ -37,7 +37,8 @@ _LEDGER = f"""ledger(
 _FILTERS = "$after: String, $last: Int, $seat: String, $combatant: String, $round: Int, $kind: String"
 _EXPLANATION = "{ verdict grade cutBy text problem { seq code message } entry { seq receipt } }"
 _FAIRNESS = """fairness(seat: $seat, side: $side, combatant: $combatant) { text counts {
-    luck chance secretRolls undoneRolls undoneEntries overrides reseals
+    luck chance secretRolls undoneRolls undoneEntries overrides reseals restores
+    gmModifiers unseenGmEntries unrevealedRulings bends { kind count }
     dice { sides count mean expectedMean } } }"""
 
 

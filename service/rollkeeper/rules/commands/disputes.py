@@ -1,6 +1,6 @@
 """Disputing an entry, and the GM's ruling on it."""
 
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
@@ -12,12 +12,14 @@ from rollkeeper.rules.commands.undo import reseating, rewind
 from rollkeeper.rules.engine.command import Command, Sender
 from rollkeeper.rules.engine.event import Exposure
 from rollkeeper.rules.engine.play import Play
-from rollkeeper.rules.state.register import Dispute, Register, RegisterEvent
-
-if TYPE_CHECKING:
-    from rollkeeper.rules.engine.ruleset import Encounter
+from rollkeeper.rules.engine.ruleset import Encounter
+from rollkeeper.rules.secrecy.naming import hidden_sheets, sheets_touched
+from rollkeeper.rules.secrecy.reveals import Reveal
+from rollkeeper.rules.state.game import Game
+from rollkeeper.rules.state.register import Dispute, HiddenRoll, Register, RegisterEvent
 
 _OPEN_FOR_A_PLAYER = 10
+_HIDDEN_ROLLS_REMEMBERED = 100
 
 
 class OpenDispute(Command):
@@ -44,6 +46,18 @@ class Ruling(Command):
     """The entry that opened the dispute."""
     note: Note
     """The GM's reasons. Everyone can read them."""
+    # A line takes a bare word for a flag, and a note may well begin with "reveal".
+    reveal_roll: bool = False
+    """First reveal the disputed roll, and with it every hidden sheet that had a part in it."""
+
+    def parts(self, encounter: Encounter) -> tuple[Command, ...]:
+        """The reveals are entries of their own, which every version's verifier replays."""
+        entry = self._disputed(encounter)
+        secrets = encounter.register.secrets_of(entry) if self.reveal_roll and entry else ()
+        return (*(Reveal(entry=seq) for seq in secrets), self.but(reveal_roll=False)) if secrets else (self,)
+
+    def _disputed(self, encounter: Encounter) -> int | None:
+        return next((d.entry for d in encounter.register.disputes if d.seq == self.dispute), None)
 
 
 class Reject(Ruling):
@@ -70,9 +84,9 @@ class Uphold(Ruling):
             raise ValueError("can undo or correct, but not both")
         return self
 
-    def parts(self, encounter: "Encounter") -> tuple[Command, ...]:
-        entry = next((d.entry for d in encounter.register.disputes if d.seq == self.dispute), None)
-        return (self, *reseating(encounter, entry)) if self.undo and entry else (self,)
+    def parts(self, encounter: Encounter) -> tuple[Command, ...]:
+        entry = self._disputed(encounter)
+        return (*super().parts(encounter), *(reseating(encounter, entry) if self.undo and entry else ()))
 
 
 class Disputed(RegisterEvent):
@@ -113,6 +127,8 @@ class Ruled(RegisterEvent):
     """Whether the GM found for the dispute."""
     note: str
     """The GM's reasons."""
+    stays_hidden: bool | None = None
+    """Whether the disputed roll is hidden, and the GM did not reveal it. Null before version 3."""
 
     def mark(self, register: Register) -> Register:
         return register.but(disputes=tuple(d for d in register.disputes if d.seq != self.dispute))
@@ -151,10 +167,32 @@ def uphold(play: Play[Any], command: Uphold) -> None:
         play.undoable = True
 
 
+def remember_if_hidden(play: Play[Any], command: Command, before: Game[Any]) -> None:
+    """The rules cannot read the ledger, and a ruling must know which sheets hide a disputed roll."""
+    register = play.register
+    if not (play.draws and register.secrets and play.ruleset.has("open_evidence")):
+        return
+    after = Encounter(play.ruleset, register, play.game)
+    touched, _ = sheets_touched(before, after, command, play.events)
+    if sheets := tuple(c.id for name, c in hidden_sheets(after).items() if name in touched):
+        rolls = (*register.hidden_rolls, HiddenRoll(seq=register.seq, sheets=sheets))
+        disputed = {dispute.entry for dispute in register.disputes}
+        older = (roll for roll in rolls[:-_HIDDEN_ROLLS_REMEMBERED] if roll.seq in disputed)
+        play.register = register.but(hidden_rolls=(*older, *rolls[-_HIDDEN_ROLLS_REMEMBERED:]))
+
+
 def _rule(play: Play[Any], command: Ruling, upheld: bool) -> int:
     for dispute in play.register.disputes:
         if dispute.seq == command.dispute:
-            play.record(Ruled(dispute=dispute.seq, entry=dispute.entry, upheld=upheld, note=command.note))
+            hidden = bool(play.register.secrets_of(dispute.entry))
+            if command.reveal_roll and not hidden:
+                message = (
+                    f"Entry {dispute.entry} is not known to hold a hidden roll. If it is sealed, "
+                    "send `reveal` with the name of each hidden sheet in it, and then rule."
+                )
+                raise Refusal(Code.NOTHING_TO_DO, message, "revealRoll")
+            ruled = Ruled(dispute=dispute.seq, entry=dispute.entry, upheld=upheld, note=command.note)
+            play.record(ruled.but(stays_hidden=hidden) if play.ruleset.has("open_evidence") else ruled)
             return dispute.entry
     waiting = ", ".join(f"{d.seq} (about entry {d.entry})" for d in play.register.disputes[:12]) or "none"
     message = f"Entry {command.dispute} is no open dispute. The open ones are: {waiting}."

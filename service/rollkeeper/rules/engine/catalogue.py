@@ -47,7 +47,7 @@ from rollkeeper.rules.party import (
 )
 from rollkeeper.rules.perks import using
 from rollkeeper.rules.perks.triggers import Triggered
-from rollkeeper.rules.secrecy import reveals
+from rollkeeper.rules.secrecy import marks, reveals
 
 M = TypeVar("M", bound=Model)
 
@@ -111,7 +111,7 @@ SHARED_EVENTS: tuple[type[Event], ...] = (
     *(clock.ClockSet, clock.ClockPaused, clock.TurnOverdue, clock.AwayMarked),
     *(health.Hurt, health.Healed, health.StatusChanged, health.HealthSeen),
     *(effects.EffectAdded, effects.EffectEnded, rolls.Rolled, using.PerkUsed, using.PerksCounted),
-    Triggered,
+    *(Triggered, marks.TypedIn),
     *(corrections.Overridden, corrections.Corrected, corrections.OptionsChanged, corrections.TurnMoved),
     *(undo.Undone, undo.RolledAgain, disputes.Disputed, disputes.Ruled),
     *(handling.Gave, handling.Dropped, handling.PickedUp, handling.Looted, seats.SeatRenamed),

@@ -5,7 +5,7 @@ from typing import Any
 
 from rollkeeper.base import limits
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.rules.commands import clock, fights, undo
+from rollkeeper.rules.commands import clock, disputes, fights, undo
 from rollkeeper.rules.commands.corrections import Overridden
 from rollkeeper.rules.commands.hosting import Open
 from rollkeeper.rules.dice.source import Dice, WrongDice
@@ -16,6 +16,7 @@ from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.engine.play import Draw, Play, Recall
 from rollkeeper.rules.engine.ruleset import Encounter, Ruleset
 from rollkeeper.rules.perks.peeking import require_no_new_leak
+from rollkeeper.rules.secrecy.marks import mark_typed
 from rollkeeper.rules.state.game import Game, Phase
 from rollkeeper.rules.state.register import Register, Seat
 
@@ -58,6 +59,7 @@ def decide(
     play.replaying, play.unweighed = replaying, not replaying
     try:
         carry_out(play, command)
+        mark_typed(play, command)
         if play.game is not before or play.undoable or play.restarts_clock:
             if not isinstance(command, ActorCommand):
                 _require_room_to_play(play, before)
@@ -69,6 +71,7 @@ def decide(
         raise
     if play.undoable:
         undo.remember(play, command, encounter)
+    disputes.remember_if_hidden(play, command, before)
     # That a turn is overdue is no reason to refuse the command that it has been waiting for.
     if play.game is not before and not (isinstance(command, clock.Lapse) and play.game.clock.overdue):
         play.register = play.register.but(changed_at=play.register.seq)

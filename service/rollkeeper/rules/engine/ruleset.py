@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from rollkeeper.rules.commands import health, turns
+from rollkeeper.rules.engine.bends import Bends
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.engine.play import Play
@@ -71,6 +72,10 @@ class Ruleset:
     # Its own commands. One with the key of a shared command replaces it.
     commands: Handlers
     events: tuple[type[Event], ...]
+    # How the fairness report counts each of its own commands for the GM. One left out counts as "other".
+    bends: Bends = field(default_factory=dict)
+    # By a command's key, the fields besides `modifiers` that bend a roll on the sender's word alone.
+    circumstances: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     # Sets the order for a fight that has just started, given the initiator's name if there is one.
     start: Callable[[Play[Any], str | None], None]

@@ -54,6 +54,8 @@ class SharedSwitches:
     between_fights: bool = False
     # Commands take foes, things and roll tables from a library, and a grant's count may be dice.
     library: bool = False
+    # What is typed into a command to bend a roll is marked, and a ruling says if its roll stays hidden.
+    open_evidence: bool = False
 
 
 SHARED_V1 = SharedSwitches()
@@ -83,6 +85,7 @@ SHARED_V3 = replace(
     natural_weapons=True,
     between_fights=True,
     library=True,
+    open_evidence=True,
 )
 
 # For a field that a later version adds. While it is empty it is left out, so older ledgers read as they did.

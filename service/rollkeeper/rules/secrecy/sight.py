@@ -8,16 +8,13 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from enum import Enum
-from functools import cache, cached_property
-from typing import Any, NamedTuple, get_args
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from rollkeeper.base.model import NO_COMBATANT, Json, Model
+from rollkeeper.base.model import Json
 from rollkeeper.base.names import UnknownName, fold
 from rollkeeper.base.refusal import Code, Refusal
-from rollkeeper.rules.commands.fights import FightEnded
 from rollkeeper.rules.commands.health import HealthSeen, health_of
-from rollkeeper.rules.commands.turns import PassedOver, TurnEnded, TurnStarted
 from rollkeeper.rules.engine.choices import check
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.decide import Outcome
@@ -26,6 +23,7 @@ from rollkeeper.rules.engine.ruleset import Encounter
 from rollkeeper.rules.party.things import Thing
 from rollkeeper.rules.perks.peeking import peeking_rules
 from rollkeeper.rules.perks.using import uses_left
+from rollkeeper.rules.secrecy.naming import hidden_sheets, named_in, sheets_touched
 from rollkeeper.rules.secrecy.reveals import name_behind
 from rollkeeper.rules.secrecy.stand_ins import with_stand_ins
 from rollkeeper.rules.secrecy.views import (
@@ -64,10 +62,8 @@ def summarise(outcome: Outcome) -> Summary | None:
     after = outcome.after
     if not after.register.secrets:
         return None
-    hidden = _hidden_sheets(after)
-    touched = set() if outcome.command.reveals_no_sheet else _named_in(outcome.command, hidden, after)
-    named = [_named_in(e, hidden, after) if e.exposure is Exposure.BY_NAME else set() for e in outcome.events]
-    touched = touched.union(*named, _could_have_had_a_part(outcome, hidden))
+    hidden = hidden_sheets(after)
+    touched, named = sheets_touched(outcome.before.game, after, outcome.command, outcome.events)
     latest = after.register.secrets[-1]
     own = [latest.seq] if latest.seq == after.register.seq else []
     if not touched and not own:
@@ -86,24 +82,13 @@ def summarise(outcome: Outcome) -> Summary | None:
     )
 
 
-def _could_have_had_a_part(outcome: Outcome, hidden: Collection[str]) -> set[str]:
-    """Were an entry sealed only when a hidden sheet had a part in it, the seal would tell of that sheet."""
-    if not hidden or not outcome.after.ruleset.has("sealed_turns"):
-        return set()
-    if any(isinstance(event, FightEnded) for event in outcome.events):
-        return set(hidden)
-    turns = (e.name for e in outcome.events if isinstance(e, TurnStarted | TurnEnded | PassedOver))
-    engaged = outcome.before.game.engaged() if outcome.command.undoable else ()
-    return set(map(fold, (*turns, *engaged))).intersection(hidden)
-
-
 def _has_a_peeker(outcome: Outcome, hidden: Collection[str]) -> bool:
     """Whether someone in plain sight, who has a part in it, has a perk that asks about a foe."""
     before = outcome.before
     if not before.ruleset.has("veiled_perks"):
         return False
     seen = {fold(c.name): c for c in before.game.combatants if fold(c.name) not in hidden}
-    named = _named_in((outcome.command, *outcome.events), seen, before)
+    named = named_in((outcome.command, *outcome.events), seen, before)
     return any(any(peeking_rules(before.game, seen[name])) for name in named)
 
 
@@ -125,7 +110,7 @@ class Sight:
 
     @cached_property
     def _hidden(self) -> dict[str, Combatant]:
-        return {} if self.gm else _hidden_sheets(self.encounter)
+        return {} if self.gm else hidden_sheets(self.encounter)
 
     @cached_property
     def _unrevealed(self) -> frozenset[int]:
@@ -143,7 +128,7 @@ class Sight:
 
     def judge(self, command: Command, seat: Seat | None, now: int = 0) -> Verdict:
         """Try a command without looking at a hidden sheet. It is refused if every stand-in refuses it."""
-        named = _named_in(command, self._hidden, self.encounter)
+        named = named_in(command, self._hidden, self.encounter)
         allowed: list[list[Event]] = []
         refused: list[Refusal] = []
         for possible in self._possible if named else (self.known,):
@@ -169,7 +154,7 @@ class Sight:
             self.judge(command, seat)
         except Refusal as known:
             return known
-        return self._vague(_named_in(command, self._hidden, self.encounter))
+        return self._vague(named_in(command, self._hidden, self.encounter))
 
     def entry(self, entry: Json) -> Json:
         """The entry with its body, if the reader may open it."""
@@ -209,7 +194,7 @@ class Sight:
     def state(self) -> StateView:
         ruleset, register, game = self.encounter.ruleset, self.encounter.register, self.encounter.game
         details: dict[str, Any] = {
-            field: None if field != "options" and _named_in(value, self._hidden, self.encounter) else value
+            field: None if field != "options" and named_in(value, self._hidden, self.encounter) else value
             for field, value in ruleset.state_view.details(game).items()
         }
         fields: dict[str, Any] = {
@@ -290,39 +275,3 @@ def _allows(encounter: Encounter, command: Command, seat: Seat | None) -> bool:
     except Refusal:
         return False
     return True
-
-
-def _hidden_sheets(encounter: Encounter) -> dict[str, Combatant]:
-    ids = {secret.seq for secret in encounter.register.secrets}
-    return {fold(c.name): c for c in encounter.game.combatants if c.id in ids} if ids else {}
-
-
-def _named_in(value: object, names: Collection[str], encounter: Encounter) -> set[str]:
-    namesakes = encounter.ruleset.shared_switches.namesakes_are_secret
-    return {name for name in map(fold, _texts(value, namesakes)) if name in names} if names else set()
-
-
-def _texts(value: object, namesakes: bool) -> Iterator[str]:
-    """All the text in a value that could be a combatant's name."""
-    if isinstance(value, str):
-        if namesakes or not isinstance(value, Enum):
-            yield value
-    elif isinstance(value, Model):
-        for field in _fields(type(value), namesakes):
-            yield from _texts(getattr(value, field), namesakes)
-    elif isinstance(value, tuple):
-        for inner in value:
-            yield from _texts(inner, namesakes)
-
-
-@cache
-def _fields(model: type[Model], namesakes: bool) -> tuple[str, ...]:
-    return tuple(
-        name
-        for name, field in model.model_fields.items()
-        if name != "type" and (namesakes or not _marked(field.rebuild_annotation()))
-    )
-
-
-def _marked(annotation: object) -> bool:
-    return annotation is NO_COMBATANT or any(map(_marked, get_args(annotation)))

@@ -49,6 +49,13 @@ class Dispute(Model):
     """The seat that opened it."""
 
 
+class HiddenRoll(Model):
+    """A roll whose working is sealed, and the hidden sheets that seal it."""
+
+    seq: int
+    sheets: tuple[int, ...]
+
+
 class Departure(Model):
     """A combatant who left the encounter, and the seats that played them, by id."""
 
@@ -91,12 +98,23 @@ class Register(Model):
     undoable: tuple[Move, ...] = ()
     # Undone rolls that nobody has rolled again yet.
     voided: tuple[Move, ...] = ()
+    # The latest, and those in dispute.
+    hidden_rolls: Annotated[tuple[HiddenRoll, ...], ADDED] = ()
     # No outcome may depend on these, since a verifier that cannot open a secret roll goes on without them.
     finds: Annotated[tuple[Find, ...], ADDED] = ()
 
     def hides(self, combatant_id: int) -> bool:
         """Whether that combatant's sheet is still secret."""
         return any(secret.seq == combatant_id for secret in self.secrets)
+
+    def secrets_of(self, roll: int) -> tuple[int, ...]:
+        """Those known to keep the roll in that entry from the players."""
+        sheets = next((each.sheets for each in self.hidden_rolls if each.seq == roll), ())
+        return tuple(
+            secret.seq
+            for secret in self.secrets
+            if secret.seq in sheets or (secret.seq == roll and secret.kind is SecretKind.ROLL)
+        )
 
     def played_by(self, seat: Seat, names: Iterable[str]) -> tuple[str, ...]:
         """Those of these combatants whose turns are that seat's to take. A GM plays whomever no seat does."""

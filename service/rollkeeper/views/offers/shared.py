@@ -121,7 +121,10 @@ def _secrets(scene: Scene) -> Iterator[Candidate]:
 
 
 def _disputes(scene: Scene) -> Iterator[Candidate]:
-    return (Candidate(d.seq, f"{d.seat}'s, about entry {d.entry}") for d in scene.encounter.register.disputes)
+    """One about a hidden roll comes first, so that the form opens with the offer to reveal it."""
+    register = scene.encounter.register
+    for dispute in sorted(register.disputes, key=lambda dispute: not register.secrets_of(dispute.entry)):
+        yield Candidate(dispute.seq, f"{dispute.seat}'s, about entry {dispute.entry}")
 
 
 def _undoable(scene: Scene) -> Iterator[Candidate]:
@@ -134,6 +137,7 @@ _SEAT = one_of(lambda scene: scene.encounter.register.seats, "Seat")
 _PLAYS = Ask(label="Plays", trusted=True, main=True)
 _WHO = Ask(label="Who")
 _DISPUTE = Ask(kind=Kind.CHOICE, among=_disputes)
+_REVEAL = Ask(label="Reveal the hidden roll", main=True)
 SHEET_CHANGE = Ask(among=_raised_numbers, current=lambda scene: scene.actor.sheet.as_written().as_json())
 _CORRECTIONS = ("hp", "status", "side", "sheet", "clear")
 
@@ -264,8 +268,12 @@ COMMANDS: Hints = {
         ),
         onBehalfOf=_TEXT,
     ),
-    "uphold": Offer(label="Uphold a dispute", group=Group.DISPUTES).asking(dispute=_DISPUTE, undo=_MAIN),
-    "reject": Offer(label="Reject a dispute", group=Group.DISPUTES).asking(dispute=_DISPUTE),
+    "uphold": Offer(label="Uphold a dispute", group=Group.DISPUTES).asking(
+        dispute=_DISPUTE, undo=_MAIN, revealRoll=_REVEAL
+    ),
+    "reject": Offer(label="Reject a dispute", group=Group.DISPUTES).asking(
+        dispute=_DISPUTE, revealRoll=_REVEAL
+    ),
     "changeOptions": Offer(label="Change the options", group=Group.RULES).asking(
         options=Ask(among=_flipped_options, current=lambda scene: scene.game.options.as_json())
     ),

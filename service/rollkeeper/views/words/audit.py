@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rollkeeper.ledger.fairness import Fairness, Luck
 from rollkeeper.ledger.report import Grade, Report, WitnessSeen
+from rollkeeper.rules.engine.bends import Bend
 from rollkeeper.views.words.sentence import listed, quoted
 
 GRADE_NAMES = {
@@ -27,6 +28,31 @@ GRADE_MEANINGS = {
         "them only by spending cards or reordering actions, in plain sight."
     ),
     Grade.UNCUT: "The host could have chosen these dice. Without the host's help, nobody else could.",
+}
+
+BEND_NAMES = {
+    Bend.CIRCUMSTANCE: "typed a circumstance, such as a difficulty or cover",
+    Bend.HIDDEN_SHEET: "changed a combatant whose sheet is hidden",
+    Bend.COMBATANT: "harmed, healed or changed a combatant",
+    Bend.EFFECT: "added or ended an effect",
+    Bend.RULES: "changed the rules in mid-fight",
+    Bend.ORDER: "changed the order or the turn",
+    Bend.SKIP: "skipped a turn, or marked someone away or back",
+    Bend.CLOCK: "stopped, started or extended the clock",
+    Bend.ACTED_FOR_A_PLAYER: "acted for a player's character",
+    Bend.REINFORCEMENT: "brought someone in during a fight",
+    Bend.REMOVAL: "took someone out of a fight",
+    Bend.SUPPLIES: "gave or took things or points in mid-fight",
+    Bend.ENDING: "ended a fight",
+    Bend.FREE_ROLL: "rolled outside the rules in mid-fight",
+    Bend.UNDO: "undid play",
+    Bend.ROLLED_AGAIN: "rolled again after an undo",
+    Bend.SEATING: "changed who plays whom in mid-fight",
+    Bend.SEAT_TAKEN: "revoked or reissued a seat",
+    Bend.WITNESS_REMOVED: "removed the witness",
+    Bend.UNREVEALED_ROLL: "made a secret roll that is not yet revealed",
+    Bend.UNREVEALED_RULING: "ruled on a hidden roll without revealing it",
+    Bend.OTHER: "used another of the GM's powers",
 }
 
 
@@ -108,7 +134,40 @@ def fairness_text(report: Fairness) -> str:
         f"In the whole encounter: {counted(report.undone_entries, 'entry', 'entries')} undone, "
         f"{counted(report.overrides, 'override')} by the GM, {counted(report.reseals, 'reseal')} by the host."
     )
-    return " ".join(parts)
+    return " ".join((*parts, *_bending_text(report), *_reseal_text(report)))
+
+
+def _bending_text(report: Fairness) -> Iterator[str]:
+    yield f"The GM typed modifiers into {counted(report.gm_modifiers, 'command')}."
+    if report.unseen_gm_entries:
+        yield (
+            f"This report could not look into {report.unseen_gm_entries:,} of the GM's entries, which are "
+            "sealed and may hold more."
+        )
+    if report.bends:
+        done = "; ".join(f"{BEND_NAMES[bend.kind]} ({bend.count:,})" for bend in report.bends)
+        yield f"The GM also {done}. Each may be fair play, and each can bend a fight with fair dice."
+    if rulings := report.unrevealed_rulings:
+        where = f"{'entry' if len(rulings) == 1 else 'entries'} {', '.join(map(str, rulings))}"
+        yield f"Players cannot check the ruling in {where}, because the GM has not revealed the roll."
+
+
+def _reseal_text(report: Fairness) -> Iterator[str]:
+    if restarts := report.reseals - report.restores:
+        yield (
+            f"The host says that its storage restarted {counted(restarts, 'time')}, "
+            "which should lose nothing."
+        )
+    if report.restores:
+        yield (
+            f"The host restored a backup {counted(report.restores, 'time')}. Whatever was played after "
+            "the backup was made is gone, and could be rolled again."
+        )
+    if report.reseals:
+        yield (
+            "A reseal replaces the dice still to come. Compare your receipts with the ledger: "
+            "one that it lacks proves that play was lost or changed."
+        )
 
 
 def _luck_text(report: Fairness) -> str:

@@ -1,9 +1,9 @@
 """The events around a fight, in words: seats, secrets, corrections, disputes and the deck."""
 
 from rollkeeper.rules.commands import corrections, disputes, hosting, roster, seats, undo
-from rollkeeper.rules.secrecy import reveals
+from rollkeeper.rules.secrecy import marks, reveals
 from rollkeeper.views.words.changes import fields_changed, values_changed
-from rollkeeper.views.words.sentence import Sentence, because, describe, listed, named, quoted
+from rollkeeper.views.words.sentence import Sentence, because, describe, listed, named, quoted, rule_of, words
 
 
 @describe.register
@@ -18,9 +18,39 @@ def _(e: hosting.DeckCut) -> Sentence:
 
 @describe.register
 def _(e: hosting.Resealed) -> Sentence:
-    restored = e.reseal_cause is hosting.ResealCause.RESTORED
-    why = "the encounter was restored from a backup" if restored else "its store restarted or failed over"
-    return Sentence(f"The host seals new cards, because {why}.")
+    if e.reseal_cause is hosting.ResealCause.RESTORED:
+        return Sentence(
+            "The host restored this encounter from a backup, and replaced the dice still to come.",
+            "Whatever was played after that backup is gone. Compare your receipts with this log.",
+        )
+    return Sentence(
+        "The host's storage restarted, so the host replaced the dice still to come.",
+        "Nothing should be missing. To be sure, compare your receipts with this log.",
+    )
+
+
+@rule_of.register
+def _(e: hosting.Resealed) -> str:
+    return (
+        "Dice are dealt from cards that the host seals in advance. A restart or a restored backup can lose "
+        "the latest entries, whose cards someone has seen, so the host seals new ones. A host could also do "
+        "this to be rid of a roll, and the cause given is only its word. Check the last receipt that you got "
+        "before this entry: if the ledger lacks it, play was lost or changed."
+    )
+
+
+@describe.register
+def _(e: marks.TypedIn) -> Sentence:
+    what = ", ".join("a modifier" if field == "modifiers" else f"the {words(field)}" for field in e.typed)
+    return Sentence(f"Typed in by {named(e.seat)}: {what}.")
+
+
+@rule_of.register
+def _(e: marks.TypedIn) -> str:
+    return (
+        "What is typed into a command comes from no sheet, so everyone is told of it, even where the working "
+        "is hidden. The fairness report counts the GM's."
+    )
 
 
 @describe.register
@@ -114,7 +144,12 @@ def _(e: disputes.Disputed) -> Sentence:
 @describe.register
 def _(e: disputes.Ruled) -> Sentence:
     verdict = "upholds" if e.upheld else "rejects"
-    return Sentence(f"The GM {verdict} the dispute over entry {e.entry}.", f"Note: {quoted(e.note)}.")
+    hidden = ", and does not reveal the hidden roll" if e.stays_hidden else ""
+    # Versions 1 and 2 do not record which it is.
+    caveat = " If that entry is sealed, the GM has not revealed it." if e.stays_hidden is None else ""
+    return Sentence(
+        f"The GM {verdict} the dispute over entry {e.entry}{hidden}.", f"Note: {quoted(e.note)}.{caveat}"
+    )
 
 
 @describe.register

@@ -74,7 +74,7 @@ def fairness(
     which: Which = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say how the dice have fallen."""
+    """Say how the dice have fallen, and what the GM did that can bend a fight."""
     with seated(which, as_json) as (own, _):
         found = _view(own, own_view).fairness({"seat": seat, "side": side, "combatant": combatant})
     print_result(as_json, found["counts"] | {"text": found["text"]}, found["text"])

@@ -3,6 +3,7 @@
 from rollkeeper.rules.commands import health
 from rollkeeper.rules.commands.items import ItemUsed
 from rollkeeper.rules.commands.turns import EndTurn
+from rollkeeper.rules.engine.bends import Bend
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.ruleset import Ruleset, lazy
 from rollkeeper.rules.engine.switches import SHARED_V1
@@ -67,6 +68,8 @@ D100 = Ruleset(
         armor.RepairArmor: armor.repair_armor,
         EndTurn: actions.end_turn,
     },
+    # An attack's `distance` is no circumstance: only a shot needs one, so a mark would tell of the weapon.
+    bends={"repairArmor": Bend.COMBATANT},
     events=(
         *(initiative.InitiativeRolled, actions.ActionsCounted, movement.Walked, attack.Attacked),
         *(armor.ArmorStruck, armor.ArmorRepaired, care.Recovered, care.Treated, ItemUsed),

@@ -1,6 +1,7 @@
 """What Fallout 2d20 hands to the engine."""
 
 from rollkeeper.rules.commands.turns import EndTurn
+from rollkeeper.rules.engine.bends import Bend, Harmless
 from rollkeeper.rules.engine.ruleset import Ruleset, lazy
 from rollkeeper.rules.engine.switches import SHARED_V1
 from rollkeeper.rules.party import wearing
@@ -94,6 +95,26 @@ FALLOUT_2D20 = Ruleset(
         overrides.AddInjury: overrides.add_injury,
         overrides.RemoveInjury: overrides.remove_injury,
         overrides.SetConditions: overrides.set_conditions,
+    },
+    bends={
+        **dict.fromkeys(("setAmmo", "addInjury", "removeInjury", "setConditions"), Bend.COMBATANT),
+        **dict.fromkeys(
+            ("setAp", "takeComplication", "refillLuck", "repairArmor", "nameArmor"), Bend.SUPPLIES
+        ),
+        "rest": Harmless("It is refused in a fight."),
+        "sleep": Harmless("It is refused in a fight. What is typed into it is counted."),
+        "askTest": Harmless("The players roll it, in plain sight. What is typed into it is counted."),
+        "withdrawTest": Harmless("It voids no roll."),
+    },
+    circumstances={
+        "attack": ("sneak",),
+        "move": ("cover",),
+        "sprint": ("cover",),
+        "test": ("difficulty", "attribute", "opponent", "complicationRange", "bySight", "free"),
+        "askTest": ("difficulty", "attribute", "complicationRange"),
+        "assist": ("attribute",),
+        "stopPersistent": ("skill", "attribute"),
+        "sleep": ("difficulty",),
     },
     events=(
         *(rounds.InitiativeCounted, rounds.ActionsRenewed, rounds.StunWaned, rounds.ConditionsCleared),

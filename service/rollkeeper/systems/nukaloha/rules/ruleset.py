@@ -3,6 +3,7 @@
 from rollkeeper.rules.commands import turns
 from rollkeeper.rules.commands.items import ItemUsed
 from rollkeeper.rules.commands.turns import EndTurn
+from rollkeeper.rules.engine.bends import Bend
 from rollkeeper.rules.engine.ruleset import Ruleset, lazy
 from rollkeeper.rules.engine.switches import SHARED_V1
 from rollkeeper.rules.party.hooks import Handling
@@ -40,6 +41,8 @@ NUKALOHA = Ruleset(
         spoils.AwardXp: spoils.award_xp,
         spoils.Loot: spoils.loot,
     },
+    bends={"approveSneak": Bend.CIRCUMSTANCE},
+    circumstances={"attack": ("sneak",)},
     events=(
         *(posts.PostingOpened, posts.Passed, attack.SneakApproved, attack.Attacked),
         *(ItemUsed, spoils.XpEarned, spoils.Looted),
