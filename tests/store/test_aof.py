@@ -14,6 +14,7 @@ import redis
 import yaml
 
 from rollkeeper.ledger.chain import Chain
+from rollkeeper.referee.closing import erase
 from rollkeeper.store import aof, keys
 from rollkeeper.store.clients import Clients
 from rollkeeper.store.connection import Connection
@@ -90,7 +91,7 @@ def test_a_tear_at_any_byte_of_any_kind_of_write_leaves_just_the_whole_writes(se
                 if await connection.call("EXISTS", live):
                     await connection.call("RENAME", live, staged)
             assert await maintenance.swap_in(record, None)
-            await maintenance.delete(table.id, await maintenance.snapshot(table.id), 0)
+            await erase(referee.deps, table.id)
 
     asyncio.run(write())
     server.kill()
@@ -185,7 +186,7 @@ async def test_a_deletion_that_followed_an_unrepaired_tear_stands(careless):
         table, maintenance = await Rolls.open(referee), Maintenance(referee.deps.connection)
         await table.roll()
         await restart(careless, repairing=False, tearing=b"HSET")
-        await maintenance.delete(table.id, await maintenance.snapshot(table.id), 0)
+        await erase(referee.deps, table.id)
 
         await restart(careless, repairing=True)
 

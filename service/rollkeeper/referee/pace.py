@@ -26,8 +26,8 @@ class OutOfTime(Exception):
 class Pace:
     """One for each piece of work. Work that is short, or that mostly waits, never pauses."""
 
-    def __init__(self, most_seconds: float = math.inf, slice_seconds: float = _SLICE_SECONDS) -> None:
-        self._slice = slice_seconds
+    def __init__(self, most_seconds: float = math.inf, slice_seconds: float | None = None) -> None:
+        self._slice = slice_seconds or _SLICE_SECONDS
         self._ends: float | None = None
         self._left = most_seconds
         self._waiting = asyncio.Lock()

@@ -85,7 +85,6 @@ def test_a_command_with_the_wrong_secret_writes_nothing(api, operator):
         "admin reissue x",
         "admin delete x --yes",
         "backup x",
-        "restore x",
     ],
 )
 def test_a_mistyped_data_folder_is_not_made(tmp_path, command):

@@ -241,6 +241,7 @@ def test_a_gm_has_a_library_which_is_suggested_and_follows_the_party_to_the_next
     )
     first = room.table.id
     assert "moved on" in room.gm.slash("fight next", title="Night two").text
+    room.table = room.find()
     assert room.table.id != first
     assert room.gm.suggestions("do", line="grant Joe harp")[1] == 'grant Joe "Rusty Harpoon"'
     assert room.kai.suggestions("do", line="grant Joe harp") == ["grant Joe harp"]
