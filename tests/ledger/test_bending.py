@@ -170,9 +170,9 @@ def test_a_ruling_that_leaves_a_roll_hidden_is_reported_until_the_roll_is_reveal
 
 
 @pytest.mark.parametrize("ruling", ["reject", "uphold"])
-@pytest.mark.parametrize(("version", "line"), [(3, RAGE), (1, "roll 1d6 secret=true")])
-def test_a_ruling_can_reveal_the_roll_and_no_other_secret(ruling, version, line):
-    host = table(version)
+@pytest.mark.parametrize("line", [RAGE, "roll 1d6 secret=true"])
+def test_a_ruling_can_reveal_the_roll_and_no_other_secret(ruling, line):
+    host = table()
     other = host.send({"join": ghoul | {"name": "Rat", "hiddenSheet": True}})["seq"]
     opened = dispute(host, line)
     ruled = host.send(f"{ruling} {opened} revealRoll=true See for yourself")

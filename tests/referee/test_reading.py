@@ -199,3 +199,16 @@ def test_odds_come_from_the_encounter_and_touch_nothing(table):
         }
     assert table.query("hash") == before
     assert table.api.data('{ odds(notation: "2d6") { mean { fraction } } }') == {"mean": {"fraction": "7"}}
+
+
+def test_a_spectator_is_told_of_the_gms_modifiers_and_a_ruling_reveals_in_one_request(api):
+    table = api.open(joe, ghoul | {"hiddenSheet": True})
+    for line in ("attack Ghoul Joe Unarmed modifiers=toHit-100:Rage", "dispute 4 Rigged"):
+        table.send(line)
+    table.send("reject 5 no")
+    counts = "fairness { counts { gmModifiers unrevealedRulings bends { kind count } } }"
+    before = table.query(counts)["counts"]
+    assert (before["gmModifiers"], before["unrevealedRulings"], len(before["bends"])) == (1, [6], 1)
+    table.send("dispute 4 Still rigged")
+    table.send("reject 7 revealRoll=true See")
+    assert table.query(counts)["counts"] == {"gmModifiers": 1, "unrevealedRulings": [], "bends": []}

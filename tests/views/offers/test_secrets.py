@@ -103,3 +103,16 @@ def test_the_gm_is_told_what_the_players_cannot_see():
     assert {c.label: c.secret for c in display.conditions_of(foe)} == {"Prone": False, "Arm1 injured": True}
     assert all(each.secret for each in (*display.meters_of(foe), *display.sections_of(foe)))
     assert not any(each.secret for each in (*display.meters_of(pat), *display.sections_of(pat)))
+
+
+def test_a_ruling_offers_to_reveal_a_roll_only_while_it_is_hidden():
+    def asked():
+        rulings = (a for a in actions_of(host.encounter) if a["command"] in ("reject", "uphold"))
+        return ["revealRoll" in [parameter["name"] for parameter in a["parameters"]] for a in rulings]
+
+    host = table_with("nukaloha/3", {})
+    host.send("dispute 1 A poor title", "Player")
+    host.send(f"dispute {host.send('attack Pat Foe Unarmed')['seq']} Too lucky", "Player")
+    assert asked() == [True, True]
+    host.send("reveal all=true")
+    assert asked() == [False, False]

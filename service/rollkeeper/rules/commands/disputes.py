@@ -1,6 +1,6 @@
 """Disputing an entry, and the GM's ruling on it."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import model_validator
 
@@ -13,6 +13,7 @@ from rollkeeper.rules.engine.command import Command, Sender
 from rollkeeper.rules.engine.event import Exposure
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.ruleset import Encounter
+from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.secrecy.naming import hidden_sheets, sheets_touched
 from rollkeeper.rules.secrecy.reveals import Reveal
 from rollkeeper.rules.state.game import Game
@@ -47,11 +48,11 @@ class Ruling(Command):
     note: Note
     """The GM's reasons. Everyone can read them."""
     # A line takes a bare word for a flag, and a note may well begin with "reveal".
-    reveal_roll: bool = False
+    reveal_roll: Annotated[bool, needs("open_evidence"), ADDED] = False
     """First reveal the disputed roll, and with it every hidden sheet that had a part in it."""
 
     def parts(self, encounter: Encounter) -> tuple[Command, ...]:
-        """The reveals are entries of their own, which every version's verifier replays."""
+        """Each reveal is an entry of its own, as if the GM had sent it first."""
         entry = self._disputed(encounter)
         secrets = encounter.register.secrets_of(entry) if self.reveal_roll and entry else ()
         return (*(Reveal(entry=seq) for seq in secrets), self.but(reveal_roll=False)) if secrets else (self,)
@@ -127,7 +128,7 @@ class Ruled(RegisterEvent):
     """Whether the GM found for the dispute."""
     note: str
     """The GM's reasons."""
-    stays_hidden: bool | None = None
+    stays_hidden: Annotated[bool | None, needs("open_evidence")] = None
     """Whether the disputed roll is hidden, and the GM did not reveal it. Null before version 3."""
 
     def mark(self, register: Register) -> Register:
