@@ -1,19 +1,22 @@
 """How Fallout 2d20's commands are offered."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
+from rollkeeper.base import limits
 from rollkeeper.base.names import lookup
 from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.perks.perk import Cost
 from rollkeeper.rules.perks.rule import Rule
 from rollkeeper.rules.perks.using import PerkUsed, at_hand
+from rollkeeper.rules.state.game import Status
 from rollkeeper.systems.fallout2d20.display import d20s_of, dice_of, name_of, place_of
 from rollkeeper.systems.fallout2d20.rules.care.first_aid import Goal
 from rollkeeper.systems.fallout2d20.rules.care.items import STIMPAK_HP, called
+from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS, Location
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.sheet import ItemKind
-from rollkeeper.systems.fallout2d20.rules.character.skills import CREATURE_SKILLS, Skill
+from rollkeeper.systems.fallout2d20.rules.character.skills import CREATURE_SKILLS, Attribute, Skill
 from rollkeeper.systems.fallout2d20.rules.checks.points import ApSpent, LuckSpent
 from rollkeeper.systems.fallout2d20.rules.perks.vocabulary import TEST_STATS
 from rollkeeper.systems.fallout2d20.rules.turn.actions import ActionTaken
@@ -28,10 +31,12 @@ from rollkeeper.views.offers.shared import (
     allies,
     anyone_or_the_party,
     enemies,
+    fields_to_clear,
     in_need,
     names,
     needing,
     one_of,
+    other_allies,
     perks,
 )
 
@@ -71,7 +76,7 @@ def _burst_targets(scene: Scene) -> list[str]:
     return _targets(scene) if weapon and weapon.effects.burst else []
 
 
-def _items(scene: Scene) -> Iterator[Candidate]:
+def _items(scene: Scene, kinds: Collection[ItemKind] = tuple(ItemKind)) -> Iterator[Candidate]:
     """The actor's, and what a fallen friend may carry for their own sake."""
     fallen = (scene.game[name] for name in allies(scene, lambda ally: ally.present and not ally.active))
     theirs = (item for ally in fallen for item in ally.sheet.items if item.kind in STIMPAK_HP)
@@ -79,7 +84,7 @@ def _items(scene: Scene) -> Iterator[Candidate]:
     own = (
         i for i in scene.actor.sheet.items if i.kind is not ItemKind.MISC or i.heal or i.rules or i.modifiers
     )
-    items = {called(item): name_of(item) for item in (*own, *theirs)}
+    items = {called(item): name_of(item) for item in (*own, *theirs) if item.kind in kinds}
     return (Candidate(*item) for item in items.items())
 
 
@@ -131,16 +136,55 @@ def _rows_of_dr(scene: Scene) -> Iterator[Candidate]:
     return (Candidate(n, fields_in_words(row)) for n, row in enumerate(scene.actor.sheet.as_written().dr, 1))
 
 
-def _others(scene: Scene) -> list[str]:
-    return allies(scene, lambda ally: ally is not scene.actor)
+def _unseen(scene: Scene, fighter: Fighter) -> bool:
+    """The scene then holds a stand-in, which says nothing of their body."""
+    return not scene.seat.gm and scene.encounter.register.hides(fighter.id)
+
+
+def _body(fighter: Fighter) -> Collection[Location]:
+    return LOCATIONS[fighter.sheet.anatomy]
+
+
+def _injured(fighter: Fighter) -> Collection[Location]:
+    return [injury.location for injury in fighter.sheet.injuries]
+
+
+def _injured_or_plated(fighter: Fighter) -> Collection[Location]:
+    return tuple(Location) if fighter.sheet.power_armor else _injured(fighter)
+
+
+def _locations(of: Callable[[Fighter], Collection[Location]], label: str | None = None) -> Ask:
+    """Only those of the target, or of all the targets, since most locations are on other kinds of body."""
+
+    def among(scene: Scene) -> list[Location]:
+        if "targets" in scene.values:
+            targets = [scene.game.find(name, "targets") for name in scene.values["targets"]]
+        else:
+            targets = [scene.named_by("target")]
+        possible = [of(target) for target in targets if not _unseen(scene, target)]
+        return [location for location in Location if all(location in each for each in possible)]
+
+    return Ask(label=label, among=among)
+
+
+def _might_need(scene: Scene, goal: Goal) -> bool:
+    if goal is Goal.STABILISE:
+        return bool(allies(scene, lambda ally: ally.status is Status.DYING))
+    return goal is Goal.HEAL or bool(allies(scene, lambda ally: ally.sheet.injuries or _unseen(scene, ally)))
 
 
 def _aid(label: str, goal: Goal, worth_it: Callable[[Fighter], object] = lambda _: True) -> Offer:
     return Offer(
-        label=f"First aid: {label}", group=Group.HELP, fixed={"goal": goal}, varies=("wake",)
+        label=f"First aid: {label}",
+        group=Group.HELP,
+        when=lambda scene: _might_need(scene, goal),
+        fixed={"goal": goal},
+        without=() if goal is Goal.TREAT else ("location",),
+        varies=("wake",),
     ).asking(
         target=Ask(label="Patient", among=lambda scene: allies(scene, worth_it)),
-        item=Ask(among=_items),
+        location=_locations(_injured),
+        item=Ask(among=lambda scene: _items(scene, STIMPAK_HP)),
         wake=Ask(main=goal is not Goal.TREAT),
         use=_perks_for("firstAid", goal),
     )
@@ -205,7 +249,7 @@ OFFERS = Offers(
         "attack": replace(ATTACK, foremost=("pause", "buyDice", "payGm", "extraAmmo")).asking(
             target=Ask(among=_targets),
             weapon=Ask(kind=Kind.CHOICE, among=_weapons),
-            location=Ask(label="Called shot"),
+            location=_locations(_body, "Called shot"),
             pause=Ask(label="Pause for re-rolls"),
             burstTargets=Ask(among=_burst_targets),
         ),
@@ -217,14 +261,17 @@ OFFERS = Offers(
             _aid("treat", Goal.TREAT),
             _aid("stabilise", Goal.STABILISE),
         ),
-        "assist": Offer(group=Group.HELP).asking(target=Ask(among=_others)),
+        "assist": Offer(group=Group.HELP).asking(
+            target=Ask(among=other_allies),
+            attribute=Ask(among=lambda scene: Attribute if "skill" in scene.values else ()),
+        ),
         "commandNpc": Offer(label="Command an NPC", group=Group.HELP).asking(
-            target=Ask(among=_others), order=_MAIN
+            target=Ask(among=other_allies), order=_MAIN
         ),
         "stopPersistent": Offer(
             label="Stop Persistent damage", group=Group.HELP, requires=needing("target")
         ).asking(target=Ask(among=allies), use=_perks_for("stopPersistent")),
-        "useItem": USE_ITEM.asking(item=Ask(among=_items)),
+        "useItem": USE_ITEM.asking(item=Ask(among=_items), treat=_locations(_injured_or_plated)),
         "draw": Offer(group=Group.THINGS).asking(
             weapon=one_of(lambda s: (w for w in s.actor.sheet.weapons if w.stowed)),
             use=Ask(
@@ -243,7 +290,7 @@ OFFERS = Offers(
             skill=Ask(among=_skills),
             difficulty=_MAIN,
             label=Ask(label="What for"),
-            helpers=Ask(among=_others),
+            helpers=Ask(among=other_allies),
             pause=Ask(label="Pause for re-rolls", main=True),
             use=_perks_for(),
         ),
@@ -286,7 +333,9 @@ OFFERS = Offers(
             group=Group.TURN, when=lambda scene: not (scene.actor.turn.majors or scene.actor.stunned)
         ),
         "takeComplication": Offer(label="Take AP for a complication", group=Group.FIGHT),
-        "hazard": Offer(group=Group.FIGHT).asking(dice=Ask(label="Combat dice")),
+        "hazard": Offer(group=Group.FIGHT).asking(
+            dice=Ask(label="Combat dice", between=lambda _: (1, limits.COUNT)), location=_locations(_body)
+        ),
         "refillLuck": Offer(label="Refill Luck", group=Group.COMBATANTS),
         "setAp": (
             Offer(label="Set the party's AP", requires=needing("party"), without=("gm",)),
@@ -295,8 +344,8 @@ OFFERS = Offers(
             ),
         ),
         "setAmmo": Offer(about="target").asking(weapon=Ask(among=_weapons)),
-        "addInjury": Offer(label="Add an injury", about="target"),
-        "removeInjury": Offer(label="Remove an injury", about="target"),
+        "addInjury": Offer(label="Add an injury", about="target").asking(location=_locations(_body)),
+        "removeInjury": Offer(label="Remove an injury", about="target").asking(location=_locations(_injured)),
         "setConditions": Offer(about="target", requires=needing("stunned")).asking(
             stunned=Ask(among=lambda scene: [scene.actor.stunned, not scene.actor.stunned]),
             inReachOf=Ask(among=lambda scene: names(scene.game.beside(scene.actor)), trusted=True),
@@ -304,6 +353,7 @@ OFFERS = Offers(
     },
     asks={
         "use": Ask(label="Perks", among=lambda scene: _perks_now(scene) if scene.actor else (), main=True),
+        "clear": Ask(label="Reset", among=lambda scene: fields_to_clear(scene, never=Attribute)),
         "buyDice": Ask(label="Buy d20s"),
         "payGm": Ask(label="Pay the GM for them"),
     },

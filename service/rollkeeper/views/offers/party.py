@@ -6,19 +6,19 @@ from itertools import islice
 
 from rollkeeper.base.slots import Slot, slots
 from rollkeeper.rules.party.members import is_party, party_of
-from rollkeeper.rules.party.things import CAPS, LISTS, Lot, called, carried, lists_in, loose
+from rollkeeper.rules.party.things import CAPS, LISTS, Lot, called, carried, lists_in, loose, matching
 from rollkeeper.rules.state.game import Combatant, Phase
 from rollkeeper.views.display import label_of
 from rollkeeper.views.offers.hints import Ask, Candidate, Group, Hints, Offer, Scene
 from rollkeeper.views.offers.shapes import ParameterKind as Kind
 from rollkeeper.views.offers.shared import (
     SHEET_CHANGE,
-    allies,
     anyone_or_the_party,
     enemies,
     names,
     needing,
     one_of,
+    other_allies,
 )
 
 _SUGGESTIONS = 10
@@ -38,6 +38,11 @@ def _listed(lots: Iterable[Lot], priced: bool = False) -> Iterator[Candidate]:
 
 def _carried(scene: Scene, by: str = "actor") -> Iterator[Candidate]:
     return _listed(lot for lot in carried(scene.named_by(by)) if lot.count)
+
+
+def _held(scene: Scene) -> tuple[int, int]:
+    lots = matching(list(carried(scene.actor)), str(scene.values.get("item", "")))
+    return 1, max([1, *(lot.count for lot in lots)])
 
 
 def _stacks(owners: Iterable[Combatant]) -> Iterator[Lot]:
@@ -146,6 +151,7 @@ def _apparel(worn: bool) -> Ask:
 # A button for each thing and each ally would crowd out the fight.
 _HANDLING = Offer(group=Group.THINGS, button=False)
 _ITEM, _COUNT = Ask(label="What", among=_carried), Ask(label="How many", main=True)
+_HELD = replace(_COUNT, between=_held)
 _PROPOSAL = Ask(
     label="Proposal",
     kind=Kind.CHOICE,
@@ -153,8 +159,8 @@ _PROPOSAL = Ask(
 )
 
 COMMANDS: Hints = {
-    "give": _HANDLING.asking(target=Ask(label="To", among=allies), item=_ITEM, count=_COUNT),
-    "drop": _HANDLING.asking(item=_ITEM, count=_COUNT),
+    "give": _HANDLING.asking(target=Ask(label="To", among=other_allies), item=_ITEM, count=_HELD),
+    "drop": _HANDLING.asking(item=_ITEM, count=_HELD),
     "pickUp": _HANDLING.asking(
         item=Ask(label="What", among=lambda scene: dict.fromkeys(pile.name for pile in scene.game.ground))
     ),
@@ -195,7 +201,7 @@ COMMANDS: Hints = {
     ),
     "equip": replace(_HANDLING, label="Put on").asking(item=_apparel(worn=False)),
     "unequip": replace(_HANDLING, label="Take off").asking(item=_apparel(worn=True)),
-    "take": Offer(label="Take away", group=Group.COMBATANTS, about="target").asking(item=_ITEM, count=_COUNT),
+    "take": Offer(label="Take away", group=Group.COMBATANTS, about="target").asking(item=_ITEM, count=_HELD),
     "awardXp": Offer(label="Award XP", group=Group.COMBATANTS).asking(
         name=Ask(label="Who", among=anyone_or_the_party)
     ),

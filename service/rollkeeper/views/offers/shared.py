@@ -6,13 +6,14 @@ from typing import Any
 from rollkeeper.base import limits
 from rollkeeper.base.model import Json
 from rollkeeper.base.names import lookup
+from rollkeeper.base.slots import slots
 from rollkeeper.rules.dice.notation import parse
 from rollkeeper.rules.party.members import PARTY
 from rollkeeper.rules.party.things import weapons_of
 from rollkeeper.rules.perks.rule import Rule
 from rollkeeper.rules.secrecy.reveals import name_behind
 from rollkeeper.rules.secrecy.stand_ins import blank_sheets
-from rollkeeper.rules.state.game import Combatant, Status, allied
+from rollkeeper.rules.state.game import Combatant, Sheet, Status, allied
 from rollkeeper.rules.state.register import SecretKind
 from rollkeeper.views.display import label_of, price_of
 from rollkeeper.views.offers.hints import Ask, Candidate, Group, Hints, LeftOut, Offer, Scene
@@ -33,6 +34,10 @@ def allies(scene: Scene, worth_it: Callable[[Any], object] = lambda _: True) -> 
     """The actor first."""
     side = (other for other in scene.game.combatants if allied(scene.actor, other) and worth_it(other))
     return names(sorted(side, key=lambda other: other is not scene.actor))
+
+
+def other_allies(scene: Scene) -> list[str]:
+    return allies(scene, lambda ally: ally is not scene.actor)
 
 
 def in_need(combatant: Combatant) -> bool:
@@ -83,8 +88,12 @@ def _raised_numbers(scene: Scene) -> Iterator[Candidate]:
             yield Candidate({key: value + 1}, f"{label_of(key)}: {value + 1}")
 
 
-def _fields_to_clear(scene: Scene) -> Iterator[Candidate]:
-    return (Candidate(key, label_of(key)) for key in scene.actor.sheet.model_dump(exclude_defaults=True))
+def fields_to_clear(scene: Scene, never: Iterable[str] = ()) -> Iterator[Candidate]:
+    """`never` names those that the sheet requires, though its model does not say so."""
+    sheet: Sheet = scene.actor.sheet
+    required = {*never, *(slot.key for slot in slots(type(sheet)).values() if slot.required)}
+    given = sheet.model_dump(exclude_defaults=True)
+    return (Candidate(key, label_of(key)) for key in given if key not in required)
 
 
 def _flipped_options(scene: Scene) -> Iterator[Candidate]:
@@ -142,10 +151,11 @@ SHEET_CHANGE = Ask(among=_raised_numbers, current=lambda scene: scene.actor.shee
 _CORRECTIONS = ("hp", "status", "side", "sheet", "clear")
 
 
-def _correcting(key: str, label: str, ask: Ask) -> Offer:
+def _correcting(key: str, label: str, ask: Ask | None = None) -> Offer:
     others = tuple(other for other in _CORRECTIONS if other != key)
     others += () if key == "sheet" else ("set", "learn")
-    return Offer(label=label, about="name", requires=needing(key), without=others, asks={key: ask})
+    asks = {key: ask} if ask else {}
+    return Offer(label=label, about="name", requires=needing(key), without=others, asks=asks)
 
 
 ATTACK = Offer(group=Group.ATTACK, primary=True, asks={"target": Ask(among=enemies)})
@@ -161,6 +171,7 @@ USE_ITEM = Offer(
 )
 
 ASKS = {
+    "clear": Ask(label="Reset", among=fields_to_clear),
     "corrects": Ask(kind=Kind.ENTRY, between=lambda scene: (1, scene.encounter.register.seq)),
     "modifiers": Ask(sample=_modifier),
     "side": _TEXT,
@@ -221,10 +232,10 @@ COMMANDS: Hints = {
     "heal": Offer().asking(target=Ask(among=anyone_or_the_party)),
     "correct": (
         _correcting("hp", "Set HP", Ask(label="HP", between=lambda scene: (0, scene.actor.max_hp))),
-        _correcting("status", "Set status", Ask()),
+        _correcting("status", "Set status"),
         _correcting("side", "Change side", _TEXT),
         _correcting("sheet", "Change the sheet", SHEET_CHANGE),
-        _correcting("clear", "Reset part of the sheet", Ask(label="Reset", among=_fields_to_clear)),
+        _correcting("clear", "Reset part of the sheet"),
     ),
     "endEffect": Offer(label="End an effect", about="target").asking(
         name=one_of(lambda scene: scene.actor.effects, "Effect")
