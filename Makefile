@@ -2,7 +2,7 @@ PYTHON ?= python3
 DATA ?= .data
 BIN := .venv/bin
 
-.PHONY: bench mutants check-install check-floors check-released check-client check-deploy check-containers install redis run test test-browser faults faults-short lint lint-js schema release-schema audit-http
+.PHONY: bench mutants check-install check-floors check-released check-client check-deploy check-containers install redis run test test-browser test-engines faults faults-short lint lint-js schema release-schema audit-http
 
 install: .venv/installed
 
@@ -36,6 +36,10 @@ test-browser: redis
 	@scripts/install-chromium
 	@scripts/install-web-tools
 	$(BIN)/pytest -m browser tests/web
+
+test-engines: redis
+	@scripts/install-engines
+	xvfb-run --auto-servernum $(BIN)/pytest -m engines tests/web
 
 faults: redis
 	FAULTS=full $(BIN)/pytest -m faults --quiet tests/faults

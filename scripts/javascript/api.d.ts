@@ -4,11 +4,18 @@ type Refusal = { message: string; code?: string; field?: string | null };
 type HeldSeat = { id: string; seat: string; token: string; gm: boolean };
 type Table = import("../../service/rollkeeper/web/table/table.js").Table;
 
+// An encounter as one reader has it, at the table or on the audit page.
+type View = { now: Standing; source: import("../../service/rollkeeper/web/encounter/source.js").Source; gm: boolean };
+
 type Meant = import("../../service/rollkeeper/web/table/meant.js").Meant;
 
 type Entry = {
   seq: number;
   seat: string | null;
+  kind: string;
+  time: string;
+  round: number | null;
+  combatants: string[];
   receipt: string;
   secret: boolean;
   sealed: boolean;
@@ -16,9 +23,10 @@ type Entry = {
   events: { type: string; headline: string; text: string; routine: boolean }[];
 };
 
-type Meter = { label: string; value: number; max: number | null; secret: boolean };
+type Meter = { label: string; value: number; max: number | null; secret: boolean; of?: string | null };
+type Difference = { label: string; before: string; after: string };
 type Condition = { label: string; help: string | null; secret: boolean };
-type Place = { label: string; zone: number | null; x: number | null; y: number | null };
+type Place = { label: string; zone: number | null; x: number | null; y: number | null; unit: string | null };
 type Section = {
   label: string;
   secret: boolean;
@@ -81,19 +89,21 @@ type Action = {
   primary: boolean;
   line: string;
   parameters: Parameter[];
+  differences?: Difference[];
   odds?: Odds | null;
 };
 
 // An action as a menu lists it.
-type Offer = Omit<Action, "parameters" | "odds"> & { upFront: Parameter[]; asksMore: boolean };
+type Offer = Omit<Action, "parameters" | "odds"> & { upFront: Parameter[]; asksMore: boolean; unavailable?: string | null };
 
 // What one combatant, if any, and the table could do after entry `seq`.
-type Menu = { seq: number; actor: string | null; actions: Offer[] };
+type Menu = { seq: number; actor: string | null; actions: Offer[]; unavailable: Offer[] };
 
 type Standing = {
   id: string;
   title: string;
   ruleset: string;
+  rulesetTitle: string;
   private: boolean;
   seq: number;
   hash: string;

@@ -10,10 +10,13 @@ from tests.support.fight import but
 from tests.support.offers import given_to, line_of
 
 PARAMETER = """name label help kind required secondary many most default min max maxLength within
-    around { label zone x y } options { value label face sides } guesses { value label face sides }"""
-ACTION = f"id command actor label help group cost primary line parameters {{ {PARAMETER} }}"
-SHOWN = "meters { label value max secret } conditions { label help secret }"
-COMBATANT = f"name {SHOWN} place {{ label zone x y }} sections {{ label secret rows {{ label value help }} }}"
+    around { label zone x y unit } options { value label face sides } guesses { value label face sides }"""
+DIFFERENCES = "differences { label before after }"
+ACTION = f"id command actor label help group cost primary line {DIFFERENCES} parameters {{ {PARAMETER} }}"
+SHOWN = "meters { label value max secret of } conditions { label help secret }"
+COMBATANT = (
+    f"name {SHOWN} place {{ label zone x y unit }} sections {{ label secret rows {{ label value help }} }}"
+)
 
 
 @each_system

@@ -36,6 +36,13 @@ def sit(page, table, seat, server=""):
     return page
 
 
+def tool(page, group, name):
+    """Open one of the GM's tools."""
+    page.locator("#gm summary", has_text=group).evaluate("summary => summary.parentElement.open = true")
+    press(page.locator("#gm"), name)
+    return page.get_by_role("dialog")
+
+
 def expect_idle(page):
     """No command is on its way, and no menu."""
     expect(page.locator(":is(body, #acting)[aria-busy=true]")).to_have_count(0)

@@ -4,17 +4,11 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE, expect_usable, press, sit, submit
+from tests.support.browsing import PHONE, expect_usable, press, sit, submit, tool
 from tests.support.casts import cast_of
 from tests.support.nukaloha import ghoul, joe
 
 pytestmark = pytest.mark.browser
-
-
-def tool(page, group, name):
-    page.locator("#gm summary", has_text=group).evaluate("summary => summary.parentElement.open = true")
-    press(page.locator("#gm"), name)
-    return page.get_by_role("dialog")
 
 
 def test_the_gm_acts_for_an_npc_that_is_awaited_after_many_players_and_for_anyone_else(page, api):
@@ -102,6 +96,7 @@ def test_a_file_is_decoded_by_the_server_wherever_it_is_chosen(page, encoding):
     file = {"name": "party.yaml", "mimeType": "", "buffer": text.encode(encoding)}
     page.goto("/")
     page.locator("#saved").set_input_files(file)
+    press(page, "Open the table")
     expect(page.locator("#order strong").first).to_have_text("Zoë")
     page.goto("/new?system=nukaloha")
     page.locator("[type=file]").set_input_files(file)

@@ -67,7 +67,7 @@ def test_a_tab_that_has_fallen_behind_does_not_act_on_a_later_turn(page, table):
     table.send("pass Joe", "Mia")
     table.send("pass Ghoul")
     page.locator("#acting > form .submit button").first.click()
-    expect(page.locator(".refusal")).to_contain_text("The game moved on")
+    expect(page.locator("#trouble")).to_contain_text("The game moved on")
     assert kinds(table) == ["pass", "pass"]
 
 
@@ -155,7 +155,7 @@ def test_nothing_hidden_reaches_a_players_page_and_the_gm_sees_it_marked(device,
         assert re.search(secret, gm.content())
         assert not re.search(secret, seen)
     expect(gm.locator("#order")).to_contain_text("Sheet hidden from players")
-    expect(gm.locator(".entry").first).to_contain_text("Hidden from players")
+    expect(gm.locator(".entry").first).to_contain_text(re.compile("[Hh]idden from players"))
 
     press(gm.locator("#pending li", has_text="Lurker"), "Reveal")
     submit(gm)

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 import uvicorn
 from starlette.types import ASGIApp
 
+from rollkeeper.api.addresses import WILDCARDS
 from rollkeeper.api.head_limit import HeadLimit
 from rollkeeper.api.stalls import Stalls
 from rollkeeper.base import limits
@@ -33,7 +34,9 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def url_of(listening: socket.socket) -> str:
+    """For this computer's own browser."""
     host, port = listening.getsockname()[:2]
+    host = WILDCARDS.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 

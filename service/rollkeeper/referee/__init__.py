@@ -12,12 +12,13 @@ from rollkeeper.referee.pace import Pace, visitors_pace
 from rollkeeper.referee.read.custody import Custody
 from rollkeeper.referee.read.entry_view import EntryView
 from rollkeeper.referee.read.posting import entries_between, post_of
-from rollkeeper.referee.read.questions import SheetParams
+from rollkeeper.referee.read.questions import ReviewParams, SheetParams
 from rollkeeper.referee.read.rates import SLOW_QUESTION
 from rollkeeper.referee.read.reader import Reader
 from rollkeeper.referee.read.scans import Explanation
 from rollkeeper.referee.read.wording import explanation_text, rules_applied
 from rollkeeper.referee.requests import CommandParams, CreationParams, RawCommand, unquoted
+from rollkeeper.referee.settings import Settings
 from rollkeeper.referee.witness.messages import Acknowledgement, Update
 from rollkeeper.referee.witness.testimony import Testimony
 from rollkeeper.referee.write.reply import Reply
@@ -41,6 +42,8 @@ __all__ = [
     "Reader",
     "Referee",
     "Reply",
+    "ReviewParams",
+    "Settings",
     "SheetParams",
     "Stocked",
     "Testimony",

@@ -12,7 +12,7 @@ from rollkeeper.rules.perks.perk import Perk
 from rollkeeper.rules.perks.rule import Rule
 from rollkeeper.rules.registry import system_of
 from rollkeeper.rules.secrecy.views import CombatantView, StateView
-from rollkeeper.rules.state.game import Effect, Status
+from rollkeeper.rules.state.game import Effect, SavedRoll, Status
 from rollkeeper.rules.state.modifiers import Modifier
 from rollkeeper.views.words.rules import rule_in_words, spelt
 from rollkeeper.views.words.sentence import words
@@ -32,6 +32,8 @@ class Meter(Labelled):
     """What it stands at."""
     max: int | None = None
     """The most that it can be, if there is such a thing."""
+    of: str | None = None
+    """The weapon, perk or other thing whose meter it is. A small screen can show it beside that."""
 
 
 class Condition(Labelled):
@@ -70,6 +72,8 @@ class Place(Model):
     """How far east."""
     y: int | None = None
     """How far north."""
+    unit: str | None = None
+    """What `x` and `y` count, such as `m`."""
 
 
 class DieView(Model):
@@ -149,7 +153,9 @@ def _meters(view: CombatantView) -> Iterator[Meter]:
     if view.hp is not None:
         yield Meter(label="HP", value=view.hp, max=view.max_hp)
     yield from _display(view).meters(view)
-    yield from (Meter(label=uses.perk, value=uses.left, max=uses.most) for uses in view.uses_left or ())
+    yield from (
+        Meter(label=uses.perk, value=uses.left, max=uses.most, of=uses.perk) for uses in view.uses_left or ()
+    )
 
 
 def _conditions(view: CombatantView) -> Iterator[Condition]:
@@ -204,6 +210,8 @@ def _row(thing: Model) -> Row:
         return _perk(thing)
     if isinstance(thing, Modifier):
         return Row(label=thing.source, value=_change(thing))
+    if isinstance(thing, SavedRoll):
+        return Row(label=thing.name, value=thing.notation)
     name = getattr(thing, "name", None)
     return Row(label=name or label_of(type(thing).__name__), value=fields_in_words(thing, "name"))
 

@@ -120,7 +120,8 @@ def test_numbers_text_and_objects_are_typed_and_a_bad_one_keeps_the_form(room):
     marlowes_turn(room)
     form = room.gm.slash("turn").choose("Every action", "More").choose("Every action", "Deal damage")
     assert form.buttons == ["Amount…", "Reason…", "Back"]
-    assert "Still needed:** Reason" in form.text
+    assert "Still needed:** Target, Amount, Reason" in form.text
+    form = form.choose("Target", "Marlowe")
     refused = form.press("Amount").submit(amount="lots")
     assert "amount" in refused.message["content"]
     assert (refused.line, refused.buttons) == (form.line, form.buttons)

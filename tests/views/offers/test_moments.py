@@ -54,7 +54,10 @@ def test_a_pause_offers_the_dice_that_can_still_be_rerolled():
     fight.attack("Pat", "Foe", pause=True, dice=[19, 18])
     fight.reroll(actor="Pat", which=[1], dice=[17])
     dice = offered(fight, "Re-roll")["which"]
-    assert (dice["most"], dice["options"]) == (1, [{"value": "2", "label": "18", "face": 18, "sides": 20}])
+    assert (dice["most"], dice["options"]) == (
+        1,
+        [{"value": "2", "label": "18: 0 successes", "face": 18, "sides": 20}],
+    )
     assert [die.face for die in display.dice_of(fight.state)] == [17, 18]
     assert [each.label for each in display.conditions_of(fight.state.combatants[0])] == ["Attack paused"]
 
@@ -71,7 +74,7 @@ def test_a_perk_is_offered_with_its_price_and_the_sheet_says_what_is_left_to_the
         "Focus (1 Luck, 2 a fight)"
     ]
     pat = fight.state.combatants[0]
-    assert display.Meter(label="Focus", value=2, max=2) in display.meters_of(pat)
+    assert display.Meter(label="Focus", value=2, max=2, of="Focus") in display.meters_of(pat)
     (perks,) = (section for section in display.sections_of(pat) if section.label == "Perks")
     assert perks.rows[1].help.startswith("Left to the GM")
 
@@ -139,11 +142,11 @@ def test_a_change_to_a_sheet_or_the_options_says_how_they_stand():
     assert json.loads(offered(fight, "Change the options", "GM")["options"]["current"])["startingAp"] == 3
 
 
-def test_the_options_most_often_wanted_come_first_and_a_hazard_begins_small():
+def test_the_options_most_often_wanted_come_first_and_a_hazard_has_no_default():
     fight = fallout(starting_ap=3)
     folded = [each["name"] for each in offered(fight, "Attack")["parameters"] if each["secondary"]]
     assert folded[:2] == ["pause", "buyDice"]
-    assert offered(fight, "Hazard", "GM")["dice"]["default"] == "1"
+    assert offered(fight, "Hazard", "GM")["dice"]["default"] is None
 
 
 @each_system

@@ -17,7 +17,7 @@ from rollkeeper.views.offers.menu import OUTLINE, Detail, Offered, Wanted
 
 
 def action_of(reader: Reader, offered: Offered) -> SimpleNamespace:
-    more = {"up_front": offered.up_front, "asks_more": offered.asks_more}
+    more = {"up_front": offered.up_front, "asks_more": offered.asks_more, "unavailable": offered.unavailable}
     return SimpleNamespace(**vars(offered.action), **more, reader=reader, offered=offered)
 
 
@@ -66,11 +66,12 @@ _ASKS_MORE = strawberry.field(
     description="Whether it has `parameters` besides those in `upFront`.",
     graphql_type=bool,
 )
+_UNAVAILABLE = strawberry.field(
+    description="Why it cannot be sent now. Only `actions(unavailable: true)` lists such actions.",
+    graphql_type=str | None,
+)
+_MORE = {"up_front": _UP_FRONT, "asks_more": _ASKS_MORE, "unavailable": _UNAVAILABLE, "odds": _ODDS}
 Action: Any = strawberry.type(
-    type(
-        "Action",
-        (),
-        output_fields(shapes.Action) | {"up_front": _UP_FRONT, "asks_more": _ASKS_MORE, "odds": _ODDS},
-    ),
+    type("Action", (), output_fields(shapes.Action) | _MORE),
     description=description_of(shapes.Action),
 )

@@ -57,7 +57,9 @@ class Explanation:
 @strawberry.type(description="Whether the dice have been fair, as far as counting can say.")
 class FairnessReport:
     counts: Any = strawberry.field(description="The figures.", graphql_type=output_type(Fairness))
+    secret: bool = strawberry.field(description="Whether it counts dice that the players cannot see.")
 
     @strawberry.field(description="The figures in plain words.")
     def text(self) -> str:
-        return fairness_text(self.counts)
+        mark = " This counts secret rolls, which the players cannot see." if self.secret else ""
+        return fairness_text(self.counts) + mark

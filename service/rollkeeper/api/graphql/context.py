@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 import strawberry
+from starlette.requests import HTTPConnection
 
+from rollkeeper.api.addresses import local_port
 from rollkeeper.api.callers import bearer_in, caller_of
 from rollkeeper.api.graphql.sharing import SharedAnswers
 from rollkeeper.referee import Caller, Referee
@@ -17,6 +19,11 @@ class Context:
     shared: SharedAnswers = field(default_factory=SharedAnswers)
     # A browser cannot set a WebSocket's headers, so the `connection_init` payload may stand in for them.
     connection_params: dict[str, Any] = field(default_factory=dict)
+    connection: HTTPConnection | None = None
+
+    @property
+    def local_port(self) -> int | None:
+        return local_port(self.connection) if self.connection else None
 
     @property
     def bearer(self) -> str | None:

@@ -33,6 +33,9 @@ SLOW = dict.fromkeys(
     (
         "explain",
         "explainReceipt",
+        "fileAsJson",
+        "qrCode",
+        "reviewSheets",
         "fairness",
         "odds",
         "choices",

@@ -1,5 +1,6 @@
 """An encounter, and all that can be asked about it."""
 
+from functools import partial
 from typing import Annotated, Any
 
 import orjson
@@ -25,6 +26,7 @@ from rollkeeper.rules.registry import find_ruleset, newest_rulesets
 from rollkeeper.rules.secrecy.views import CombatantView, StateView
 from rollkeeper.views.odds.attack import AttackOdds
 from rollkeeper.views.words.markup import PostFormat
+from rollkeeper.views.words.table import rules_in_words
 
 _ATTACK = input_object(
     "AttackInput",
@@ -96,6 +98,10 @@ class Encounter:
     def ruleset(self) -> str:
         return self.reader.ruleset
 
+    @strawberry.field(description="The same in words.")
+    def ruleset_title(self) -> str:
+        return rules_in_words(self.reader.record.encounter.ruleset)
+
     @strawberry.field(description="Whether only its seats may read it.")
     def private(self) -> bool:
         return self.reader.private
@@ -141,6 +147,13 @@ class Encounter:
         return self.reader.combatant(name)
 
     @strawberry.field(
+        description="For a GM: a combatant who lies in wait, as it would join.",
+        graphql_type=output_type(CombatantView) | None,
+    )
+    def hidden_combatant(self, entry: Annotated[int, about("The entry that hid it.")]) -> Any:
+        return self.reader.hidden_combatant(entry)
+
+    @strawberry.field(
         description="What the reader's seat can do now: for its combatants, or a GM's for those whom the "
         "fight awaits, and then at the table. A spectator has none.",
         graphql_type=list[Action],
@@ -151,8 +164,12 @@ class Encounter:
         actor: Annotated[str | None, about("Only this combatant's.")] = None,
         command: Annotated[str | None, about("Only those of this command, such as `attack`.")] = None,
         table: Annotated[bool, about("Only the table's, after those of any `actor`.")] = False,
+        unavailable: Annotated[
+            bool, about("Also those that a player would look for now, and that the rules refuse.")
+        ] = False,
     ) -> Any:
-        offered = await info.context.referee.actions(self.reader, actor, command, table, wanted_by(info))
+        wanted = wanted_by(info)._replace(unavailable=unavailable)
+        offered = await info.context.referee.actions(self.reader, actor, command, table, wanted)
         return [action_of(self.reader, each) for each in offered]
 
     @strawberry.field(
@@ -195,7 +212,7 @@ class Encounter:
         after: Annotated[str | None, about("Only entries after this cursor.")] = None,
         last: Annotated[int | None, about("How many from the end, up to 100.")] = None,
         before: Annotated[str | None, about("Only entries before this cursor.")] = None,
-        seat: Annotated[str | None, about("Only those that this seat sent.")] = None,
+        seat: Annotated[str | None, about("Only those that this seat sent, under any of its names.")] = None,
         combatant: Annotated[str | None, about("Only those that involve this combatant.")] = None,
         round: Annotated[int | None, about("Only those of this round, in any fight.")] = None,  # noqa: A002
         kind: Annotated[str | None, about("Only those with this command, such as `attack`.")] = None,
@@ -203,8 +220,9 @@ class Encounter:
         if first is not None and last is not None:
             raise Refusal(Code.INVALID_INPUT, "Give `first` or `last`, not both.", "last")
         combatant = combatant and await self.reader.name_in_the_log(combatant)
-        wanted = {Facet.SEAT: seat, Facet.COMBATANT: combatant, Facet.ROUND: round, Facet.KIND: kind}
-        page = await self.reader.page(
+        wanted = {Facet.COMBATANT: combatant, Facet.ROUND: round, Facet.KIND: kind}
+        search = self.reader.page if seat is None else partial(self.reader.page_by_seat, seat)
+        page = await search(
             [facet.of(value) for facet, value in wanted.items() if value is not None],
             first=1 if after is None else seq_in(after, "after") + 1,
             last=self.reader.seq if before is None else seq_in(before, "before") - 1,
@@ -265,7 +283,10 @@ class Encounter:
         side: Annotated[str | None, about("Those of this side's combatants.")] = None,
         combatant: Annotated[str | None, about("Those of this combatant.")] = None,
     ) -> FairnessReport:
-        return FairnessReport(counts=await info.context.referee.fairness(self.reader, seat, side, combatant))
+        count = partial(info.context.referee.fairness, seat=seat, side=side, combatant=combatant)
+        counts = await count(self.reader)
+        secret = self.reader.sees_secret_rolls and counts.dice != (await count(self.reader.in_public())).dice
+        return FairnessReport(counts=counts, secret=secret)
 
 
 @strawberry.type(description="An encounter, and its place in a page.")

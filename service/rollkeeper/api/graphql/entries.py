@@ -79,6 +79,17 @@ class Entry:
         return self.view.events
 
     @strawberry.field(
+        description="For a GM, while it is `secret`: the summary that players have. Otherwise null.",
+        graphql_type=EVENTS | None,
+    )
+    def public_events(self) -> list[Event] | None:
+        return self.view.in_public().events if self.view.secret and not self.view.sealed else None
+
+    @strawberry.field(description="The combatants who act in it or are acted on, and are still listed.")
+    def combatants(self) -> list[str]:
+        return self.view.combatants
+
+    @strawberry.field(
         description="Its dice, in the order drawn. Those of an unrevealed secret roll are left out."
     )
     def draws(self) -> list[Draw]:

@@ -10,7 +10,7 @@ from graphql import GraphQLError, GraphQLObjectType
 from strawberry.exceptions import MissingQueryError
 from strawberry.schema.config import StrawberryConfig
 from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
-from strawberry.types import ExecutionContext, ExecutionResult
+from strawberry.types import ExecutionContext, ExecutionResult, get_object_definition
 from strawberry.types.execution import PreExecutionError
 from strawberry.types.graphql import OperationType
 
@@ -20,6 +20,7 @@ from rollkeeper.api.graphql.execution import BoundedExecutor
 from rollkeeper.api.graphql.mutations import Mutation
 from rollkeeper.api.graphql.queries import Query
 from rollkeeper.api.graphql.scalars import SCALARS
+from rollkeeper.api.graphql.setting_up import SettingUp
 from rollkeeper.api.graphql.subscriptions import Subscription
 from rollkeeper.api.observing import note_refusal
 from rollkeeper.api.problems import FAILED
@@ -83,7 +84,10 @@ def _clipped(message: str) -> str:
 
 
 schema = _Schema(
-    Query,
+    strawberry.type(
+        type("Query", (Query, SettingUp), {}),
+        description=get_object_definition(Query, strict=True).description,
+    ),
     Mutation,
     Subscription,
     types=[

@@ -21,9 +21,9 @@ from rollkeeper.referee import EntryView
 ALIKE = {
     "Entry": {
         *("id", "seq", "time", "seat", "byClient", "round", "kind", "line", "sealed", "secret", "events"),
-        *("draws", "entropy", "saw", "hash", "receipt", "json", "encounter"),
+        *("draws", "entropy", "saw", "hash", "receipt", "json", "encounter", "publicEvents", "combatants"),
     },
-    "Encounter": {"id", "title", "ruleset", "private", "seq", "hash", "key", "state"},
+    "Encounter": {"id", "title", "ruleset", "rulesetTitle", "private", "seq", "hash", "key", "state"},
 }
 # With this one, only the readers of one seat share, and the spectators.
 _BY_SEAT = "viewerSeat"

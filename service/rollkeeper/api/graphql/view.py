@@ -80,7 +80,7 @@ class GraphQLView(GraphQL[Context, None]):
         return _response(answer, 200, kind)
 
     async def get_context(self, request: Request | WebSocket, response: object = None) -> Context:
-        return Context(self._referee, request.headers.get("authorization"), self._shared)
+        return Context(self._referee, request.headers.get("authorization"), self._shared, connection=request)
 
     def decode_json(self, data: str | bytes) -> object:
         return orjson.loads(data)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from rollkeeper.api.addresses import addresses_for
 from rollkeeper.api.health import metrics_apart
 from rollkeeper.api.logs import Log
 from rollkeeper.api.observing import Observed
@@ -41,11 +42,11 @@ def serve(
             advice = _what_to_copy(settings) if lacks_key_file(settings) else None
             referee = Referee(server_dependencies(settings, store))
             key = referee.public_keys[0]
-            url = url_of(listening)
+            url, addresses = url_of(listening), addresses_for(settings, listening.getsockname()[1])
             app = Observed(application(referee), log)
             backups = nullcontext() if settings.redis_url else DailyBackup(settings, key).running()
             with metrics_apart(referee), backups:
-                Server(app, referee, lambda: _announce(url, key, advice, as_json)).run([listening])
+                Server(app, referee, lambda: _announce(url, addresses, key, advice, as_json)).run([listening])
 
 
 def _what_to_copy(settings: Settings) -> str:
@@ -61,13 +62,17 @@ def _what_to_copy(settings: Settings) -> str:
     )
 
 
-def _announce(url: str, key: str, advice: str | None, as_json: bool) -> None:
+def _announce(url: str, addresses: list[str], key: str, advice: str | None, as_json: bool) -> None:
     if as_json:
         if advice:
             logging.getLogger(__name__).info("%s", advice)
-        print_json({"url": url, "key": key})
+        print_json({"url": url, "addresses": addresses, "key": key})
         return
     console.print(f"Rollkeeper is at {url}", style="bold")
+    if addresses:
+        console.print(
+            f"Other devices reach it at {' or '.join(addresses)}, which invitations use.", style="bold"
+        )
     console.print(f"It signs with the key {key}")
     console.print(f"Explore the API at {url}/graphql, or open a first encounter:\n")
     console.print(_FIRST_REQUEST.format(url=url))

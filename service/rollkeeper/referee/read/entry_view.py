@@ -10,6 +10,7 @@ from rollkeeper.referee.read.reader import Reader
 from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.event import Event
+from rollkeeper.views.words.events import sentence_of
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,13 @@ class EntryView:
             return self._decided
         known = catalogue(self.reader.record.encounter.ruleset)
         return [known.read_event(event) for event in self.entry.get("body", self.entry)["events"]]
+
+    @property
+    def combatants(self) -> list[str]:
+        # Bookkeeping names whoever is next, who is no party to it.
+        told = (event for event in self.events if not sentence_of(event).routine)
+        named = {value for event in told for value in vars(event).values() if isinstance(value, str)}
+        return [c.name for c in self.reader.record.encounter.game.combatants if c.name in named]
 
     def in_public(self) -> "EntryView":
         """As a player would see it."""

@@ -22,6 +22,7 @@ from rollkeeper.rules.registry import find_ruleset
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.rules.state.register import Register, Seat
 from rollkeeper.sheets.importing import Imported, import_sheets
+from rollkeeper.sheets.reviewing import review_sheets
 from rollkeeper.store.record import as_bytes
 from rollkeeper.views.odds.attack import AttackOdds, attack_odds
 from rollkeeper.views.offers.choices import worth_trying
@@ -125,7 +126,19 @@ class SheetParams(Model):
     """The name of the one combatant, whatever the sheet says."""
 
 
+class ReviewParams(SheetParams):
+    """How to read sheets for someone who can mend the faulty ones."""
+
+    only: int | None = None
+    """The place of one sheet to read again."""
+    supplied: Json | None = None
+    """Values for what that sheet lacked."""
+
+
 def read_sheets(sheets: bytes | str, params: SheetParams) -> Imported:
+    if isinstance(params, ReviewParams):
+        given = params.model_dump(include={"side", "npc"}, exclude_none=True)
+        return review_sheets(sheets, find_ruleset(params.ruleset), given, params.only, params.supplied)
     return import_sheets(
         sheets, find_ruleset(params.ruleset), side=params.side, npc=params.npc, name=params.name
     )

@@ -2,12 +2,13 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from rollkeeper.base import limits
 from rollkeeper.base.model import Json
-from rollkeeper.base.names import UnknownName
+from rollkeeper.base.names import UnknownName, lookup
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.base.sharing import in_a_thread_if
 from rollkeeper.ledger.entry import canonical
@@ -24,7 +25,7 @@ from rollkeeper.rules.lines.help import CommandHelp, commands_of
 from rollkeeper.rules.lines.shorthand import full_name
 from rollkeeper.rules.secrecy.sight import Sight
 from rollkeeper.rules.secrecy.views import CombatantView, StateView
-from rollkeeper.rules.state.register import Seat
+from rollkeeper.rules.state.register import Seat, SecretKind
 from rollkeeper.store.damage import damage_noted
 from rollkeeper.store.record import Record
 
@@ -38,6 +39,14 @@ class Page:
     entries: list[Json]
     # Whether the search found more beyond this page.
     more: bool
+
+
+class SeatName(NamedTuple):
+    """What a seat was called, from one entry to another."""
+
+    name: str
+    since: int
+    until: int | None
 
 
 @dataclass(frozen=True)
@@ -157,6 +166,26 @@ class Reader:
     def combatant(self, name: str) -> CombatantView:
         return self.sight.combatant(self.record.encounter.game[full_name(self.sight, name, "name")])
 
+    def hidden_combatant(self, entry: int) -> CombatantView:
+        encounter = self.record.encounter
+        secrets = encounter.register.secrets if self.sight.gm else ()
+        join = next((s.join for s in secrets if s.kind is SecretKind.COMBATANT and s.seq == entry), None)
+        if join is None:
+            raise Refusal(Code.UNKNOWN_ENTRY, "That entry hides nobody whom this seat may see.", "entry")
+        ruleset, sheet = encounter.ruleset, encounter.ruleset.sheet.model_validate(join["sheet"])
+        lurker = ruleset.combatant(
+            id=entry, name=join["name"], side=join["side"], npc=True, sheet=sheet
+        ).readied()
+        lurker = lurker.but(hp=lurker.max_hp if sheet.hp is None else sheet.hp)
+        game = encounter.game.but(combatants=(*encounter.game.combatants, lurker))
+        return Sight(replace(encounter, game=game), gm=True).combatant(lurker)
+
+    @property
+    def sees_secret_rolls(self) -> bool:
+        return self.sight.gm and any(
+            s.kind is SecretKind.ROLL for s in self.record.encounter.register.secrets
+        )
+
     async def entries(self, first: int, last: int) -> list[Json]:
         """All of them, however large."""
         return [entry async for page in self._pages(first, min(last, self.seq)) for entry in page]
@@ -217,6 +246,35 @@ class Reader:
             seqs = await self.deps.encounters.search(self.id, facets, first, last, count + 1, backwards)
         found = await self._fitting(seqs[:count])
         return Page(found[::-1] if backwards else found, more=len(seqs) > len(found))
+
+    async def names_of_seat(self, name: str) -> list[SeatName]:
+        """Each name that the seat has had, oldest first. If no seat is called that now, only that name."""
+        seat = lookup(self.record.encounter.register.seats, name)
+        if seat is None:
+            return [SeatName(name, 1, None)]
+        names, last, name, upto = [], None, seat.name, self.seq
+        while upto > seat.id:
+            page = await self.page([Facet.KIND.of("renameSeat")], seat.id, upto, limits.PAGE, backwards=True)
+            for entry in reversed(page.entries):
+                for event in entry["events"]:
+                    if event["type"] == "seatRenamed" and event["newName"] == name:
+                        names.append(SeatName(name, entry["seq"] + 1, last))
+                        name, last = event["seat"], entry["seq"]
+            upto = page.entries[0]["seq"] - 1 if page.more else 0
+        return [SeatName(name, seat.id, last), *reversed(names)]
+
+    async def page_by_seat(
+        self, seat: str, facets: Sequence[str], first: int, last: int, count: int, backwards: bool
+    ) -> Page:
+        """As `page`, of what one seat sent."""
+        entries: list[Json] = []
+        for name, since, until in (await self.names_of_seat(seat))[:: -1 if backwards else 1]:
+            span = max(first, since), min(last, until or last)
+            page = await self.page([Facet.SEAT.of(name), *facets], *span, count - len(entries), backwards)
+            entries = page.entries + entries if backwards else entries + page.entries
+            if page.more:
+                return Page(entries, more=True)
+        return Page(entries, more=False)
 
     async def name_in_the_log(self, typed: str) -> str:
         """A combatant's full name. One who was dismissed is still in the log, under their exact name."""

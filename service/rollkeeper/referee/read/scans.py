@@ -1,5 +1,6 @@
 """Answers that take a reading of the whole ledger, as the asker may see it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from rollkeeper.ledger.verifier import Verifier, check_receipt
 from rollkeeper.referee.access import Caller
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.read.checkpoints import Checkpoints
-from rollkeeper.referee.read.reader import Reader, ledger_changed
+from rollkeeper.referee.read.reader import Reader, SeatName, ledger_changed
 from rollkeeper.rules.lines.shorthand import full_name
 from rollkeeper.store.damage import DamagedEntry
 
@@ -65,6 +66,16 @@ class _Check:
 
 
 class _Count(Tally):
+    def __init__(self, whose: Whose | None, names: Sequence[SeatName]) -> None:
+        super().__init__(whose)
+        self._names = names
+
+    def add(self, entry: Json) -> None:
+        """A seat's own rolls count as those of its latest name, and nobody else's do."""
+        seq = entry["seq"]
+        own = any(n.name == entry["seat"] and n.since <= seq <= (n.until or seq) for n in self._names)
+        super().add(entry | {"seat": self._names[-1].name if own else None})
+
     def weight(self, reader: Reader) -> int:
         return _COUNTED_ENTRY * reader.seq
 
@@ -140,8 +151,9 @@ async def fairness(
     checkpoints: Checkpoints, reader: Reader, seat: str | None, side: str | None, combatant: str | None
 ) -> Fairness:
     whose = _whose(reader, seat, side, combatant)
-    kind = ("count", whose and (whose.seat, frozenset(whose.combatants)))
-    tally = await checkpoints.read_to(reader, reader.seq, kind, lambda: _Count(whose), exactly=True)
+    names = tuple(await reader.names_of_seat(whose.seat)) if whose and whose.seat else ()
+    kind = ("count", whose and (names, frozenset(whose.combatants)))
+    tally = await checkpoints.read_to(reader, reader.seq, kind, lambda: _Count(whose, names), exactly=True)
     return tally.report()
 
 

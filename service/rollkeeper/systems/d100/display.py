@@ -11,7 +11,7 @@ from rollkeeper.views.display import Condition, Display, Meter, Place
 def place_of(position: Position) -> Place:
     x, y = position.x, position.y
     label = f"{abs(x)} m {'west' if x < 0 else 'east'}, {abs(y)} m {'south' if y < 0 else 'north'}"
-    return Place(label=label, x=x, y=y)
+    return Place(label=label, x=x, y=y, unit="m")
 
 
 def _meters(view: CombatantView) -> Iterator[Meter]:
@@ -19,7 +19,7 @@ def _meters(view: CombatantView) -> Iterator[Meter]:
         yield Meter(label="Actions", value=view.actions_left, max=A_TURN)
     for weapon in view.sheet.weapons if view.sheet else ():
         if weapon.ammo is not None:
-            yield Meter(label=f"{weapon.name} ammo", value=weapon.ammo)
+            yield Meter(label=f"{weapon.name} ammo", value=weapon.ammo, of=weapon.name)
     for piece in view.armor or ():
         yield Meter(label=piece.name, value=piece.durability, max=piece.max_durability)
 

@@ -1,6 +1,6 @@
 """How a Fallout 2d20 fight describes itself."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rollkeeper.base.model import Model
 from rollkeeper.rules.dice import combat
@@ -12,7 +12,13 @@ from rollkeeper.systems.fallout2d20.rules.character.sheet import Item, Sheet
 from rollkeeper.systems.fallout2d20.rules.character.skills import MELEE_SKILLS, Skill
 from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType, Weapon
 from rollkeeper.systems.fallout2d20.rules.fight import zone_name
-from rollkeeper.systems.fallout2d20.rules.views import CombatantView, PausedAttack, PausedTest, StateView
+from rollkeeper.systems.fallout2d20.rules.views import (
+    CombatantView,
+    PausedAttack,
+    PausedTarget,
+    PausedTest,
+    StateView,
+)
 from rollkeeper.systems.fallout2d20.words.turns import asked_in_words, counted
 from rollkeeper.views.display import (
     Condition,
@@ -35,19 +41,23 @@ def name_of(item: Item) -> str:
     return item.name or label_of(item.kind).replace("ad away", "adAway")
 
 
-def dice_of(paused: PausedAttack) -> Iterator[DieView]:
+def dice_of(paused: PausedAttack, worth: Sequence[int] | None) -> Iterator[DieView]:
+    if not paused.after_damage:
+        yield from _d20s(paused.faces, worth)
+        return
     for place, face in enumerate(paused.faces, 1):
-        if paused.after_damage:
-            label = f"{combat.value_of(face)}{' + effect' if combat.is_effect(face) else ' damage'}"
-            yield DieView(value=str(place), label=label, face=face, sides=combat.SIDES)
-        else:
-            yield DieView(value=str(place), label=str(face), face=face, sides=20)
+        label = f"{combat.value_of(face)}{' + effect' if combat.is_effect(face) else ' damage'}"
+        yield DieView(value=str(place), label=label, face=face, sides=combat.SIDES)
 
 
 def d20s_of(paused: PausedTest) -> Iterator[DieView]:
-    for place, face in enumerate(paused.faces):
-        worth = f": {counted(paused.worth[place], 'success', 'successes')}" if paused.worth else ""
-        yield DieView(value=str(place + 1), label=f"{face}{worth}", face=face, sides=20)
+    return _d20s(paused.faces, paused.worth)
+
+
+def _d20s(faces: Sequence[int], worth: Sequence[int] | None) -> Iterator[DieView]:
+    for place, face in enumerate(faces):
+        counts = f": {counted(worth[place], 'success', 'successes')}" if worth else ""
+        yield DieView(value=str(place + 1), label=f"{face}{counts}", face=face, sides=20)
 
 
 def place_of(zone: int | None) -> Place:
@@ -72,10 +82,12 @@ def _meters(view: CombatantView) -> Iterator[Meter]:
         yield Meter(label="Luck", value=view.luck_points or 0, max=view.most_luck)
     if view.radiation:
         yield Meter(label="Radiation", value=view.radiation)
-    yield from (Meter(label=f"{w.name} ammo", value=w.ammo) for w in view.weapons or () if w.ammo is not None)
+    for weapon in view.weapons or ():
+        if weapon.ammo is not None:
+            yield Meter(label=f"{weapon.name} ammo", value=weapon.ammo, of=weapon.name)
     if view.sheet and view.sheet.power_armor:
         for piece in view.sheet.power_armor.pieces:
-            yield Meter(label=f"Power armor, {words(piece.location)}", value=piece.hp)
+            yield Meter(label=f"Power armor, {words(piece.location)}", value=piece.hp, of="Power armor")
 
 
 def _conditions(view: CombatantView) -> Iterator[Condition]:
@@ -106,6 +118,8 @@ def _conditions(view: CombatantView) -> Iterator[Condition]:
         needed = f" Target {test.target_number}, difficulty {test.successes_needed}." if test.worth else ""
         dice = f"d20s: {'; '.join(die.label for die in d20s_of(test))}.{needed}"
         yield Condition(label=f"Test paused: it {'passes' if test.passed else 'fails'}", help=dice)
+        if test.worth:
+            yield Condition(label=f"Target number {test.target_number}, difficulty {test.successes_needed}")
     if (fighter := _fighter(view)) and not view.npc:
         if fighter.can_level_up:
             yield Condition(label=f"Has the XP for level {fighter.sheet.level + 1}")
@@ -191,11 +205,37 @@ def _state_meters(view: StateView) -> Iterator[Meter]:
 def _state_conditions(view: StateView) -> Iterator[Condition]:
     if paused := view.paused_attack:
         stage = "the damage is rolled" if paused.after_damage else "it hits" if paused.hit else "it misses"
+        hidden = {c.name for c in view.combatants if c.hidden_sheet}
         yield Condition(
             label=f"{paused.actor}'s attack is paused: {stage}",
             help=f"Free re-rolls: {paused.free_rerolls}. Any other costs a Luck point.",
-            secret=any(c.hidden_sheet and c.name == paused.actor for c in view.combatants),
+            secret=paused.actor in hidden,
         )
+        yield from _at_the_pause(paused, view.paused_target, hidden)
+
+
+def _at_the_pause(paused: PausedAttack, known: PausedTarget | None, hidden: set[str]) -> Iterator[Condition]:
+    secret = known is not None and not hidden.isdisjoint((known.actor, known.target))
+    if paused.after_damage:
+        if known and known.location:
+            yield Condition(label=f"Location: {words(known.location)}", secret=secret)
+        elif paused.location_die:
+            yield Condition(
+                label=f"Location die: {paused.location_die}", help="The target's sheet is hidden."
+            )
+        return
+    if (number := (known or paused).target_number) is not None:
+        public = paused.target_number is not None and paused.actor not in hidden
+        yield Condition(label=f"Target number {number}", secret=secret and not public)
+    if known:
+        yield Condition(
+            label=f"Needs {counted(known.successes_needed, 'success', 'successes')}", secret=secret
+        )
+
+
+def _paused_dice(view: StateView) -> Iterator[DieView]:
+    if paused := view.paused_attack:
+        yield from dice_of(paused, (view.paused_target or paused).worth)
 
 
 DISPLAY = Display(
@@ -210,5 +250,5 @@ DISPLAY = Display(
     ),
     state_meters=_state_meters,
     state_conditions=_state_conditions,
-    dice=lambda view: dice_of(view.paused_attack) if view.paused_attack else (),
+    dice=_paused_dice,
 )

@@ -71,6 +71,11 @@ def _weapons(scene: Scene) -> list[str]:
     return names(sorted(actor.sheet.arms, key=lambda weapon: weapon is not in_hand))
 
 
+def _ammo(scene: Scene) -> int | None:
+    weapon = lookup(scene.actor.sheet.arms, scene.values["weapon"])
+    return weapon.ammo if weapon else None
+
+
 def _burst_targets(scene: Scene) -> list[str]:
     weapon = lookup(scene.actor.sheet.arms, scene.values["weapon"])
     return _targets(scene) if weapon and weapon.effects.burst else []
@@ -94,7 +99,8 @@ def _skills(scene: Scene) -> list[Skill]:
 
 def _dice(scene: Scene) -> Iterator[Candidate]:
     test, attack = scene.actor.open_test, scene.game.paused
-    for die in d20s_of(PausedTest.of(test)) if test else dice_of(PausedAttack.of(attack)) if attack else ():
+    shown = attack and PausedAttack.of(scene.game, attack)
+    for die in d20s_of(PausedTest.of(test)) if test else dice_of(shown, shown.worth) if shown else ():
         yield Candidate(int(die.value), die.label, die.face, die.sides)
 
 
@@ -317,9 +323,10 @@ OFFERS = Offers(
         "rest": Offer().asking(actor=_RESTING),
         "sleep": Offer().asking(actor=_RESTING),
         "repairArmor": Offer(group=Group.COMBATANTS, about="target"),
-        "nameArmor": Offer(
-            label="Make apparel of DR", group=Group.COMBATANTS, about="target", requires=needing("row")
-        ).asking(name=Ask(kind=Kind.TEXT), row=Ask(label="Which DR", kind=Kind.CHOICE, among=_rows_of_dr)),
+        "nameArmor": Offer(label="Make apparel of DR", group=Group.COMBATANTS, about="target").asking(
+            name=Ask(kind=Kind.TEXT),
+            row=Ask(label="Which DR", kind=Kind.CHOICE, among=_rows_of_dr, main=True),
+        ),
         "ready": Offer(label="Ready an action").asking(trigger=Ask(sample=lambda _: "An enemy acts")),
         "standingOrders": (
             _standing_order("parry", "parry", without="luckWhenDying"),
@@ -338,16 +345,21 @@ OFFERS = Offers(
         ),
         "refillLuck": Offer(label="Refill Luck", group=Group.COMBATANTS),
         "setAp": (
-            Offer(label="Set the party's AP", requires=needing("party"), without=("gm",)),
+            Offer(label="Set the party's AP", requires=needing("party"), without=("gm",)).asking(
+                party=Ask(label="AP", current=lambda scene: scene.game.ap.party)
+            ),
             Offer(label="Set the GM's AP", requires=needing("gm"), without=("party",)).asking(
-                gm=Ask(label="GM")
+                gm=Ask(label="AP", current=lambda scene: scene.game.ap.gm)
             ),
         ),
-        "setAmmo": Offer(about="target").asking(weapon=Ask(among=_weapons)),
+        "setAmmo": Offer(about="target").asking(weapon=Ask(among=_weapons), ammo=Ask(current=_ammo)),
         "addInjury": Offer(label="Add an injury", about="target").asking(location=_locations(_body)),
         "removeInjury": Offer(label="Remove an injury", about="target").asking(location=_locations(_injured)),
         "setConditions": Offer(about="target", requires=needing("stunned")).asking(
-            stunned=Ask(among=lambda scene: [scene.actor.stunned, not scene.actor.stunned]),
+            stunned=Ask(
+                among=lambda scene: [scene.actor.stunned, not scene.actor.stunned],
+                current=lambda scene: scene.actor.stunned,
+            ),
             inReachOf=Ask(among=lambda scene: names(scene.game.beside(scene.actor)), trusted=True),
         ),
     },

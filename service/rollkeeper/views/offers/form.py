@@ -35,6 +35,8 @@ class Form:
     # Combatants who differ only in name share a number, and one try answers for all of them.
     likeness: Callable[[str], object]
     pause: Pause
+    # Whether the user must choose each required value, with none suggested.
+    careful: bool
     _tried: dict[str, Verdict | Refusal] = dataclasses.field(default_factory=dict)
 
     def read(self, scene: Scene) -> Command:
@@ -65,7 +67,7 @@ class Form:
         return repr(values | alike) if alike else whole
 
     async def complete(self, scene: Scene, guessing: bool = False) -> Scene:
-        """With the first allowed values of the required fields that it lacks. Raises the first refusal."""
+        """With the first allowed values of the required fields that it lacks. Raises the likeliest cause."""
         missing = [field for field in self.fields if field.required and field.key not in scene.values]
         refusals = []
         for attempt in islice(_every_way(scene, missing), limits.TRIES_AN_ACTION):
@@ -76,6 +78,8 @@ class Form:
                     break
             elif found.sure or guessing:
                 return attempt
+            else:
+                refusals.insert(0, Refusal(Code.HIDDEN, "That depends on a sheet which the GM keeps hidden."))
         raise (
             refusals[0] if refusals else Refusal(Code.NOTHING_TO_DO, "There is nothing to do that with now.")
         )
@@ -103,7 +107,8 @@ class Form:
     def _parameter(self, field: Field, scene: Scene, given: bool, values: Json) -> Parameter:
         default = _default(field, scene)
         # Nobody should send a stand-in for text, or an example of an object, without having chosen it.
-        shown = default is not None and (given or not (field.kind in WRITTEN or field.many))
+        stands_in = field.kind in WRITTEN or field.many or (self.careful and field.required)
+        shown = default is not None and (given or not stands_in)
         return Parameter(
             name=field.key,
             label=field.ask.label or label_of(field.key),
@@ -121,8 +126,9 @@ class Form:
         allowed: Json = {}
         if await self._offers_a_choice(field, scene):
             allowed = await (self._range(field, scene) if field.ranges else self._options(field, scene))
+        current = field.ask.current(scene) if field.ask.current else None
         return allowed | {
-            "current": field.text(field.ask.current(scene)) if field.ask.current else None,
+            "current": None if current is None else field.text(current),
             "max_length": field.declared.most_characters if field.kind is ParameterKind.TEXT else None,
             "around": around,
             "within": within,

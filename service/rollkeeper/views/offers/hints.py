@@ -88,7 +88,7 @@ class Ask:
     reach: Callable[[Scene], tuple[Place, int] | None] = lambda _: None
     # A value by which to tell whether text or an object may be given at all. No form shows it.
     sample: Callable[[Scene], Any] | None = None
-    # For an object that changes something: that thing as it stands.
+    # For a value that replaces or changes another: that other, as it stands.
     current: Callable[[Scene], object] | None = None
     # It is optional, and yet not folded away.
     main: bool = False
@@ -99,8 +99,14 @@ class Offer:
     """How to offer one command. A command may be offered in several ways."""
 
     label: str | None = None
+    # In place of the command's own description.
+    help: str | None = None
     group: Group | None = None
     primary: bool = False
+    # A wrong choice does harm, so none is made for the user. That holds for a GM's commands without this.
+    careful: bool = False
+    # When a player will look for it, and so should be told why the rules refuse it.
+    expected: Callable[[Scene], object] = lambda _: False
     # False where the rules would allow it and it would be pointless.
     when: Callable[[Scene], object] = lambda _: True
     asks: Mapping[str, Ask] = field(default_factory=dict)

@@ -1,7 +1,6 @@
 """All the actions of one seat."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache, cached_property
@@ -12,8 +11,10 @@ from rollkeeper.base import limits
 from rollkeeper.base.model import Json
 from rollkeeper.base.names import fold
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.commands.corrections import Corrected
 from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.engine.command import ActorCommand, Command, Override, Sender
+from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.engine.ruleset import Ruleset
 from rollkeeper.rules.lines.reader import read_fields
 from rollkeeper.rules.lines.shorthand import full_name
@@ -26,7 +27,8 @@ from rollkeeper.views.offers import party, shared
 from rollkeeper.views.offers.fields import Field, declared
 from rollkeeper.views.offers.form import Form, Pause
 from rollkeeper.views.offers.hints import Ask, Candidate, Group, Hints, LeftOut, Offer, Offers, Scene
-from rollkeeper.views.offers.shapes import Action, Parameter, ParameterKind
+from rollkeeper.views.offers.shapes import Action, Difference, Parameter, ParameterKind
+from rollkeeper.views.words.changes import before_and_after
 
 # The fields of a parameter that `Detail.OUTLINE` fills in.
 OUTLINE = frozenset(("name", "label", "help", "kind", "required", "secondary", "many", "default"))
@@ -49,6 +51,8 @@ class Wanted(NamedTuple):
     parameters: Detail
     up_front: bool
     asks_more: bool
+    # Whether to list an action that a player would expect, and that the rules refuse.
+    unavailable: bool = False
 
 
 EVERYTHING = Wanted(Detail.WHOLE, up_front=True, asks_more=True)
@@ -61,6 +65,8 @@ class Offered(NamedTuple):
     asks_more: bool
     # If it has odds: its command, with its parameters at their defaults.
     attack: Command | None
+    # Why it cannot be sent now.
+    unavailable: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +89,11 @@ class Variant:
 
     @cached_property
     def help(self) -> str:
-        return " ".join((self.command.__doc__ or "").split())
+        return self.offer.help or " ".join((self.command.__doc__ or "").split())
+
+    @cached_property
+    def careful(self) -> bool:
+        return self.offer.careful or (self.command.sender is Sender.GM and not self.offer.primary)
 
     @cached_property
     def group(self) -> Group:
@@ -238,23 +248,22 @@ class Menu:
             each = variant.field(scene.encounter.ruleset, offer.each).candidates(scene)
             scenes = [scene.given(**{offer.each: value}) for value in dict.fromkeys(c.value for c in each)]
         for scene in scenes:
-            with suppress(Refusal):
+            try:
                 yield await self._filled_in(variant, scene)
+            except Refusal as refusal:
+                if self.wanted.unavailable and offer.expected(scene):
+                    yield Offered(self._action(variant, scene), (), False, None, refusal.message)
 
     async def _filled_in(self, variant: Variant, scene: Scene, guessing: bool = False) -> Offered:
         ruleset, offer, key = scene.encounter.ruleset, variant.offer, variant.command.key
         fields = _fields_to_ask(variant, ruleset, tuple(offer.requires(scene)))
-        form = Form(self.sight, self.now, variant.command, fields, self._likeness, self.pause)
+        form = Form(
+            self.sight, self.now, variant.command, fields, self._likeness, self.pause, variant.careful
+        )
         complete = await form.complete(scene, guessing)
-        costs = (
-            offers_of(ruleset).cost(complete, key, (await form.judge(complete)).events)
-            if variant.owner == "actor"
-            else ()
-        )
-        pairs = (
-            write_pair(name, variant.field(ruleset, name).text(value))
-            for name, value in _in_line(variant, scene).items()
-        )
+        events = (await form.judge(complete)).events
+        costs = offers_of(ruleset).cost(complete, key, events) if variant.owner == "actor" else ()
+        all_given = complete.values == scene.values
         detail, shown = self.wanted.parameters, _up_front(offer, fields)
         parameters = await form.parameters(
             complete, scene.values, () if detail is Detail.NONE else fields, whole=detail is Detail.WHOLE
@@ -264,20 +273,36 @@ class Menu:
         )
         rest = [field for field in fields if not (shown and field.main)]
         asks_more = self.wanted.asks_more and await form.asks_any(complete, rest)
-        action = Action(
+        differences = tuple(_differences(events)) if self.seat.gm and all_given else ()
+        action = self._action(variant, scene, ", ".join(costs) or None, parameters, differences)
+        attack = form.read(complete) if variant.command is ruleset.odds_of else None
+        return Offered(action, up_front, asks_more, attack)
+
+    def _action(
+        self,
+        variant: Variant,
+        scene: Scene,
+        cost: str | None = None,
+        parameters: tuple[Parameter, ...] = (),
+        differences: tuple[Difference, ...] = (),
+    ) -> Action:
+        pairs = (
+            write_pair(name, variant.field(scene.encounter.ruleset, name).text(value))
+            for name, value in _in_line(variant, scene).items()
+        )
+        return Action(
             id=_id(variant, scene),
-            command=key,
+            command=variant.command.key,
             actor=scene.actor.name if scene.actor else None,
             label=self._label(variant, scene),
             help=variant.help,
             group=variant.group,
-            cost=", ".join(costs) or None,
-            primary=offer.primary,
-            line=" ".join((key, *pairs)),
+            cost=cost,
+            primary=variant.offer.primary,
+            line=" ".join((variant.command.key, *pairs)),
             parameters=parameters,
+            differences=differences,
         )
-        attack = form.read(complete) if variant.command is ruleset.odds_of else None
-        return Offered(action, up_front, asks_more, attack)
 
     def _label(self, variant: Variant, scene: Scene) -> str:
         if variant.offer.each is None:
@@ -288,6 +313,12 @@ class Menu:
         )
         candidate = next((c for c in field.candidates(scene) if c.value == value), Candidate(value))
         return variant.label.format(field.option(candidate).label)
+
+
+def _differences(events: Sequence[Event]) -> Iterator[Difference]:
+    for change in (each for event in events if isinstance(event, Corrected) for each in event.changes):
+        what, before, after = before_and_after(change)
+        yield Difference(label=what[:1].upper() + what[1:], before=before, after=after)
 
 
 def _up_front(offer: Offer, fields: Sequence[Field]) -> list[Field]:

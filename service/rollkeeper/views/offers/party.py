@@ -144,12 +144,20 @@ def _granting(field: str) -> Offer:
     )
 
 
+def _beaten(scene: Scene) -> list[str]:
+    return [name for name in enemies(scene) if not scene.game[name].active]
+
+
+def _may_be_spoils(scene: Scene) -> bool:
+    return not scene.actor.npc and scene.game.phase is Phase.ENDED and bool(_beaten(scene))
+
+
 def _apparel(worn: bool) -> Ask:
     return one_of(lambda scene: (piece for piece in scene.actor.sheet.apparel if piece.worn == worn), "What")
 
 
 # A button for each thing and each ally would crowd out the fight.
-_HANDLING = Offer(group=Group.THINGS, button=False)
+_HANDLING = Offer(group=Group.THINGS, button=False, careful=True)
 _ITEM, _COUNT = Ask(label="What", among=_carried), Ask(label="How many", main=True)
 _HELD = replace(_COUNT, between=_held)
 _PROPOSAL = Ask(
@@ -164,8 +172,8 @@ COMMANDS: Hints = {
     "pickUp": _HANDLING.asking(
         item=Ask(label="What", among=lambda scene: dict.fromkeys(pile.name for pile in scene.game.ground))
     ),
-    "loot": Offer(group=Group.THINGS).asking(
-        items=Ask(label="Only", among=lambda scene: _carried(scene, "from")), **{"from": Ask(among=enemies)}
+    "loot": Offer(group=Group.THINGS, expected=_may_be_spoils).asking(
+        items=Ask(label="Only", among=lambda scene: _carried(scene, "from")), **{"from": Ask(among=_beaten)}
     ),
     "propose": Offer(label="Propose a change", button=False, requires=needing("sheet")).asking(
         sheet=SHEET_CHANGE, note=Ask(main=True)

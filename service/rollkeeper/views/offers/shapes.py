@@ -56,9 +56,9 @@ class Parameter(Model):
     most: int | None = None
     """With `many`: how many at most."""
     default: str | None = None
-    """If it is required, the value to begin with. Otherwise, what leaving it out means."""
+    """What leaving it out means. If it is required: the value to begin with, if one is safe."""
     current: str | None = None
-    """For an object that changes something, such as a sheet: that thing as it stands, as JSON."""
+    """What it would replace or change, to start a form from. An object, or several values, is JSON."""
     min: int | None = None
     """The lowest number allowed now."""
     max: int | None = None
@@ -75,6 +75,17 @@ class Parameter(Model):
     """For a point: how far from there it may be, in a straight line."""
     json_schema: str | None = Field(None, alias="schema")
     """For an object: its JSON Schema, as JSON text. With `many`, that of one item."""
+
+
+class Difference(Model):
+    """One value of a sheet, before and after an action."""
+
+    label: str
+    """Which value."""
+    before: str
+    """As it stands, in words. Of a list, only what it would lose."""
+    after: str
+    """As it would be. Of a list, only what it would gain."""
 
 
 class Action(Model):
@@ -100,3 +111,5 @@ class Action(Model):
     """What to send, followed by ` name="value"` for each parameter that is given."""
     parameters: tuple[Parameter, ...]
     """What to ask, the main ones first."""
+    differences: tuple[Difference, ...] = ()
+    """For a GM who has given all that it requires: how it would change a sheet."""

@@ -1,11 +1,12 @@
 """Hints for the commands that all systems share, and for those that most have."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from rollkeeper.base import limits
 from rollkeeper.base.model import Json
-from rollkeeper.base.names import lookup
+from rollkeeper.base.names import find, lookup
 from rollkeeper.base.slots import slots
 from rollkeeper.rules.dice.notation import parse
 from rollkeeper.rules.party.members import PARTY
@@ -136,6 +137,18 @@ def _disputes(scene: Scene) -> Iterator[Candidate]:
         yield Candidate(dispute.seq, f"{dispute.seat}'s, about entry {dispute.entry}")
 
 
+def _played(scene: Scene) -> list[str]:
+    return list(find(scene.encounter.register.seats, scene.values["name"], "seat", "name").combatants)
+
+
+def _lurkers(scene: Scene) -> list[Candidate]:
+    return [
+        Candidate(secret.seq, secret.name)
+        for secret in scene.encounter.register.secrets
+        if secret.kind is SecretKind.COMBATANT
+    ]
+
+
 def _undoable(scene: Scene) -> Iterator[Candidate]:
     return (Candidate(move.seq, f"Entry {move.seq}") for move in reversed(scene.encounter.register.undoable))
 
@@ -158,7 +171,12 @@ def _correcting(key: str, label: str, ask: Ask | None = None) -> Offer:
     return Offer(label=label, about="name", requires=needing(key), without=others, asks=asks)
 
 
-ATTACK = Offer(group=Group.ATTACK, primary=True, asks={"target": Ask(among=enemies)})
+ATTACK = Offer(
+    group=Group.ATTACK,
+    primary=True,
+    expected=lambda scene: scene.actor.name in scene.encounter.waiting_for,
+    asks={"target": Ask(among=enemies)},
+)
 USE_ITEM = Offer(
     label="Use {}",
     group=Group.THINGS,
@@ -231,9 +249,13 @@ COMMANDS: Hints = {
     "damage": Offer(label="Deal damage"),
     "heal": Offer().asking(target=Ask(among=anyone_or_the_party)),
     "correct": (
-        _correcting("hp", "Set HP", Ask(label="HP", between=lambda scene: (0, scene.actor.max_hp))),
+        _correcting(
+            "hp",
+            "Set HP",
+            Ask(label="HP", between=lambda s: (0, s.actor.max_hp), current=lambda s: s.actor.hp),
+        ),
         _correcting("status", "Set status"),
-        _correcting("side", "Change side", _TEXT),
+        _correcting("side", "Change side", Ask(kind=Kind.TEXT, current=lambda scene: scene.actor.side)),
         _correcting("sheet", "Change the sheet", SHEET_CHANGE),
         _correcting("clear", "Reset part of the sheet"),
     ),
@@ -254,6 +276,14 @@ COMMANDS: Hints = {
         Offer(
             label="Reveal a secret", group=Group.SECRETS, requires=needing("entry"), without=("name", "all")
         ).asking(entry=Ask(label="Secret", kind=Kind.CHOICE, among=_secrets, trusted=True)),
+        Offer(
+            label="Take back a hidden combatant",
+            help="They never join. The players can then read the entry that hid them, sheet and all.",
+            group=Group.SECRETS,
+            fixed={"enter": False},
+            requires=needing("entry"),
+            without=("name", "all"),
+        ).asking(entry=Ask(label="Who", kind=Kind.CHOICE, among=_lurkers, trusted=True)),
         Offer(label="Reveal everything", group=Group.SECRETS, fixed={"all": True}, without=("name", "entry")),
     ),
     "pauseClock": Offer(label="Pause the clock", group=Group.CLOCK),
@@ -266,7 +296,7 @@ COMMANDS: Hints = {
         name=_TEXT, combatants=_PLAYS, gm=Ask(label="GM")
     ),
     "assignSeat": Offer(label="Change whom a seat plays", group=Group.SEATS).asking(
-        name=_SEAT, combatants=_PLAYS
+        name=_SEAT, combatants=replace(_PLAYS, current=_played)
     ),
     "reissueSeat": Offer(label="Reissue a seat", group=Group.SEATS).asking(name=_SEAT),
     "renameSeat": Offer(label="Rename a seat", group=Group.SEATS).asking(name=_SEAT),

@@ -30,20 +30,32 @@ def _in_words(path: str) -> str:
     return " ".join(map(words, path.split(".")))
 
 
+def _what(change: Change) -> str:
+    if change.part_of:
+        return f"{named(change.part_of)}'s {_in_words(_path(change).rpartition('].')[2])}"
+    return _in_words(re.sub(r"\[(\d+)\]", lambda place: f" {int(place[1]) + 1}", _path(change)))
+
+
+def _lost_and_gained(before: object, after: object) -> tuple[list[object], list[object]]:
+    old, new = (side if isinstance(side, list) else [] for side in (before, after))
+    lost = [x | {"rules": None} if isinstance(x, dict) else x for x in old if x not in new]
+    return lost, [x for x in new if x not in old]
+
+
 def _told(change: Change) -> str:
     before, after = json.loads(change.before), json.loads(change.after)
-    what = re.sub(r"\[(\d+)\]", lambda place: f" {int(place[1]) + 1}", _path(change))
-    if change.part_of:
-        what = _path(change).rpartition("].")[2]
-    what = _in_words(what)
-    what = f"{named(change.part_of)}'s {what}" if change.part_of else what
-    if isinstance(before, list) or isinstance(after, list):
-        old, new = before or [], after or []
-        lost = [x | {"rules": None} if isinstance(x, dict) else x for x in old if x not in new]
-        differences = {"gains": [x for x in new if x not in old], "loses": lost}
-        if told := [f"{verb} {_value(some)}" for verb, some in differences.items() if some]:
-            return f"{what}: {'; '.join(told)}."
-    return f"{what} was {_value(before)}, now {_value(after)}."
+    lost, gained = _lost_and_gained(before, after)
+    if told := [f"{verb} {_value(some)}" for verb, some in (("gains", gained), ("loses", lost)) if some]:
+        return f"{_what(change)}: {'; '.join(told)}."
+    return f"{_what(change)} was {_value(before)}, now {_value(after)}."
+
+
+def before_and_after(change: Change) -> tuple[str, str, str]:
+    """What changes, and its two values. Those of a list are only what it loses and what it gains."""
+    sides = json.loads(change.before), json.loads(change.after)
+    differing = _lost_and_gained(*sides)
+    before, after = map(_value, differing if any(differing) else sides)
+    return _what(change), before, after
 
 
 def _value(value: object) -> str:

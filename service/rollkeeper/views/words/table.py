@@ -1,14 +1,20 @@
 """The events around a fight, in words: seats, secrets, corrections, disputes and the deck."""
 
 from rollkeeper.rules.commands import corrections, disputes, hosting, roster, seats, undo
+from rollkeeper.rules.engine.ruleset import Ruleset
+from rollkeeper.rules.registry import find_ruleset
 from rollkeeper.rules.secrecy import marks, reveals
 from rollkeeper.views.words.changes import fields_changed, values_changed
 from rollkeeper.views.words.sentence import Sentence, because, describe, listed, named, quoted, rule_of, words
 
 
+def rules_in_words(ruleset: Ruleset) -> str:
+    return f"{ruleset.title}, version {ruleset.version}"
+
+
 @describe.register
 def _(e: hosting.Opened) -> Sentence:
-    return Sentence(f"The encounter {quoted(e.title)} opens under {e.ruleset}.")
+    return Sentence(f"The encounter {quoted(e.title)} opens under {rules_in_words(find_ruleset(e.ruleset))}.")
 
 
 @describe.register

@@ -8,6 +8,13 @@ export class Bodies {
   // The secrets that each unopened entry waits for.
   unopened = new Map();
   #unrevealed = new Set();
+  #openedNeeds = new Map();
+
+  /** The entries that this copy opens and a player's does not. */
+  get private() {
+    const isSecret = ([, needs]) => needs.some((need) => this.#unrevealed.has(need));
+    return [...this.#openedNeeds].filter(isSecret).map(([seq]) => seq);
+  }
 
   async add({ seq, events, secret, body }) {
     for (const event of events) {
@@ -22,6 +29,7 @@ export class Bodies {
       this.unopened.set(seq, secret.needs);
     } else if ((await digest(body)) === secret.commitment) {
       this.opened++;
+      this.#openedNeeds.set(seq, secret.needs);
     } else {
       throw new Flaw("secrets", "Its body is not the one committed to: the secret was changed.");
     }

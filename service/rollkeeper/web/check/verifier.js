@@ -80,6 +80,7 @@ class Verifier {
       cards: spent,
       dice,
       opened: this.#bodies.opened,
+      private: this.#bodies.private,
       unopened: [...this.#bodies.unopened.keys()],
     };
   }

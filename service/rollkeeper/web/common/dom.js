@@ -2,6 +2,9 @@
 
 export const byId = (id) => document.getElementById(id);
 
+// It stays, and soon shows, on a page whose script never ran.
+byId("unloaded")?.remove();
+
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 /** `el("a.button", { href }, "Open")`. The attributes may be left out, and false or null children are. */

@@ -1,9 +1,9 @@
 // What an entry says, and what later entries say about it.
 
 import { address } from "./api.js";
-import { el, sentence } from "./dom.js";
+import { badge, el, sentence } from "./dom.js";
 
-export const EVENTS = "events { type headline text routine }";
+export const EVENTS = "sealed events { type headline text routine } publicEvents { text }";
 
 /** The events that refer to an earlier entry. */
 export const REFERENCES = `events {
@@ -45,7 +45,44 @@ export function marks(encounter, seq, later) {
   );
 }
 
-export function told({ headline, text }) {
+/** What is worth telling. An entry that is all bookkeeping tells that. */
+export function news({ events }) {
+  const worthTelling = events.filter((event) => !event.routine);
+  return worthTelling.length ? worthTelling : events;
+}
+
+/** Whether a GM is reading what the players cannot. */
+const isHidden = ({ publicEvents }, event) => publicEvents?.every(({ text }) => text !== event.text) ?? false;
+
+export function secrecyOf(entry) {
+  if (entry.sealed) return badge("secret", "Sealed");
+  const told = news(entry).filter(({ type }) => type !== "secretKept");
+  const hidden = told.map((event) => isHidden(entry, event));
+  return hidden.includes(true) && badge("secret", `${hidden.includes(false) ? "Partly hidden" : "Hidden"} from players`);
+}
+
+/** Its command as one line. It may hold a sheet, though all that it tells is public. */
+export const lineOf = ({ line, publicEvents }) => [
+  el("p", el("code", sentence(line))),
+  publicEvents &&
+    el(
+      "p.fine.veiled",
+      "Players cannot read this command. They are told: ",
+      sentence(publicEvents.map(({ text }) => text).join(" ")),
+    ),
+];
+
+export const toldOf = (entry) =>
+  el(
+    "div.told",
+    news(entry).map((event) => told(event, isHidden(entry, event))),
+  );
+
+function told({ headline, text }, hidden) {
   const working = text.slice(headline.length).trim();
-  return el("div.event", el("p.headline", sentence(headline)), working && el("p.working", sentence(working)));
+  return el(
+    hidden ? "div.event.veiled" : "div.event",
+    el("p.headline", sentence(headline)),
+    working && el("p.working", sentence(working)),
+  );
 }

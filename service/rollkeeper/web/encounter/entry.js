@@ -3,7 +3,7 @@
 import { address } from "../common/api.js";
 import { dice } from "../common/dice.js";
 import { badge, el, sentence, theirs } from "../common/dom.js";
-import { marks, told } from "../common/events.js";
+import { lineOf, marks, news, secrecyOf, toldOf } from "../common/events.js";
 import { moment, spaced } from "../common/words.js";
 
 // Events that a reader who is looking for a thumb on the scale must not miss.
@@ -15,12 +15,6 @@ const NOTABLE = {
   resealed: ["warn", "Cards replaced"],
   keyRotated: ["warn", "New key"],
 };
-
-/** What is worth telling. An entry that is all bookkeeping tells that. */
-export function news({ events }) {
-  const worthTelling = events.filter((event) => !event.routine);
-  return worthTelling.length ? worthTelling : events;
-}
 
 export function entryRow(entry, { id, state }, fight, tools) {
   const { seq, seat, events } = entry;
@@ -43,10 +37,10 @@ export function entryRow(entry, { id, state }, fight, tools) {
         moment(entry.time),
       ),
       notable.map((type) => badge(...NOTABLE[type])),
-      entry.secret && badge("secret", entry.sealed ? "Sealed" : "Hidden from players"),
+      secrecyOf(entry),
       marks(id, seq, entry.later),
     ),
-    el("div.told", news(entry).map(told)),
+    toldOf(entry),
     entry.draws.length > 0 && dice(entry.draws, { most: 12 }),
     el(
       "div.links",
@@ -74,12 +68,7 @@ function folded(entry, tools) {
   return el(
     "div.folded.fine",
     { hidden: "" },
-    el(
-      "p",
-      entry.line === null
-        ? "Its command is sealed until the GM reveals a secret."
-        : el("code", sentence(entry.line)),
-    ),
+    entry.line === null ? el("p", "Its command is sealed until the GM reveals a secret.") : lineOf(entry),
     entry.byClient && el("p", "A client key sent it in the seat's name."),
     entry.events.filter((event) => !shown.has(event)).map((event) => el("p", sentence(event.text))),
     el("p.tools", tools),

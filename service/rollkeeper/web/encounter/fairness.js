@@ -10,10 +10,10 @@ const LUCK = {
   veryUnusual: ["bad", "Very unusual"],
 };
 
-export function showFairness({ text, counts }) {
+export function showFairness({ text, secret, counts }) {
   fill(
     byId("fairness"),
-    el("p", badge(...LUCK[counts.luck])),
+    el("p", badge(...LUCK[counts.luck]), " ", secret && badge("secret", "Counts secret rolls")),
     counts.dice.map(chart),
     counts.dice.length > 0 &&
       el(

@@ -45,20 +45,17 @@ export function onFilters(show) {
     // Each fight has a round 1.
     if (field("round").value && !field("fight").value && !field("fight").hidden)
       field("fight").selectedIndex = field("fight").length - 1;
-    history.replaceState(chosenFilters(), "");
     if (form.reportValidity()) show(chosenFilters());
   });
-  form.addEventListener("reset", () => history.replaceState(null, ""));
   form.addEventListener("submit", (event) => event.preventDefault());
 }
 
-/** The filters that were chosen before a reload, or before leaving and coming back. */
-export function restoreFilters() {
-  for (const [name, value] of Object.entries(history.state ?? {})) {
+export function setFilters(filters) {
+  byId("filters").reset();
+  for (const [name, value] of Object.entries(filters)) {
     if (field(name).options) offer(field(name), [value]);
     field(name).value = value;
   }
-  return chosenFilters();
 }
 
 function chosenFilters() {

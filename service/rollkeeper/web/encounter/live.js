@@ -1,21 +1,35 @@
 // Every entry as it is written, once and in order, across dropped connections.
 
 import { Refused } from "../common/api.js";
+import { byId, fill } from "../common/dom.js";
+import { onWaking, pause } from "../common/retry.js";
 
 const PASSING = new Set(["UNAVAILABLE", "TOO_SLOW", "RATE_LIMITED", "INTERNAL"]);
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 10_000;
 
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms * (0.5 + Math.random() / 2)));
+export function showConnection(tone, words) {
+  byId("connection").className = `badge lamp ${tone}`;
+  if (byId("connection").textContent !== words) fill(byId("connection"), words);
+}
+
+async function rest(ms) {
+  const woken = new AbortController();
+  onWaking(() => woken.abort(), woken.signal);
+  await pause(ms * (0.5 + Math.random() / 2), woken.signal);
+  woken.abort();
+}
 
 /** Follow from `last`, a seq and its hash. It ends only in a refusal that trying again would not mend. */
-export async function follow(source, last, { onEntry, onConnection }) {
+export async function follow(source, last, onEntry) {
   let wait = FIRST_PAUSE_MS;
   let openedAt = Infinity;
 
-  function opened() {
+  const onDoubt = (doubted) => (doubted ? showConnection("warn", "Checking") : showConnection("good", "Live"));
+
+  function onOpen() {
     openedAt = performance.now();
-    onConnection(true);
+    onDoubt(false);
   }
 
   function arrived(entry, encounter) {
@@ -36,15 +50,15 @@ export async function follow(source, last, { onEntry, onConnection }) {
   for (let resuming = false; ; resuming = true) {
     try {
       if (resuming) await catchUp();
-      await source.follow(last.seq, opened, arrived);
+      await source.follow(last.seq, { onOpen, onDoubt, onEntry: arrived });
     } catch (error) {
       if (["STATE_CHANGED", "UNKNOWN_ENTRY"].includes(error.code)) throw rewritten(last);
       if (!PASSING.has(error.code)) throw error;
     }
-    onConnection(false);
+    showConnection("warn", "Reconnecting");
     const lasted = performance.now() - openedAt > LONGEST_PAUSE_MS;
     [wait, openedAt] = [lasted ? FIRST_PAUSE_MS : Math.min(wait * 2, LONGEST_PAUSE_MS), Infinity];
-    await pause(wait);
+    await rest(wait);
   }
 }
 

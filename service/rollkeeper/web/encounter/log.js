@@ -1,11 +1,13 @@
 // The log: a run of entries with no gaps, newest first, which grows at the top and on demand at the bottom.
 
-import { byId, fill, sentence } from "../common/dom.js";
-import { referredTo } from "../common/events.js";
-import { entryRow, news } from "./entry.js";
+import { byId, el, fill, sentence } from "../common/dom.js";
+import { news, referredTo } from "../common/events.js";
+import { entryRow } from "./entry.js";
+import { offerKinds, onFilters, setFilters } from "./filters.js";
 
 // How many later entries to show above one that was linked to.
 const CONTEXT = 10;
+const SCROLL_REST_MS = 300;
 
 export class Log {
   #source;
@@ -14,7 +16,10 @@ export class Log {
   #tools;
   #fights = 0;
   #filters = {};
+  #before;
   #entries = new Map();
+  #isNew = () => false;
+  #scrolling;
   // The seq up to which the log has looked, and whether it goes on looking.
   #head = 0;
   #following = true;
@@ -24,15 +29,66 @@ export class Log {
   /** `tools` gives an entry's buttons, beyond those that every page has. */
   constructor(source, standing, onTrouble, tools) {
     [this.#source, this.#standing, this.#onTrouble, this.#tools] = [source, standing, onTrouble, tools];
-    addEventListener("hashchange", () => this.goToAnchor());
+  }
+
+  /** Show it as it was left, or at the entry that the address names. */
+  open() {
+    history.scrollRestoration = "manual";
+    onFilters((filters) => this.show(filters));
+    this.#source.commands(this.#standing().ruleset).then(offerKinds, this.#onTrouble);
+    addEventListener("hashchange", () => this.#goBack() || this.goToAnchor());
+    addEventListener("click", () => this.#keepPlace(), true);
+    addEventListener("scroll", () => {
+      clearTimeout(this.#scrolling);
+      this.#scrolling = setTimeout(() => this.#keepPlace(), SCROLL_REST_MS);
+    });
     // A link to the entry that the address already names changes nothing in the address.
     addEventListener(
       "click",
       ({ target }) => target.closest("a")?.href === location.href && this.goToAnchor(),
     );
-    byId("older").addEventListener("click", () => this.#next(() => this.#older()));
+    byId("older").addEventListener("click", () => this.#next(async () => (await this.#older())[0]?.focus()));
     byId("newest").addEventListener("click", () =>
       this.show(this.#filters).then(() => this.#rows()[0]?.focus()),
+    );
+    return this.#goBack() || this.goToAnchor() || this.show({});
+  }
+
+  markNew(isNew) {
+    this.#isNew = isNew;
+    for (const seq of this.#entries.keys()) this.#marked(byId(`entry-${seq}`), seq);
+  }
+
+  #marked(row, seq) {
+    const mark = row.querySelector(".new");
+    if (!this.#isNew(seq)) mark?.remove();
+    else if (!mark) row.querySelector(".meta").append(el("span.new", "New"));
+    return row;
+  }
+
+  /** In this step of the browser's history, since a link to an entry makes another step with other filters. */
+  #keepPlace() {
+    clearTimeout(this.#scrolling);
+    if (!this.#head) return;
+    // By an entry, since all that lies above it may grow.
+    const within = scrollY > 0 && byId("entries").getBoundingClientRect().top < innerHeight;
+    const row = within && this.#rows().find((each) => each.getBoundingClientRect().bottom > 0);
+    const place = row && { row: row.id, top: row.getBoundingClientRect().top };
+    const log = { filters: this.#filters, before: this.#before, oldest: this.#oldest(), ...place };
+    history.replaceState({ ...history.state, log }, "");
+  }
+
+  #goBack() {
+    const left = history.state?.log;
+    return (
+      left &&
+      this.#next(async () => {
+        setFilters(left.filters);
+        await this.#load(left.filters, left.before);
+        while (!byId("older").hidden && this.#oldest() > left.oldest) await this.#older();
+        if (byId(left.row)) scrollBy(0, byId(left.row).getBoundingClientRect().top - left.top);
+        this.#keepPlace();
+      })
     );
   }
 
@@ -40,6 +96,7 @@ export class Log {
     return this.#next(async () => {
       byId("entries").ariaBusy = true;
       await this.#load(filters);
+      this.#keepPlace();
     });
   }
 
@@ -52,7 +109,7 @@ export class Log {
   goTo(seq) {
     return this.#next(async () => {
       if (!this.#entries.has(seq)) {
-        byId("filters").reset();
+        setFilters({});
         await this.#load({}, Math.min(seq + CONTEXT, 2 ** 31));
       }
       for (const row of this.#rows()) row.classList.toggle("linked", row.id === `entry-${seq}`);
@@ -92,6 +149,7 @@ export class Log {
     await this.#countFights();
     const { head, entries, more } = await this.#source.page({ ...filters, before });
     [this.#filters, this.#head, this.#following] = [filters, head, !before || before > head];
+    this.#before = before;
     this.#entries.clear();
     fill(byId("entries"), this.#kept(entries)).ariaBusy = false;
     byId("older").hidden = !more;
@@ -104,7 +162,7 @@ export class Log {
     const rows = this.#kept(entries);
     byId("entries").append(...rows);
     byId("older").hidden = !more;
-    rows[0]?.focus();
+    return rows;
   }
 
   async #extendTo(entry) {
@@ -150,7 +208,10 @@ export class Log {
   #kept(entries) {
     for (const entry of entries) this.#entries.set(entry.seq, entry);
     const row = (entry) =>
-      entryRow(entry, this.#standing(), this.#source.fightOf(entry.seq), this.#tools(entry));
+      this.#marked(
+        entryRow(entry, this.#standing(), this.#source.fightOf(entry.seq), this.#tools(entry)),
+        entry.seq,
+      );
     return entries.map(row).reverse();
   }
 
@@ -159,6 +220,6 @@ export class Log {
   }
 
   #oldest() {
-    return [...this.#entries.keys()].reduce((one, other) => Math.min(one, other));
+    return [...this.#entries.keys()].reduce((one, other) => Math.min(one, other), this.#head);
   }
 }

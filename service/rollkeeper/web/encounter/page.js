@@ -2,15 +2,19 @@
 
 import { address, fetchLedger } from "../common/api.js";
 import { byId, el, fill, say, theirs } from "../common/dom.js";
+import { redraw } from "../common/redraw.js";
 import { askForToken, forgetToken, tokenFor, wireTokenForm } from "../common/tokens.js";
 import { postButton } from "./posts.js";
 import { showFairness } from "./fairness.js";
-import { chosenDice, offerFilters, offerKinds, onFilters, restoreFilters } from "./filters.js";
-import { follow } from "./live.js";
+import { chosenDice, offerFilters } from "./filters.js";
+import { conditionsOf, metersOf } from "./gauges.js";
+import { follow, showConnection } from "./live.js";
 import { Log } from "./log.js";
+import { mapOf } from "./map.js";
 import { Source } from "./source.js";
-import { showStanding } from "./standing.js";
+import { standingOf, trayOf } from "./standing.js";
 import { throttled } from "./throttle.js";
+import { showBanner } from "./turn.js";
 
 // The report reads the whole ledger.
 const FAIRNESS_REST_MS = 10_000;
@@ -18,14 +22,14 @@ const COUNTED_EVENTS = new Set(["undone", "overridden", "resealed", "revealed", 
 
 const id = location.pathname.split("/").pop().toLowerCase();
 const source = new Source(id, tokenFor(id), (error) => say(byId("trouble"), error?.message));
+const view = { source, now: null, gm: false };
 const log = new Log(
   source,
-  () => standing,
+  () => view.now,
   trouble,
-  ({ seq }) => postButton(source, seq),
+  (entry) => postButton(view, entry),
 );
 const recountSoon = throttled(recount, FAIRNESS_REST_MS);
-let standing;
 
 function trouble(error) {
   if (error.code === "BAD_TOKEN") askForToken(id, error.message);
@@ -33,9 +37,12 @@ function trouble(error) {
 }
 
 function stand(encounter) {
-  standing = encounter;
-  showStanding(encounter);
-  offerFilters(encounter.state);
+  const { state } = (view.now = encounter);
+  showBanner(state);
+  redraw(byId("standing"), standingOf(view));
+  redraw(byId("scene"), metersOf(state.meters), el("p.tools", conditionsOf(state.conditions)), trayOf(state));
+  byId("map").hidden = !fill(byId("map"), mapOf(state)).hasChildNodes();
+  offerFilters(state);
 }
 
 async function recount() {
@@ -55,17 +62,6 @@ function onEntry(entry, encounter) {
   if (entry.draws.length || entry.events.some(({ type }) => COUNTED_EVENTS.has(type))) recountSoon();
 }
 
-function connection(tone, words) {
-  byId("connection").className = `badge lamp ${tone}`;
-  if (byId("connection").textContent !== words) fill(byId("connection"), words);
-}
-
-function onConnection(live) {
-  if (!live) return connection("warn", "Reconnecting");
-  if (byId("connection").matches(".warn")) say(byId("trouble"), null);
-  connection("good", "Live");
-}
-
 async function download() {
   const href = URL.createObjectURL(await (await fetchLedger(id, source.token)).blob());
   el("a", { href, download: `${id}.jsonl` }).click();
@@ -83,36 +79,34 @@ function changeSeat() {
   location.reload();
 }
 
-function showHeading({ title, ruleset, viewerSeat, state, private: isPrivate }) {
+function showHeading({ title, rulesetTitle, viewerSeat, private: isPrivate }) {
   document.title = `${title} · Rollkeeper`;
   fill(byId("title"), theirs(title));
   const seenBy = viewerSeat !== null && [" · seen by ", theirs(viewerSeat)];
-  fill(byId("about"), isPrivate ? "Private encounter" : "Encounter", " · ", ruleset, seenBy);
+  fill(byId("about"), isPrivate ? "Private encounter" : "Encounter", " · ", rulesetTitle, seenBy);
   if (viewerSeat !== null) fill(byId("seat"), "Leave the seat");
   Object.assign(byId("play"), { href: address(`t/${id}`), hidden: viewerSeat === null });
-  if (state.seats.some(({ name, gm }) => gm && name === viewerSeat))
-    fill(byId("download"), "Download, with secrets");
-  byId("tools").hidden = byId("encounter").hidden = false;
+  if (view.gm) fill(byId("download"), "Download, with secrets");
+  byId("tools").hidden = byId("banner").hidden = byId("encounter").hidden = false;
 }
 
 async function open() {
-  stand(await source.standing());
+  const standing = await source.standing();
+  view.gm = standing.state.seats.some(({ name, gm }) => gm && name === standing.viewerSeat);
+  stand(standing);
   showHeading(standing);
-  onFilters((filters) => log.show(filters));
   byId("whose").addEventListener("change", recount);
   byId("seat").addEventListener("click", changeSeat);
   byId("download").addEventListener("click", () => download().catch(trouble));
   byId("verify").addEventListener("click", () => verifyLatest().catch(trouble));
-  source.commands(standing.ruleset).then(offerKinds, trouble);
-  const filters = restoreFilters();
-  if (Object.keys(filters).length || !log.goToAnchor()) log.show(filters);
+  log.open();
   recountSoon();
-  await follow(source, standing, { onEntry, onConnection });
+  await follow(source, standing, onEntry);
 }
 
 wireTokenForm(id);
 open().catch((error) => {
-  if (standing) connection("bad", "Stopped");
+  if (view.now) showConnection("bad", "Stopped");
   else
     fill(
       byId("title"),

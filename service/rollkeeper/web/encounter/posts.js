@@ -3,7 +3,8 @@
 import { el, fill } from "../common/dom.js";
 import { inBrowser } from "../common/storage.js";
 import { button, copyable, openDialog } from "../forms/dialog.js";
-import { clearRefusal, field, showRefusal } from "../forms/field.js";
+import { field } from "../forms/field.js";
+import { clearRefusal, showRefusal } from "../forms/refusals.js";
 
 const POST = `query Post($id: ID!, $fromSeq: Int, $toSeq: Int, $format: PostFormat!, $maxLength: Int, $ownView: Boolean!) {
   encounter(id: $id) { post(fromSeq: $fromSeq, toSeq: $toSeq, format: $format, maxLength: $maxLength, ownView: $ownView) }
@@ -11,12 +12,12 @@ const POST = `query Post($id: ID!, $fromSeq: Int, $toSeq: Int, $format: PostForm
 const FORMATS = { bbcode: "A forum (BBCode)", discord: "Discord", plain: "Plain text" };
 const DISCORD_LENGTH = 2000;
 
-/** @param {import("./source.js").Source} source @param {number} seq */
-export const postButton = (source, seq, gm = false) =>
-  button("Copy as a post", () => offerPost(source, seq, gm));
+/** @param {View} view @param {Entry} entry */
+export const postButton = (view, entry) => button("Copy as a post", () => offerPost(view, entry));
 
-/** @param {import("./source.js").Source} source @param {number} seq @param {boolean} gm */
-function offerPost(source, seq, gm) {
+/** @param {View} view @param {Entry} entry */
+function offerPost(view, entry) {
+  const [{ source, gm }, { seq, round }] = [view, entry];
   const [from, to] = [seq, seq].map((value) => el("input", { type: "number", min: 1, value }));
   const usual = inBrowser.get("post format");
   const format = el(
@@ -28,7 +29,7 @@ function offerPost(source, seq, gm) {
   const own = el("input", { type: "checkbox" });
   const choice = field(format, { name: "format", label: "For" });
   choice.classList.add("wide");
-  const written = el("div");
+  const written = el("div.stack.close");
   const fields = el(
     "div.fields",
     { input: write },
@@ -53,12 +54,25 @@ function offerPost(source, seq, gm) {
     };
     try {
       const { post } = await source.read(POST, asked);
-      const help = asked.ownView ? "Keep it from the players." : "It holds only what players may see.";
-      if (mine === latest) fill(written, copyable("The post", post, help));
+      const secret = asked.ownView && view.now.state.secrets.length > 0;
+      const mark = secret && el("p.note.secret", "This is your own view, with secrets. Keep it from the players.");
+      if (mine === latest)
+        fill(written, mark, copyable("The post", post, secret ? undefined : "It holds only what players may see."));
     } catch (/** @type {any} */ error) {
       if (mine === latest) showRefusal(fields, { message: error.message });
     }
   }
-  openDialog("Copy as a post", fields, written);
+  /** @param {number[]} range */
+  function cover(range) {
+    [from.value, to.value] = range;
+    write();
+  }
+  const ranges = el(
+    "div.tools",
+    button("This entry", () => cover([seq, seq])),
+    round !== null && button("Its whole round", async () => cover(await source.roundOf(entry))),
+    button("From here on", () => cover([seq, view.now.seq])),
+  );
+  openDialog("Copy as a post", ranges, fields, written);
   write();
 }

@@ -5,13 +5,20 @@ import { EVENTS, REFERENCES } from "../common/events.js";
 import { retried } from "../common/retry.js";
 import { subscribe } from "../common/socket.js";
 
-const STANDING = `id title ruleset private viewerSeat seq hash state {
-  phase fight round waitingFor order deadline overdue clockPaused
-  combatants { name side status health away hiddenSheet hp maxHp effects { name } }
-  seats { name gm } secrets { entry } disputes { entry seat }
-}`;
-const ENTRY = `seq hash time seat byClient round kind line sealed secret receipt draws { sides face } ${EVENTS} ${REFERENCES}`;
+export const OPTION = "value label face sides";
+const GAUGES = "meters { label value max secret of } conditions { label help secret }";
 
+/** It comes with every entry. Nothing in it is one seat's own, so the server answers all players at once. */
+export const STANDING = `id title ruleset rulesetTitle private seq hash state {
+  phase fight round waitingFor order deadline overdue clockPaused ${GAUGES} dice { ${OPTION} }
+  combatants { name side npc status health hiddenSheet hp maxHp ${GAUGES} place { label zone x y unit } }
+  seats { id name gm combatants plays revoked } secrets { entry kind name } disputes { seq entry seat }
+  proposals { entry name }
+}`;
+export const ENTRY = `seq hash time seat byClient round kind line secret receipt combatants draws { sides face }
+  ${EVENTS} ${REFERENCES}`;
+
+const CATCH_UP_WITHIN_MS = 20_000;
 const PAGE_SIZE = 30;
 const PAGE = `query Page($id: ID!, $before: String, $after: String,
     $seat: String, $combatant: String, $round: Int, $kind: String) {
@@ -26,16 +33,22 @@ const PAGE = `query Page($id: ID!, $before: String, $after: String,
 const STARTS = `query Starts($id: ID!) {
   encounter(id: $id) { ledger(last: 100, kind: "start") { nodes { seq events { ... on FightStarted { fight } } } } }
 }`;
-const missed = (standing) => `query Missed($id: ID!, $seq: Int!, $after: String!) {
-  encounter(id: $id) { ${standing} entry(seq: $seq) { hash } ledger(first: 100, after: $after) { nodes { ${ENTRY} } } }
+const ROUND = `query Round($id: ID!, $round: Int!, $after: String, $before: String) {
+  encounter(id: $id) {
+    first: ledger(first: 1, round: $round, after: $after, before: $before) { nodes { seq } }
+    last: ledger(last: 1, round: $round, after: $after, before: $before) { nodes { seq } }
+  }
 }`;
-const following = (standing) => `subscription Follow($id: ID!, $after: Int!) {
-  entries(encounterId: $id, after: $after) { ${ENTRY} encounter { ${standing} } }
+const MISSED = `query Missed($id: ID!, $seq: Int!, $after: String!) {
+  encounter(id: $id) { ${STANDING} entry(seq: $seq) { hash } ledger(first: 100, after: $after) { nodes { ${ENTRY} } } }
+}`;
+const FOLLOW = `subscription Follow($id: ID!, $after: Int!) {
+  entries(encounterId: $id, after: $after) { ${ENTRY} encounter { ${STANDING} } }
 }`;
 const FAIRNESS = `query Fairness($id: ID!, $seat: String, $side: String, $combatant: String) {
   encounter(id: $id) {
     fairness(seat: $seat, side: $side, combatant: $combatant) {
-      text counts { luck dice { sides count mean expectedMean faces { lowest highest count expected } } }
+      text secret counts { luck dice { sides count mean expectedMean faces { lowest highest count expected } } }
     }
   }
 }`;
@@ -43,18 +56,15 @@ const FAIRNESS = `query Fairness($id: ID!, $seat: String, $side: String, $combat
 export class Source {
   // The seq at which each fight after the first began.
   #starts = new Map();
-  #standing;
 
-  /** `standing` is what to read of the encounter, at first and with each entry. */
-  constructor(id, token, onDelay, standing = STANDING) {
-    this.#standing = standing;
+  constructor(id, token, onDelay) {
     this.id = id;
     this.token = token;
     this.onDelay = onDelay;
   }
 
   standing() {
-    return this.read(`query Standing($id: ID!) { encounter(id: $id) { ${this.#standing} } }`);
+    return this.read(`query Standing($id: ID!) { encounter(id: $id) { viewerSeat ${STANDING} } }`);
   }
 
   /** Ask about this encounter, until the server answers. */
@@ -73,6 +83,14 @@ export class Source {
   fightOf(seq) {
     const begun = [...this.#starts].filter(([, start]) => start <= seq).map(([fight]) => fight);
     return this.#starts.size ? Math.max(1, ...begun) : null;
+  }
+
+  /** The first and the last seq of an entry's round. */
+  async roundOf({ seq, round }) {
+    const fight = this.fightOf(seq) ?? 1;
+    const [after, before] = [(this.#starts.get(fight) ?? 1) - 1, this.#starts.get(fight + 1)];
+    const { first, last } = await this.read(ROUND, { round, after: String(after), before: before?.toString() });
+    return [first.nodes[0].seq, last.nodes[0].seq];
   }
 
   async commands(ruleset) {
@@ -98,23 +116,23 @@ export class Source {
   }
 
   missedSince(seq) {
-    return this.#ask(missed(this.#standing), { seq, after: String(seq) });
+    return this.#ask(MISSED, { seq, after: String(seq) }, AbortSignal.timeout(CATCH_UP_WITHIN_MS));
   }
 
-  follow(after, onOpen, onEntry) {
+  follow(after, { onOpen, onDoubt, onEntry }) {
     function onAnswer({ data, errors }) {
       if (errors) throw Refused.from(errors);
       onEntry(data.entries, data.entries.encounter);
     }
-    const query = following(this.#standing);
-    return subscribe({ query, variables: { id: this.id, after } }, this.token, { onOpen, onAnswer });
+    const operation = { query: FOLLOW, variables: { id: this.id, after } };
+    return subscribe(operation, this.token, { onOpen, onDoubt, onAnswer });
   }
 
   async fairness(whose) {
     return (await this.#ask(FAIRNESS, whose)).fairness;
   }
 
-  #ask(query, variables = {}) {
-    return ask(query, { id: this.id, ...variables }, this.token);
+  #ask(query, variables = {}, signal = undefined) {
+    return ask(query, { id: this.id, ...variables }, this.token, { signal });
   }
 }

@@ -1,97 +1,131 @@
-// Where the fight stands: the round, who is awaited, the time left and everyone's health.
+// Where the fight stands: everyone's state, and what awaits the GM. Seats and spectators are shown the same.
 
-import { now } from "../common/api.js";
-import { badge, byId, el, fill, theirs } from "../common/dom.js";
-import { entryAddress } from "../common/events.js";
-import { counted, duration, listed } from "../common/words.js";
+import { faceOf } from "../common/dice.js";
+import { badge, el, sentence, theirs } from "../common/dom.js";
+import { counted } from "../common/words.js";
+import { button } from "../forms/dialog.js";
+import { conditionsOf, metersOf } from "./gauges.js";
+import { showHiddenSheet, showSheet } from "./sheet.js";
+import { inTurnOrder, roundOf } from "./turn.js";
 
-// The middle of each band, as a share of full health.
+/** The middle of each band, as a share of full health. @type {Record<string, number>} */
 const BANDS = { unhurt: 1, hurt: 3 / 4, wounded: 3 / 8, critical: 1 / 8, fallen: 0 };
-const NAMES_IN_BANNER = 3;
 
-let ticking;
+/**
+ * What a seat's page adds.
+ * @typedef {object} Controls
+ * @property {(name: string) => unknown} openSheet
+ * @property {(labels: Record<string, string>, preset: Record<string, string>) => unknown} answers
+ *   Buttons for the table's actions that have those lines, partly filled in.
+ */
 
-const firstFew = (names) =>
-  listed(
-    names.length > NAMES_IN_BANNER + 1
-      ? [...names.slice(0, NAMES_IN_BANNER), `${names.length - NAMES_IN_BANNER} more`]
-      : names,
-  );
-
-/** `yours` are the awaited whom the reader plays. `untimed` stands in the place of a clock that is off. */
-export function showBanner(state, yours = [], untimed = "") {
-  const waiting =
-    state.phase === "fighting" ? ["Waiting for ", el("strong", firstFew(state.waitingFor))] : roundOf(state);
-  const words = el("span", yours.length ? ["Your turn: ", firstFew(yours)] : waiting);
-  // It is a live region, and would be read out again at every entry.
-  if (words.textContent !== byId("awaited").textContent) fill(byId("awaited"), words);
-  clearInterval(ticking);
-  const tick = () => fill(byId("clock"), state.phase === "fighting" && (clockOf(state) ?? untimed));
-  tick();
-  if (state.deadline) ticking = setInterval(tick, 1000);
-}
-
-export function inTurnOrder({ order, combatants }) {
-  const place = ({ name }) => (order.includes(name) ? order.indexOf(name) : order.length);
-  return [...combatants].sort((one, other) => place(one) - place(other));
-}
-
-export function showStanding({ id, state }) {
-  fill(byId("round"), roundOf(state));
-  showBanner(state);
-  byId("turn").hidden = state.phase !== "fighting";
-
+/** @param {View} view @param {Controls} controls */
+export function standingOf(view, controls = { openSheet: (name) => showSheet(view, name), answers: () => null }) {
+  const { state } = view.now;
   const ordered = inTurnOrder(state);
-  fill(
-    byId("order"),
-    ordered.map((combatant) => row(combatant, state)),
-  );
-  fill(
-    byId("pending"),
-    !ordered.length && el("li", "Nobody has joined."),
-    state.disputes.map(({ entry, seat }) =>
-      el(
-        "li",
-        theirs(seat),
-        " disputes ",
-        el("a", { href: entryAddress(id, entry) }, `entry ${entry}`),
-        ", and awaits a ruling.",
-      ),
+  return [
+    el("h2", state.phase === "fighting" ? roundOf(state) : "Combatants"),
+    el(
+      "ol",
+      { id: "order", "aria-label": "Combatants, in turn order" },
+      ordered.map((combatant) => row(view, combatant, controls)),
     ),
-    state.secrets.length > 0 &&
-      el("li", `The GM has ${counted(state.secrets.length, "secret")} yet to reveal.`),
+    el(
+      "ul.fine.stack.close",
+      { id: "pending" },
+      !ordered.length && el("li", "Nobody has joined."),
+      disputesOf(state, controls),
+      proposalsOf(state, controls),
+      secretsOf(view, controls),
+    ),
+  ];
+}
+
+/** A die's label may begin with its face. @param {Option} die */
+export function drawnDie(die) {
+  const worth = die.label.replace(new RegExp(`^${die.face}(: |$)`), "");
+  return [faceOf(die), worth && el("span.fine", sentence(worth))];
+}
+
+/** The roll that awaits an answer. @param {Standing["state"]} state */
+export const trayOf = ({ dice }) =>
+  dice.length > 0 &&
+  el(
+    "div.tray.chips",
+    { role: "group", "aria-label": "The dice on the table" },
+    dice.map((die) => el("span.chip", el("span", drawnDie(die)))),
   );
-}
 
-export function roundOf({ phase, fight, round }) {
-  if (phase !== "fighting") return phase === "setup" ? "No fight yet" : "The fight is over";
-  return `${round ? `Round ${round}` : "Surprise round"}${fight > 1 ? ` of fight ${fight}` : ""}`;
-}
-
-function clockOf({ deadline, overdue, clockPaused }) {
-  if (clockPaused) return "Clock paused";
-  if (overdue) return "Overdue";
-  if (!deadline) return null;
-  const left = Math.ceil((Date.parse(deadline) - now()) / 1000);
-  return left > 0 ? `${duration(left)} left` : "Time is up";
-}
-
-export function row({ name, side, status, health, away, hiddenSheet, hp, maxHp, effects }, state) {
-  const known = hp !== null;
-  const awaited = state.waitingFor.includes(name);
+/** @param {View} view @param {Combatant} combatant @param {Controls} controls */
+function row({ now: { state }, gm }, combatant, { openSheet }) {
+  const { name, side, status, health, hiddenSheet, hp, maxHp, meters, conditions, place } = combatant;
+  const known = hp !== null && maxHp !== null;
+  const dead = status === "dead";
   return el(
     `li.combatant.${status}.${health}`,
-    { "aria-current": awaited && "true" },
+    { "aria-current": state.waitingFor.includes(name) && "true" },
     el("span.place", { "aria-hidden": "true" }, state.order.indexOf(name) + 1 || "·"),
-    el("span.who", el("strong", theirs(name)), " ", el("span.fine", theirs(side))),
-    el("span.hp", known ? [el("strong", hp), ` / ${maxHp} HP`] : health),
-    el(known ? "span.bar" : "span.bar.band", { "--share": known ? hp / maxHp : BANDS[health] }),
+    el(
+      "span.who",
+      el("button", { type: "button", click: () => openSheet(name) }, el("strong", theirs(name))),
+      " ",
+      el("span.fine", theirs(side), place && [" · ", sentence(place.label)]),
+    ),
+    el("span.hp", dead ? status : known ? [el("strong", hp), ` / ${maxHp} HP`] : health),
+    el(known ? "span.bar" : "span.bar.band", { "--share": dead ? 0 : known ? hp / maxHp : BANDS[health] }),
+    // The first meter is the one that the bar shows. The badge marks all of a hidden sheet's.
+    !dead && metersOf(meters.slice(1).map((meter) => ({ ...meter, secret: false }))),
     el(
       "span.tags",
-      status !== "active" && badge(status === "out" ? "plain" : "bad", status),
-      away && badge("plain", "away"),
-      hiddenSheet && badge("secret", "hidden sheet"),
-      effects?.map((effect) => badge("warn", theirs(effect.name))),
+      hiddenSheet && badge("secret", gm ? "Sheet hidden from players" : "Hidden sheet"),
+      conditionsOf(conditions.slice(dead ? 1 : 0)),
     ),
   );
+}
+
+/** @param {Standing["state"]} state @param {Controls} controls */
+const disputesOf = ({ disputes }, { answers }) =>
+  disputes.map(({ seq, entry, seat }) =>
+    el(
+      "li.note.warn.prompt",
+      el(
+        "span",
+        theirs(seat),
+        " disputes ",
+        el("a", { href: `#entry-${entry}` }, `entry ${entry}`),
+        ", and awaits a ruling.",
+      ),
+      answers({ uphold: "Uphold", reject: "Reject" }, { dispute: String(seq) }),
+    ),
+  );
+
+/** @param {Standing["state"]} state @param {Controls} controls */
+const proposalsOf = ({ proposals }, { answers }) =>
+  proposals.map(({ entry, name }) =>
+    el(
+      "li.note.gm.prompt",
+      el("span", theirs(name), " proposes ", el("a", { href: `#entry-${entry}` }, "a change"), "."),
+      answers({ accept: "Accept", refuse: "Refuse" }, { entry: String(entry) }),
+    ),
+  );
+
+/** @param {View} view @param {Controls} controls */
+function secretsOf(view, { answers }) {
+  const { secrets } = view.now.state;
+  if (!view.gm) return secrets.length > 0 && el("li", `The GM has ${counted(secrets.length, "secret")} yet to reveal.`);
+  return secrets.map(({ entry, kind, name }) => {
+    const lurks = kind === "combatant" && name;
+    const what = name
+      ? [theirs(name), !lurks && "'s sheet"]
+      : el("a", { href: `#entry-${entry}` }, `entry ${entry}`);
+    return el(
+      "li.note.secret.prompt",
+      el("span", "Players cannot see ", what, "."),
+      el(
+        "span.tools",
+        lurks && button("Sheet", () => showHiddenSheet(view, lurks, entry), `${name}'s sheet`),
+        answers({ reveal: "Reveal", ...(lurks && { "reveal enter=no": "Take back" }) }, { entry: String(entry) }),
+      ),
+    );
+  });
 }

@@ -22,6 +22,8 @@ let examples = [];
 let encounterId = "";
 // Aborting it stops the operation that is running, or at least keeps its answer off the page.
 let running = null;
+// What was typed over each example, and which was last on show.
+const typed = inTab.get("explorer typed") ?? { place: 0, over: {} };
 
 function choose(place) {
   const { about, document } = examples[place];
@@ -29,9 +31,16 @@ function choose(place) {
   byId("example").selectedIndex = place;
   byId("next").disabled = place === examples.length - 1;
   fill(byId("about"), withCode(about));
-  setDocument(document);
-  setVariables(JSON.stringify(takesEncounter(document) ? { encounterId } : {}, null, 2));
+  const own = typed.over[place] ?? {};
+  setDocument(own.document || document);
+  setVariables(own.variables || JSON.stringify(takesEncounter(document) ? { encounterId } : {}, null, 2));
   fill(byId("outcome"));
+  inTab.set("explorer typed", Object.assign(typed, { place }));
+}
+
+function keepTyped({ target }) {
+  typed.over[typed.place] = { ...typed.over[typed.place], [target.id]: target.value };
+  inTab.set("explorer typed", typed);
 }
 
 function readVariables() {
@@ -121,7 +130,7 @@ async function offerExamples() {
   );
   byId("example").addEventListener("change", () => choose(byId("example").selectedIndex));
   byId("next").addEventListener("click", () => choose(byId("example").selectedIndex + 1));
-  choose(0);
+  choose(Math.min(typed.place, examples.length - 1));
 }
 
 function runOrStop() {
@@ -130,6 +139,7 @@ function runOrStop() {
 }
 
 document.title = "API explorer · Rollkeeper";
+for (const name of ["document", "variables"]) byId(name).addEventListener("input", keepTyped);
 byId("run").addEventListener("click", runOrStop);
 addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;

@@ -1,22 +1,51 @@
 // A modal panel, and the small things that go in one.
 
 import { el, fill, theirs } from "../common/dom.js";
+import { holdTaps } from "../common/taps.js";
 import { field, freshId } from "./field.js";
+import { TYPED_IN, catchBack } from "./leaving.js";
 
 /** @param {string} title @param {...unknown} children @returns {HTMLDialogElement} */
 export function openDialog(title, ...children) {
   const id = freshId();
+  const stay = button("Keep editing", () => (question.hidden = true));
+  const question = el(
+    "div.note.warn.prompt",
+    { hidden: "", role: "alert" },
+    el("span", "Discard what you typed?"),
+    el(
+      "span.tools",
+      stay,
+      button("Discard", () => dialog.close()),
+    ),
+  );
+  /** @param {Event} [event] */
+  function leave(event) {
+    event?.preventDefault();
+    if (!dialog.querySelector(TYPED_IN)) return dialog.close();
+    question.hidden = false;
+    stay.focus();
+  }
+  function close() {
+    dialog.remove();
+    holdTaps(document.querySelector("main"));
+  }
+  // A browser lets a page refuse only the first of two cancels in a row, but it may take any key.
+  const keydown = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && leave(event);
   const dialog = el(
     "dialog",
-    { "aria-labelledby": id, close: () => dialog.remove() },
+    { "aria-labelledby": id, close, keydown, cancel: (/** @type {Event} */ event) => event.target === dialog && leave(event) },
     el(
       "div.dialog-head",
       el("h2", { id, tabindex: -1, autofocus: "" }, theirs(title)),
-      button("Close", () => dialog.close()),
+      button("Close", leave),
+      question,
     ),
     el("div.stack", children),
   );
   document.body.appendChild(dialog).showModal();
+  holdTaps(dialog);
+  catchBack();
   return dialog;
 }
 

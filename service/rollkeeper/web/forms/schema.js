@@ -1,7 +1,8 @@
 // A form for any JSON Schema of the kind that the server publishes. The server, not the form, judges what is typed.
 
 import { el } from "../common/dom.js";
-import { field, freshId, labelOf } from "./field.js";
+import { field, freshId } from "./field.js";
+import { labelOf } from "./labels.js";
 import { rebased } from "./rebase.js";
 
 /**
@@ -11,6 +12,11 @@ import { rebased } from "./rebase.js";
  */
 
 const isFilled = (/** @type {any} */ value) => Boolean(value) && value.length !== 0;
+
+/** An edit that was made with a button is heard as a typed one is. @param {Element} element */
+export function announceEdit(element) {
+  for (const name of ["input", "change"]) element.dispatchEvent(new Event(name, { bubbles: true }));
+}
 
 export class Forms {
   #definitions;
@@ -132,6 +138,7 @@ export class Forms {
         row.remove();
         renumber();
         more.focus();
+        announceEdit(list);
       }
       rows.set(row, control);
       renumber();
@@ -193,8 +200,9 @@ function plain(schema, value) {
   /** @type {any[] | undefined} */
   const choices = schema.type === "boolean" ? [true, false] : schema.enum;
   if (choices) {
+    const abbreviations = choices.length > 2 && choices.every((choice) => choice.length === 3);
     const words = (/** @type {any} */ choice) =>
-      typeof choice === "boolean" ? (choice ? "Yes" : "No") : labelOf(String(choice), false);
+      typeof choice === "boolean" ? (choice ? "Yes" : "No") : labelOf(String(choice), abbreviations);
     const input = el(
       "select",
       el("option", fallback === null ? "" : `${words(fallback)} (default)`),

@@ -44,6 +44,7 @@ export async function prove(open, origin, receipt = null) {
   const keys = await hostKeys;
   if (mine !== latest) return null;
   conclude(...verdictOf(report, keys));
+  if (report.private.some((seq) => !receipt || seq === receipt.seq)) verdict.append(secretsNote(report));
   if (report.problem?.check !== "file") byId("proof").append(findings(report, receipt, keys));
   return report;
 }
@@ -52,6 +53,13 @@ export function proveFile(file, receipt) {
   const proving = prove(() => file.stream(), ["From the file ", theirs(file.name)], receipt);
   latest.focus();
   return proving;
+}
+
+function secretsNote({ private: seqs, held }) {
+  const words = seqs.includes(held?.entry.seq)
+    ? "This is a GM's view. Players see less of this entry, so do not show them this page."
+    : `This is a GM's copy of the ledger, with ${counted(seqs.length, "entry", "entries")} that players cannot open.`;
+  return el("p.veiled", words);
 }
 
 function verdictOf({ can, problem, entries, unopened, keys, held }, hostKeys) {
@@ -92,7 +100,7 @@ function findings(report, receipt, hostKeys) {
   const sound = report.can.hashes && !report.problem;
   return el(
     "div.findings",
-    report.held ? rollCard(report.held) : sound && gradesCard(report),
+    report.held ? rollCard(report.held, report.private.includes(report.held.entry.seq)) : sound && gradesCard(report),
     el("div.card", el("h2", "Checks in this browser"), checklist(report, receipt !== null)),
     report.can.signatures && report.keys.length > 0 && keysCard(report, hostKeys),
   );

@@ -10,13 +10,13 @@ const MOST_DICE = 1000;
 const step = (name, words, hex) =>
   el("li", el("strong", name), el("span", words), hex && el("code.hex", hex));
 
-export function rollCard({ entry, roll }) {
+export function rollCard({ entry, roll }, isPrivate) {
   if (!roll) return el("div.card.roll", el("h2", "The dice"), el("p", `Entry ${entry.seq} rolled none.`));
   const { tone, name, meaning } = GRADES[roll.grade];
   const uncut = /^0+$/.test(roll.cut);
   return el(
     "div.card.roll",
-    el("h2", "The dice ", roll.deal && badge("good", "Dealt again here")),
+    el("h2", "The dice ", roll.deal && badge("good", "Dealt again here"), " ", isPrivate && !entry.deal && badge("secret", "Hidden from players")),
     roll.deal
       ? dice(roll.deal.draws, { most: MOST_DICE, named: true })
       : el("p", "They are sealed until the GM reveals this roll, and cannot be checked before."),

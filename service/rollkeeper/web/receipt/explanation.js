@@ -1,14 +1,14 @@
 // What the server says of a receipt's entry.
 
 import { ask } from "../common/api.js";
-import { badge, byId, el, fill, sentence, theirs } from "../common/dom.js";
-import { EVENTS, REFERENCES, marks, told } from "../common/events.js";
+import { byId, el, fill, sentence, theirs } from "../common/dom.js";
+import { EVENTS, REFERENCES, lineOf, marks, secrecyOf, toldOf } from "../common/events.js";
 import { moment } from "../common/words.js";
 
 const EXPLAIN = `query Explain($receipt: String!) {
   explainReceipt(receipt: $receipt) {
     verdict rules problem { seq message }
-    entry { seq hash time seat byClient round line sealed draws { sides face } ${EVENTS} encounter { title } }
+    entry { seq hash time seat byClient round line draws { sides face } ${EVENTS} encounter { title } }
     later { seq ${REFERENCES} }
   }
 }`;
@@ -37,17 +37,18 @@ export function showExplanation({ verdict, rules, problem, entry, later }, recei
   );
 }
 
-function account({ seat, byClient, round, time, line, sealed, events }, later) {
+function account(entry, later) {
+  const { seat, byClient, round, time, line } = entry;
   return [
     el(
       "p.meta",
       el("strong", seat === null ? "The host" : theirs(seat)),
       el("span", byClient && "through a client key · ", round !== null && `round ${round} · `, moment(time)),
-      sealed && badge("secret", "Sealed"),
+      secrecyOf(entry),
       later,
     ),
-    line !== null && el("p", el("code", sentence(line))),
-    events.filter((event) => !event.routine).map(told),
+    line !== null && lineOf(entry),
+    toldOf(entry),
   ];
 }
 

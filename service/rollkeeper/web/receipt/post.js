@@ -3,7 +3,7 @@
 import { address, ask } from "../common/api.js";
 import { dice } from "../common/dice.js";
 import { badge, byId, el, fill, sentence } from "../common/dom.js";
-import { EVENTS, told } from "../common/events.js";
+import { EVENTS, secrecyOf, toldOf } from "../common/events.js";
 import { retried } from "../common/retry.js";
 
 const MOST_ENTRIES = 100;
@@ -145,16 +145,18 @@ const standingRow = (wrong, genuine) =>
   );
 
 /** @param {Entry & {strays: string[]}} entry @param {boolean} posted */
-function row({ seq, receipt, events, draws, strays }, posted) {
+function row(entry, posted) {
+  const { seq, receipt, draws, strays } = entry;
   return el(
     "li",
     el(
       "p.meta",
       el("a", { href: address(`r/${receipt}`) }, `Entry ${seq}`),
       !posted && badge("warn", "Not in the post"),
+      secrecyOf(entry),
     ),
     strays.map((point) => el("p.error", "The post says: ", sentence(point))),
-    events.filter(({ routine }) => !routine).map(told),
+    toldOf(entry),
     draws.length > 0 && dice(draws, { most: 12 }),
   );
 }

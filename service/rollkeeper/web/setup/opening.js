@@ -1,12 +1,12 @@
 // Opening an encounter, and going to its table as the GM.
 
-import { Refused, ask } from "../common/api.js";
+import { Refused, address, ask } from "../common/api.js";
 import { retried } from "../common/retry.js";
 import { inTab } from "../common/storage.js";
-import { invitation, randomHex } from "../seats/remembered.js";
+import { invitationPath, randomHex } from "../seats/remembered.js";
 
-const CREATE = `mutation Create($file: String, $base64: String, $requestId: String!) {
-  createEncounterFromFile(input: {file: $file, base64: $base64, requestId: $requestId}) {
+const CREATE = `mutation Create($file: String!, $requestId: String!) {
+  createEncounterFromFile(input: {file: $file, requestId: $requestId}) {
     token userErrors { code message field }
   }
 }`;
@@ -18,14 +18,13 @@ export function accepted(payload) {
   return payload;
 }
 
-/** @param {{file?: string, base64?: string}} given An encounter file's text, or its bytes. @param {(error: Error | null) => void} onDelay */
-export async function openTable({ file, base64 }, onDelay) {
+/** @param {string} file An encounter file's text. @param {(error: Error | null) => void} onDelay */
+export async function openTable(file, onDelay) {
   // The same file keeps its request id until it has been answered, so a reload opens no second table.
   const earlier = inTab.get("opening");
-  const again = earlier?.file === file && earlier?.base64 === base64;
-  const request = again ? earlier : { file, base64, requestId: randomHex() };
+  const request = earlier?.file === file ? earlier : { file, requestId: randomHex() };
   inTab.set("opening", request);
   const { token } = await retried(async () => accepted(await ask(CREATE, request)), onDelay);
   inTab.set("opening", null);
-  return invitation(token);
+  return address(invitationPath(token));
 }

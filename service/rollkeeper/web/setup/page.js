@@ -21,7 +21,7 @@ async function open() {
   const roster = new Roster(system.name, forms, draft, () => inTab.set(slot, draft));
   const { title, private: closed, options } = forms.root.properties;
   const settings = forms.fields({ properties: { title, private: closed, options } }, draft.settings);
-  settings.element.addEventListener("change", () =>
+  settings.element.addEventListener("input", () =>
     inTab.set(slot, Object.assign(draft, { settings: settings.read() })),
   );
 
@@ -29,7 +29,7 @@ async function open() {
   async function begin() {
     roster.requireRead();
     const file = JSON.stringify({ ruleset, ...settings.read(), combatants: draft.combatants });
-    const table = await openTable({ file }, trouble);
+    const table = await openTable(file, trouble);
     inTab.set(slot, null);
     location.replace(table);
   }

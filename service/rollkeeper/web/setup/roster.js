@@ -1,21 +1,22 @@
 // Combatants who have yet to join: read from sheets or filled in, then looked over and mended.
 
-import { ask } from "../common/api.js";
 import { badge, el, fill, sentence, theirs } from "../common/dom.js";
 import { counted } from "../common/words.js";
-import { button, openDialog } from "../forms/dialog.js";
-import { clearRefusal, field, form, showRefusal } from "../forms/field.js";
+import { button } from "../forms/dialog.js";
+import { field } from "../forms/field.js";
+import { clearRefusal, showRefusal } from "../forms/refusals.js";
 import { base64Of } from "./files.js";
+import { editSheet, requireFit, review, supplyWhatLacks } from "./mending.js";
 import { summaryOf } from "./summary.js";
 
-const IMPORT = `query Import($ruleset: String!, $text: String, $base64: String, $npc: Boolean, $side: String) {
-  importSheets(ruleset: $ruleset, text: $text, base64: $base64, npc: $npc, side: $side) { warnings combatants { name json } }
-}`;
 const WARNINGS_IN_SIGHT = 3;
 
 /**
- * @typedef {{name: string, side: string, npc?: boolean, count?: number, hidden?: boolean, hiddenSheet?: boolean, sheet: Record<string, unknown>}} Join
- * @typedef {{combatants: Join[], warnings: Record<string, string[]>, text: string}} Draft `warnings` are by whose sheets they came with.
+ * @typedef {import("./mending.js").Join} Join
+ * @typedef {import("./mending.js").Sheets} Sheets
+ * @typedef {import("./mending.js").Faulty & {sheets: Sheets}} ToMend
+ * @typedef {{combatants: Join[], toMend?: ToMend[], warnings: Record<string, string[]>, text: string}} Draft
+ *   `warnings` are by whose sheets they came with.
  */
 
 export class Roster {
@@ -95,12 +96,16 @@ export class Roster {
   requireRead() {
     if (this.#text.value.trim())
       throw new Error("Some pasted sheets have not been read. Press “Read the sheets”, or clear the box.");
+    if (this.#toMend.length) throw new Error("A sheet has yet to be mended. Press “Mend”, or leave it out.");
   }
 
   async readPasted() {
     if (this.intake.ariaBusy === "true") return;
     if (!this.#text.value.trim()) throw new Error("Paste some sheets first.");
-    await this.#read({ text: this.#text.value });
+    await this.#read({ text: this.#text.value }).catch((error) => {
+      this.#selectLine(error.line);
+      throw error;
+    });
     this.#text.value = this.#draft.text = "";
     this.show();
   }
@@ -111,7 +116,7 @@ export class Roster {
       this.#status,
       combatants.length
         ? `${counted(combatants.length, "sheet")}, as understood. Press Edit to mend one.`
-        : "Nobody yet.",
+        : !this.#toMend.length && "Nobody yet.",
     );
     fill(
       this.#warnings,
@@ -130,8 +135,18 @@ export class Roster {
     fill(
       this.#list,
       combatants.map((join, place) => this.#row(join, place)),
+      this.#toMend.map((faulty) => this.#rowToMend(faulty)),
     );
     this.#onChange();
+  }
+
+  /** @param {number | undefined} line Counted from 1. */
+  #selectLine(line) {
+    if (!line) return;
+    const lines = this.#text.value.split("\n").slice(0, line);
+    const end = lines.join("\n").length;
+    this.#text.focus();
+    this.#text.setSelectionRange(end - lines[lines.length - 1].length, end);
   }
 
   /** @param {Error} error */
@@ -153,22 +168,28 @@ export class Roster {
     if (faults.length) this.#refuse(new Error(faults.join(" ")));
   }
 
-  /** @param {{text?: string, base64?: string}} sheets */
-  async #read(sheets) {
+  /** @param {{text?: string, base64?: string}} given */
+  async #read(given) {
     clearRefusal(this.intake);
-    const told = {
-      npc: [null, false, true][this.#whose.selectedIndex],
-      side: this.#side.value.trim() || null,
-    };
+    const [npc, side] = [[null, false, true][this.#whose.selectedIndex], this.#side.value.trim() || null];
+    const sheets = { ruleset: this.#ruleset, ...given, npc, side };
     this.#reading(true);
-    const asking = ask(IMPORT, { ruleset: this.#ruleset, ...sheets, ...told });
-    const { combatants, warnings } = await asking.finally(() => this.#reading(false));
-    this.#draft.combatants.push(
-      ...combatants.map((/** @type {{json: string}} */ { json }) => JSON.parse(json)),
-    );
-    const [first, ...others] = combatants.map((/** @type {{name: string}} */ { name }) => name);
+    this.#take(await review(sheets).finally(() => this.#reading(false)), sheets);
+  }
+
+  /** @param {import("./mending.js").Reviewed} reviewed @param {Sheets} sheets */
+  #take({ combatants, toMend, warnings }, sheets) {
+    const faulty = toMend.map((each) => ({ ...each, sheets }));
+    this.#draft.combatants.push(...combatants);
+    this.#toMend.push(...faulty);
+    const [first, ...others] = [...combatants, ...toMend].map(({ name }) => name ?? "someone");
     const whose = others.length ? `the sheets of ${first} and ${others.length} more` : `${first}'s sheet`;
     if (warnings.length) this.#draft.warnings[whose] = [...new Set([...(this.#draft.warnings[whose] ?? []), ...warnings])];
+    if (faulty.length && this.#toMend[0] === faulty[0]) this.#mend(faulty[0]);
+  }
+
+  get #toMend() {
+    return (this.#draft.toMend ??= []);
   }
 
   /** @param {boolean} busy */
@@ -216,23 +237,54 @@ export class Roster {
     );
   }
 
-  #edit(place = this.#draft.combatants.length) {
-    const before = this.#draft.combatants[place];
-    const fields = this.#forms.fields(
-      this.#forms.root.properties.combatants.items,
-      before ?? { side: "players" },
-    );
-    const keep = async () => {
-      const join = fields.read();
-      await ask(IMPORT, { ruleset: this.#ruleset, text: JSON.stringify({ combatants: [join] }) });
-      this.#draft.combatants[place] = join;
-      dialog.close();
+  /** @param {ToMend} faulty */
+  #rowToMend(faulty) {
+    const name = faulty.name ?? "A sheet with no name";
+    const remove = () => {
+      this.#toMend.splice(this.#toMend.indexOf(faulty), 1);
       this.show();
-      this.#list.children[place].querySelector("button").focus();
     };
-    const dialog = openDialog(
-      before?.name ?? "A new combatant",
-      form("Keep this sheet", keep, fields.element),
+    return el(
+      "li",
+      el("div.stack.close", el("strong", theirs(name)), el("p.error", sentence(faulty.lacks.length ? faulty.reason : "Part of it was refused."))),
+      el(
+        "div.tools",
+        button("Mend", () => this.#mend(faulty), `Mend ${name}`),
+        button("Leave out", remove, `Leave out ${name}`),
+      ),
     );
+  }
+
+  /** @param {ToMend} faulty */
+  #mend(faulty) {
+    const settle = () => this.#toMend.splice(this.#toMend.indexOf(faulty), 1);
+    if (faulty.json) {
+      const keep = (/** @type {Join} */ join) => this.#keep(join, this.#draft.combatants.length, settle);
+      editSheet(this.#forms, JSON.parse(faulty.json), faulty, keep);
+      return;
+    }
+    supplyWhatLacks(this.#forms, faulty, async (supplied) => {
+      const reviewed = await review({ ...faulty.sheets, only: faulty.place, supplied: JSON.stringify(supplied) });
+      settle();
+      // Those of the whole text come again.
+      const known = Object.values(this.#draft.warnings).flat();
+      this.#take({ ...reviewed, warnings: reviewed.warnings.filter((each) => !known.includes(each)) }, faulty.sheets);
+      this.show();
+    });
+  }
+
+  #edit(place = this.#draft.combatants.length) {
+    editSheet(this.#forms, this.#draft.combatants[place], null, (join) => this.#keep(join, place));
+  }
+
+  /** @param {Join} join @param {number} place */
+  async #keep(join, place, onKept = () => {}) {
+    const warnings = await requireFit(this.#ruleset, join);
+    const { combatants, warnings: all } = this.#draft;
+    delete all[`${combatants[place]?.name}'s sheet`];
+    if (warnings.length) all[`${join.name}'s sheet`] = warnings;
+    combatants[place] = join;
+    onKept();
+    this.show();
   }
 }

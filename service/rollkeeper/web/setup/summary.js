@@ -2,7 +2,7 @@
 
 import { el, sentence } from "../common/dom.js";
 import { spaced } from "../common/words.js";
-import { labelOf } from "../forms/field.js";
+import { labelOf } from "../forms/labels.js";
 
 const isPlain = (/** @type {unknown} */ value) => typeof value !== "object";
 

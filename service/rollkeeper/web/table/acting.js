@@ -1,18 +1,21 @@
 // What the seat can do: the action that the fight expects, laid open, and all others a tap away.
 
-import { byId, el, fill, sentence, theirs } from "../common/dom.js";
+import { byId, el, sentence, theirs } from "../common/dom.js";
+import { redraw } from "../common/redraw.js";
+import { holdTaps } from "../common/taps.js";
 import { listed } from "../common/words.js";
+import { conditionsOf, metersOf } from "../encounter/gauges.js";
+import { trayOf } from "../encounter/standing.js";
 import { button } from "../forms/dialog.js";
-import { clearRefusal, showRefusal } from "../forms/field.js";
 import { Composer, compose } from "./composer.js";
-import { conditionsOf, metersOf, showSheet } from "./standing.js";
+import { openSheet } from "./controls.js";
 import { addFromSheets } from "./joining.js";
 import { meantBy } from "./meant.js";
-import { drawnDie } from "./parameters.js";
+import { trouble } from "./notices.js";
 import { showInvitations, unseated } from "./seating.js";
 
-// The table's actions that every seat has.
-const EVERYONES = ["roll", "dispute", "cut"];
+// The groups of the table's actions that a GM has at hand, and not among the tools.
+const AT_HAND = ["Answer", "Table"];
 // The GM's that are wanted once a fight is over.
 const AFTER_A_FIGHT = ["awardXp", "dismiss"];
 // A longer group is folded away.
@@ -20,22 +23,6 @@ const MOST_IN_SIGHT = 4;
 
 /** Those that are laid open, kept with what was chosen in them while their offer stands. @type {Map<string, Composer>} */
 let composers = new Map();
-
-/** Redraw part of the page, and leave its folds open and the keyboard where it was. @param {HTMLElement} part @param {...unknown} children */
-export function redraw(part, ...children) {
-  const focused = /** @type {HTMLElement | null} */ (part.querySelector(":focus"));
-  const open = [...part.querySelectorAll("details[open]:not(form *) > summary")].map(
-    (summary) => summary.textContent,
-  );
-  fill(part, children);
-  for (const summary of part.querySelectorAll("summary:not(form *)"))
-    if (open.includes(summary.textContent)) summary.parentElement?.setAttribute("open", "");
-  if (!focused) return;
-  const twin = [...part.querySelectorAll(focused.tagName)].find(
-    (each) => each.textContent === focused.textContent,
-  );
-  /** @type {HTMLElement} */ (focused.isConnected ? focused : (twin ?? part)).focus({ preventScroll: true });
-}
 
 /** @param {Table} table */
 export function showActing(table) {
@@ -62,6 +49,7 @@ export function showActing(table) {
 
   const missing =
     seat.gm && now.state.phase !== "fighting" ? unseated(now.state).map(({ name }) => name) : [];
+  const buttonsBefore = namesOfButtons();
   const rest = own.filter((action) => !expected.includes(action));
   redraw(
     /** @type {HTMLElement} */ (byId("acting")),
@@ -71,10 +59,10 @@ export function showActing(table) {
       el(
         "div.tools",
         chooser(table),
-        combatant && button("Sheet", () => showSheet(table, combatant.name), `${combatant.name}'s sheet`),
+        combatant && button("Sheet", () => openSheet(table, combatant.name), `${combatant.name}'s sheet`),
       ),
     ),
-    el("dl.meters", metersOf([...(combatant?.meters ?? []), ...now.state.meters])),
+    metersOf([...(combatant?.meters ?? []), ...now.state.meters]),
     el("p.tools", conditionsOf([...(combatant?.conditions ?? []), ...now.state.conditions])),
     missing.length > 0 &&
       el(
@@ -90,12 +78,12 @@ export function showActing(table) {
         el("span", "A fight cannot start with only those who are here."),
         button("Bring in combatants", () => addFromSheets(table)),
       ),
-    now.state.dice.length > 0 &&
-      !own.some(takesDice) &&
-      el(
-        "div.tray.chips",
-        { role: "group", "aria-label": "The dice on the table" },
-        now.state.dice.map((die) => el("span.chip", el("span", drawnDie(die)))),
+    !own.some(takesDice) && trayOf(now.state),
+    menu.unavailable
+      // While something else is expected, such as the answer to a pause, nobody looks for an attack.
+      .filter(({ primary }) => !(primary && expected.length))
+      .map(({ label, unavailable }) =>
+        el("p.note.plain", el("strong", sentence(label), " is not on offer. "), sentence(unavailable?.replaceAll("`", ""))),
       ),
     [...composers.values()].map(({ element }) => element),
     el(
@@ -110,17 +98,20 @@ export function showActing(table) {
       row(
         table,
         "Any time",
-        tables.filter(({ command }) => EVERYONES.includes(command)),
+        tables.filter(({ group, primary }) => !primary && (!seat.gm || AT_HAND.includes(group))),
+        true,
       ),
     ),
   );
+  // Another button may now lie under a finger.
+  if (buttonsBefore !== namesOfButtons()) holdTaps(byId("acting"));
 }
+
+const namesOfButtons = () => byId("acting")?.querySelector(".groups")?.textContent;
 
 /** Options such as bought dice are for one attack, and must not carry over to the next. @param {Table} table @param {string} key */
 function renew(table, key) {
   if (composers.delete(key)) showActing(table);
-  // On a phone the result is above, perhaps out of sight.
-  byId("latest")?.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Table} table */
@@ -145,13 +136,11 @@ export function grouped(actions) {
 
 /** The GM's own. @param {Table} table */
 export const gmActions = ({ menu }) =>
-  menu.actions.filter(
-    ({ actor, command, primary }) => actor === null && !primary && !EVERYONES.includes(command),
-  );
+  menu.actions.filter(({ actor, group, primary }) => actor === null && !primary && !AT_HAND.includes(group));
 
 /** @param {Table} table @param {string} name @param {Offer[]} actions */
-function row(table, name, actions) {
-  if (actions.length > MOST_IN_SIGHT)
+function row(table, name, actions, inSight = false) {
+  if (actions.length > MOST_IN_SIGHT && !inSight)
     return el("details.fold", el("summary", name), buttonsFor(table, actions));
   return (
     actions.length > 0 &&
@@ -170,12 +159,9 @@ export function buttonsFor(table, actions) {
   /** @param {Offer} action */
   function take(action) {
     if (action.upFront.length || action.asksMore || action.actor === null) return compose(table, action);
-    clearRefusal(holder);
-    table
-      .send(action.line, seq, meantBy({ ...action, parameters: [] }))
-      .catch((error) => showRefusal(holder.isConnected ? holder : (byId("acting") ?? holder), error));
+    table.send(action.line, seq, meantBy({ ...action, parameters: [] })).catch(trouble);
   }
-  const holder = el(
+  return el(
     "div.tools",
     actions.map((action) =>
       el(
@@ -186,5 +172,4 @@ export function buttonsFor(table, actions) {
       ),
     ),
   );
-  return holder;
 }

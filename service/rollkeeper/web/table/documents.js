@@ -1,28 +1,22 @@
 // What the table asks of the API.
 
+import { OPTION, STANDING } from "../encounter/source.js";
 import { ODDS } from "./odds.js";
 
-const OPTION = "value label face sides";
 const PARAMETER = `name label help kind required secondary many most default min max maxLength schema current
   options { ${OPTION} } guesses { ${OPTION} } around { x y } within`;
 const ACTION = "id command actor label help group cost primary line";
 export const OFFER = `${ACTION} upFront { ${PARAMETER} } asksMore`;
-const GAUGES = "meters { label value max secret } conditions { label help secret }";
 
-/** It comes with every entry. Nothing in it is one seat's own, so the server answers all players at once. */
-export const STANDING = `id title ruleset private seq hash state {
-  phase fight round waitingFor order deadline overdue clockPaused ${GAUGES} dice { ${OPTION} }
-  combatants { name side npc status health hiddenSheet hp maxHp ${GAUGES} place { label zone x y } }
-  seats { id name gm combatants plays revoked } secrets { entry kind name } disputes { seq entry seat }
-  proposals { entry name }
-}`;
+/** Commands that are no part of a turn, and mean the same whatever has happened since they were begun. */
+export const ASIDES = ["roll", "dispute", "cut", "say"];
 
 export const OPENING = `query Opening($id: ID!) {
-  encounter(id: $id) { viewerSeat ${STANDING} actions { ${OFFER} } }
+  encounter(id: $id) { viewerSeat ${STANDING} actions(unavailable: true) { ${OFFER} unavailable } }
 }`;
 
 export const MENU = `query Menu($id: ID!, $actor: String, $table: Boolean!) {
-  encounter(id: $id) { actions(actor: $actor, table: $table) { ${OFFER} } }
+  encounter(id: $id) { actions(actor: $actor, table: $table, unavailable: true) { ${OFFER} unavailable } }
 }`;
 
 export const WEIGH = `query Weigh($id: ID!, $line: String!, $action: String) {
@@ -31,6 +25,8 @@ export const WEIGH = `query Weigh($id: ID!, $line: String!, $action: String) {
 
 export const PREVIEW = `query Preview($id: ID!, $line: String!, $action: String) {
   encounter(id: $id) {
-    action(line: $line, id: $action) { ${ACTION} parameters { ${PARAMETER} } odds { ${ODDS} } }
+    action(line: $line, id: $action) {
+      ${ACTION} parameters { ${PARAMETER} } differences { label before after } odds { ${ODDS} }
+    }
   }
 }`;

@@ -3,6 +3,7 @@
 import { ask } from "../common/api.js";
 import { pause, retried } from "../common/retry.js";
 import { inBrowser } from "../common/storage.js";
+import { DOUBLE_TAP_MS } from "../common/taps.js";
 import { randomHex } from "../seats/remembered.js";
 import { accepted } from "../setup/opening.js";
 
@@ -10,12 +11,15 @@ const SEND = `mutation Send($input: SendLineInput!) {
   sendLine(input: $input) { userErrors { code message field } token receipt entries { seq json } }
 }`;
 const ANSWER_WITHIN_MS = 15_000;
-// The second half of a double tap must not land on whatever the first half brought up.
-const DOUBLE_TAP_MS = 400;
+const SLOW_MS = 1_500;
+const OFFLINE = "This device is offline, so nothing was sent.";
+const SENDING_AGAIN = "No answer yet. Your command is being sent again, and will count only once.";
+const STOPPED = "Your command is no longer being sent. If it had already arrived, it will show in the log.";
 
 /**
  * @typedef {{encounterId: string, line: string, requestId: string, expectedSeq: number, entropy?: string, saw?: string}} Input
  * @typedef {{input: Input, meant: Meant | null}} Pending
+ * @typedef {(words: string | null, stop?: () => void) => void} OnDelay
  * @typedef {{token: string | null, receipt: string, entries: {seq: number, json: string}[], userErrors: Refusal[]}} Reply
  */
 
@@ -27,7 +31,7 @@ export class Outbox {
 
   /**
    * @param {HeldSeat} seat
-   * @param {{onBusy: (busy: boolean) => void, onDelay: (error: Error | null) => void, onReply: (reply: Reply, sent: Pending) => Promise<void>}} hooks
+   * @param {{onBusy: (busy: boolean) => void, onDelay: OnDelay, onReply: (reply: Reply, sent: Pending) => Promise<void>}} hooks
    */
   constructor(seat, hooks) {
     this.#seat = seat;
@@ -49,12 +53,12 @@ export class Outbox {
       meant,
     };
     inBrowser.set(this.#slot, [...this.#unanswered(), pending]);
-    return this.#deliver(pending);
+    return this.#deliver(pending, false);
   }
 
   /** Learn what became of commands whose page was closed before their answer. */
   async resume() {
-    for (const pending of this.#unanswered()) await this.#deliver(pending);
+    for (const pending of this.#unanswered()) await this.#deliver(pending, true);
   }
 
   /** Those of other tabs too. @returns {Pending[]} */
@@ -62,17 +66,44 @@ export class Outbox {
     return inBrowser.get(this.#slot) ?? [];
   }
 
-  /** @param {Pending} pending @returns {Promise<Reply>} */
-  async #deliver(pending) {
+  /**
+   * It is sent again only while it may have arrived. One that surely did not would act when nobody expects it.
+   * @param {Input} input @param {boolean} mayHaveArrived @returns {Promise<Reply>}
+   */
+  #untilAnswered(input, mayHaveArrived) {
+    const stopping = new AbortController();
+    const attempt = async () => {
+      if (stopping.signal.aborted) throw new Error(STOPPED);
+      const offline = !navigator.onLine;
+      const signal = AbortSignal.timeout(ANSWER_WITHIN_MS);
+      const reply = await ask(SEND, { input }, this.#seat.token, { signal }).catch((error) => {
+        if (offline && !mayHaveArrived) throw new Error(OFFLINE);
+        mayHaveArrived = true;
+        throw error;
+      });
+      const [refusal] = reply.userErrors;
+      mayHaveArrived ||= refusal?.code === "OUTCOME_UNKNOWN";
+      if (refusal?.code === "UNAVAILABLE" && !mayHaveArrived) throw new Error(`Nothing was done. ${refusal.message}`);
+      return accepted(reply);
+    };
+    const slow = setTimeout(() => this.#hooks.onDelay("Sending your command…"), SLOW_MS);
+    const onFailure = (/** @type {Refusal | null} */ error) => {
+      clearTimeout(slow);
+      if (error) this.#hooks.onDelay(SENDING_AGAIN, () => stopping.abort());
+    };
+    return retried(attempt, onFailure, stopping.signal).finally(() => {
+      clearTimeout(slow);
+      this.#hooks.onDelay(null);
+    });
+  }
+
+  /** @param {Pending} pending @param {boolean} mayHaveArrived @returns {Promise<Reply>} */
+  async #deliver(pending, mayHaveArrived) {
     const { input } = pending;
-    const attempt = async () =>
-      accepted(
-        await ask(SEND, { input }, this.#seat.token, { signal: AbortSignal.timeout(ANSWER_WITHIN_MS) }),
-      );
     const settled = pause(DOUBLE_TAP_MS);
     this.#hooks.onBusy((this.#busy = true));
     try {
-      const reply = await retried(attempt, this.#hooks.onDelay);
+      const reply = await this.#untilAnswered(input, mayHaveArrived);
       await this.#hooks.onReply(reply, pending);
       return reply;
     } finally {

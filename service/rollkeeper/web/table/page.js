@@ -1,47 +1,43 @@
 // The table: a seat's page, from which it plays.
 
 import { address } from "../common/api.js";
-import { dice } from "../common/dice.js";
-import { badge, byId, el, fill, say, theirs } from "../common/dom.js";
-import { told } from "../common/events.js";
+import { byId, el, fill, theirs } from "../common/dom.js";
+import { redraw } from "../common/redraw.js";
 import { askForToken, wireTokenForm } from "../common/tokens.js";
 import { warmUp } from "../common/warming.js";
-import { news } from "../encounter/entry.js";
-import { offerFilters, offerKinds, onFilters, restoreFilters } from "../encounter/filters.js";
-import { follow } from "../encounter/live.js";
+import { offerFilters } from "../encounter/filters.js";
+import { follow, showConnection } from "../encounter/live.js";
 import { Log } from "../encounter/log.js";
+import { mapOf } from "../encounter/map.js";
 import { postButton } from "../encounter/posts.js";
 import { Source } from "../encounter/source.js";
+import { standingOf } from "../encounter/standing.js";
+import { showBanner } from "../encounter/turn.js";
 import { button } from "../forms/dialog.js";
 import { forget, remember, remembered } from "../seats/remembered.js";
-import { redraw, showActing } from "./acting.js";
-import { compose } from "./composer.js";
-import { STANDING } from "./documents.js";
+import { showActing } from "./acting.js";
+import { Composer, compose } from "./composer.js";
+import { controlsOf, waysOf } from "./controls.js";
 import { gmToolsOf } from "./gm.js";
-import { mapOf } from "./map.js";
+import { News } from "./news.js";
+import { showDelay, trouble } from "./notices.js";
 import { findToken, settleIn, showMySeat } from "./seating.js";
-import { showTurn, standingOf } from "./standing.js";
 import { Table } from "./table.js";
+
+const NO_SEAT =
+  "This browser has no seat at this address. Open your invitation, or paste it here. " +
+  "If you have the seat on another device or at another address, “My seat” there gives you a link.";
 
 const id = (location.pathname.split("/").pop() ?? "").toLowerCase();
 const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (byId(name));
 
-/** @param {Refusal | null} error */
-const trouble = (error) => say(part("trouble"), error?.message);
-
-/** @param {string} tone @param {string} words */
-function connection(tone, words) {
-  part("connection").className = `badge lamp ${tone}`;
-  if (part("connection").textContent !== words) fill(part("connection"), words);
-}
-
-const sending = part("sending");
-
-/** @param {Error | null} error */
-function showDelay(error) {
-  // An open dialog covers all that is outside it.
-  ((error && document.querySelector("dialog[open]")) || document.querySelector("main"))?.append(sending);
-  fill(sending, error && "No answer yet. Your command is being sent again, and will count only once.");
+/** @param {Table} table */
+function showTurn({ now: { state, title, rulesetTitle }, mine, seatName }) {
+  const awaited = state.waitingFor.filter((name) => mine.includes(name));
+  showBanner(state, awaited);
+  part("banner").classList.toggle("mine", awaited.length > 0);
+  fill(part("about"), theirs(seatName), "'s seat · ", rulesetTitle);
+  document.title = `${awaited.length ? "Your turn · " : ""}${title} · Rollkeeper`;
 }
 
 /** @param {Table} table */
@@ -49,11 +45,12 @@ function showState(table) {
   showTurn(table);
   // Buttons for a turn that has moved on wait for the new menu.
   part("acting").ariaBusy = String(table.awaitsMenu);
-  redraw(part("standing"), standingOf(table));
-  const map = mapOf(table);
+  redraw(part("standing"), standingOf(table, controlsOf(table)));
+  const map = mapOf(table.now.state, table.menu.actor, waysOf(table));
   redraw(part("map"), map);
   part("map").hidden = !map;
   offerFilters(table.now.state);
+  Composer.showChanges();
 }
 
 /** @param {Table} table */
@@ -64,29 +61,13 @@ function showMenu(table) {
   showState(table);
 }
 
-/** On a phone the log is far below. @param {Entry} entry */
-function showLatest(entry) {
-  const secret = entry.secret && !entry.sealed && badge("secret", "Hidden from players");
-  const heading = el(
-    "p.meta",
-    el("a", { href: `#entry-${entry.seq}` }, `Just now: #${entry.seq}, in full`),
-    secret,
-  );
-  fill(
-    part("latest"),
-    heading,
-    el("div.told", news(entry).map(told)),
-    entry.draws.length > 0 && dice(entry.draws, { most: 12 }),
-  ).hidden = false;
-}
-
 /** @param {Table} table */
-function showHeading({ now, seat, receipts }) {
+function showHeading(table) {
+  const { now, seat } = table;
   fill(part("title"), theirs(now.title));
-  fill(part("about"), theirs(seat.seat), "'s seat · ", now.ruleset);
   fill(
     part("tools"),
-    button("My seat", () => showMySeat(seat, receipts)),
+    button("My seat", () => showMySeat(table)),
     el("a.button.small", { href: address(`e/${id}`) }, "Audit page"),
   );
   part("banner").hidden = part("encounter").hidden = false;
@@ -101,21 +82,18 @@ function openLog(table) {
     if (action) compose(table, action, { entry: String(seq) });
     else trouble(new Error("No dispute can be opened now."));
   }
-  const tools = (/** @type {Entry} */ { seq }) => [
-    postButton(table.source, seq, table.seat.gm),
-    button("Dispute", () => dispute(seq)),
+  const tools = (/** @type {Entry} */ entry) => [
+    postButton(table, entry),
+    button("Dispute", () => dispute(entry.seq)),
   ];
   const log = new Log(table.source, () => table.now, trouble, tools);
-  onFilters((/** @type {object} */ filters) => log.show(filters));
-  table.source.commands(table.now.ruleset).then(offerKinds, trouble);
-  const filters = restoreFilters();
-  if (Object.keys(filters).length || !log.goToAnchor()) log.show(filters);
+  log.open();
   return log;
 }
 
 /** @param {string} token */
 async function open(token) {
-  const source = new Source(id, token, trouble, STANDING);
+  const source = new Source(id, token, trouble);
   const table = new Table(source, await Table.open(source), {
     toolsAreOpen: () => part("gm").querySelector("details[open]") !== null,
     onState: () => showState(table),
@@ -125,6 +103,7 @@ async function open(token) {
       if (busy) trouble(null);
     },
     onDelay: showDelay,
+    onResult: (seq) => news.showResult(seq).catch(trouble),
   });
   settleIn(table.seat);
   if (!remember({ ...table.seat, title: table.now.title }))
@@ -139,18 +118,16 @@ async function open(token) {
   document.addEventListener("visibilitychange", renew);
   part("gm").addEventListener("toggle", renew, { capture: true });
   const log = openLog(table);
+  const news = new News(table, (isNew) => log.markNew(isNew));
+  news.load().catch(trouble);
   table
     .resume()
-    .catch((error) => trouble(new Error(`The command that you sent earlier was refused. ${error.message}`)));
+    .catch((error) => trouble(new Error(`About the command that you sent earlier: ${error.message}`)));
   await table.receipts.requireInLedger(source);
-  await follow(source, table.now, {
-    onConnection: (/** @type {boolean} */ live) =>
-      live ? connection("good", "Live") : connection("warn", "Reconnecting"),
-    onEntry(/** @type {Entry} */ entry, /** @type {Standing} */ standing) {
-      showLatest(entry);
-      table.moveTo(standing).catch(trouble);
-      log.arrived(entry);
-    },
+  await follow(source, table.now, (/** @type {Entry} */ entry, /** @type {Standing} */ standing) => {
+    table.moveTo(standing).catch(trouble);
+    news.arrived(entry).catch(trouble);
+    log.arrived(entry);
   }).catch(async (error) => {
     if (error.code === "STATE_CHANGED") await table.receipts.requireInLedger(source);
     throw error;
@@ -160,7 +137,7 @@ async function open(token) {
 async function begin() {
   const token = findToken(id);
   if (!token)
-    throw Object.assign(new Error("This browser has no seat here. Open your invitation, or paste it here."), {
+    throw Object.assign(new Error(NO_SEAT), {
       code: "BAD_TOKEN",
     });
   await open(token).catch((error) => {
@@ -182,7 +159,7 @@ begin().catch((error) => {
       part("title"),
       error.code === "BAD_TOKEN" ? "This takes an invitation" : "This table cannot be shown",
     );
-  else connection("bad", "Stopped");
+  else showConnection("bad", "Stopped");
   part("acting").hidden = part("gm").hidden = part("banner").hidden = true;
   if (error.code === "BAD_TOKEN") askForToken(id, error.message);
   else trouble(error);

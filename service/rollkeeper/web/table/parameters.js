@@ -1,10 +1,10 @@
 // A control for each kind of parameter. Values are text, or a list of it, as a command's line takes them.
 
-import { faceOf } from "../common/dice.js";
 import { el, fill, sentence, theirs } from "../common/dom.js";
+import { drawnDie } from "../encounter/standing.js";
 import { button } from "../forms/dialog.js";
 import { field, freshId } from "../forms/field.js";
-import { Forms } from "../forms/schema.js";
+import { Forms, announceEdit } from "../forms/schema.js";
 
 // More than this many are easier to find in a list than among buttons.
 const MOST_CHIPS = 8;
@@ -12,23 +12,27 @@ const LONGEST_LINE = 200;
 
 /**
  * @typedef {string | unknown[] | undefined} Value
- * @typedef {{element: HTMLElement, read: (latest?: Parameter) => Value}} Control
+ * @typedef {{element: HTMLElement, read: (latest?: Parameter) => Value, update?: (latest: Parameter) => void}} Control
+ *   One that is typed in has `update`, and must never be drawn again under the typist.
  */
 
-/** Whether its value is typed, so that its control must not be redrawn under the typist. @param {Parameter} parameter */
-export const isTyped = ({ kind }) => kind === "text" || kind === "object";
+/** What a required one starts from. @param {Parameter} parameter @returns {Value} */
+export function startOf({ required, many, default: usual, current, kind }) {
+  if (!required || kind === "object") return undefined;
+  return many ? JSON.parse(current ?? "null") ?? undefined : (usual ?? current ?? undefined);
+}
 
 /** @param {Parameter} parameter @param {Value} given @param {Option[]} roll The dice that await an answer. @returns {Control} */
 export function controlFor(parameter, given, roll) {
-  const { kind, options, required, many } = parameter;
-  const value = given ?? (required && !many ? (parameter.default ?? undefined) : undefined);
+  const { kind, options, many } = parameter;
+  const value = given ?? startOf(parameter);
   if (kind === "die") return dice(parameter, value, roll);
   if (kind === "flag") return flag(parameter, value);
   if (kind === "point") return point(parameter, value);
   if (kind === "object") return structured(parameter);
   const few = !options.length && kind === "number" && countsOf(parameter);
   if (few) return chips({ ...parameter, options: few }, value);
-  if (kind === "text" || (!options.length && !many)) return typed(parameter, value);
+  if (kind === "text" || (!options.length && !many)) return typed(parameter, value, given !== undefined);
   return many || options.length <= MOST_CHIPS ? chips(parameter, value) : list(parameter, value);
 }
 
@@ -57,13 +61,14 @@ const group = ({ name, label, help, secondary }, ...children) =>
     secondary && el("p.fine", sentence(help.replaceAll("`", ""))),
   );
 
-/** @param {Parameter} parameter @param {Value} value @returns {Control} */
-function typed(parameter, value) {
+/** @param {Parameter} parameter @param {Value} value @param {boolean} chosen @returns {Control} */
+function typed(parameter, value, chosen) {
   const { kind, min, max, maxLength, required, many, options } = parameter;
   const common = {
     required,
     placeholder: many ? "Several, with commas between" : parameter.default,
     autocomplete: "off",
+    input: () => (chosen = true),
   };
   const long = required && (maxLength ?? 0) > LONGEST_LINE && !options.length;
   const input = long
@@ -71,7 +76,12 @@ function typed(parameter, value) {
     : el("input", { ...common, type: kind === "text" ? "text" : "number", min, max });
   input.value = value ?? "";
   const element = field(input, about(parameter));
-  const suggestions = options.map(({ value, label }) => button(sentence(label), () => (input.value = value)));
+  const suggestions = options.map(({ value, label }) =>
+    button(sentence(label), () => {
+      input.value = value;
+      chosen = true;
+    }),
+  );
   if (suggestions.length) element.append(el("div.tools", suggestions));
   if (kind === "text") element.classList.add("wide");
   const several = () =>
@@ -79,7 +89,13 @@ function typed(parameter, value) {
       .split(",")
       .map((/** @type {string} */ each) => each.trim())
       .filter(Boolean);
-  return { element, read: () => (input.value.trim() ? (many ? several() : input.value.trim()) : undefined) };
+  /** @param {Parameter} latest */
+  function update(latest) {
+    [input.min, input.max] = [latest.min ?? "", latest.max ?? ""];
+    if (!chosen) input.value = startOf(latest) ?? "";
+  }
+  const read = () => (input.value.trim() ? (many ? several() : input.value.trim()) : undefined);
+  return { element, read, update };
 }
 
 /** @param {Parameter} parameter @param {Value} value @returns {Control} */
@@ -121,29 +137,38 @@ function list(parameter, value) {
  * @returns {Control}
  */
 function chips(parameter, value, draw = drawnOption, shown = withNone(parameter)) {
-  const { many, required, options } = parameter;
+  const { many, required, options, kind, most, current } = parameter;
   const fallback = shown.some((option) => option.value === parameter.default) ? parameter.default : "";
   let picked = many ? [value ?? []].flat() : [value ?? fallback];
+  // Of other lists, `most` holds only for the first options.
+  const limit = kind === "die" && most ? most : Infinity;
   const name = freshId();
   const buttons = shown.map((option) => {
-    const disabled = option.value !== "" && !options.some((allowed) => allowed.value === option.value);
     const input = el("input", {
       type: many ? "checkbox" : "radio",
       name,
       value: option.value,
-      checked: picked.includes(option.value),
       required: required && !many,
-      disabled,
       change,
     });
     function change() {
       picked = many ? picked.filter((each) => each !== option.value) : [];
-      if (input.checked) picked.push(option.value);
+      if (input.checked) picked = limit === 1 ? [option.value] : [...picked, option.value];
+      show();
     }
     return el("label.chip", input, el("span", draw(option)));
   });
-  const read = () => (many ? (picked.length ? picked : undefined) : stated(parameter, String(picked[0])));
-  return { element: group(parameter, el("div.chips", buttons)), read };
+  function show() {
+    for (const input of buttons.map((chip) => chip.firstChild)) {
+      const allowed = input.value === "" || options.some((option) => option.value === input.value);
+      input.checked = picked.includes(input.value);
+      input.disabled = !input.checked && (!allowed || (limit > 1 && picked.length >= limit));
+    }
+  }
+  show();
+  const read = () => (many ? (picked.length || current ? picked : undefined) : stated(parameter, String(picked[0])));
+  const label = limit < options.length ? `${parameter.label} (${limit > 1 ? `up to ${limit}` : "one"})` : parameter.label;
+  return { element: group({ ...parameter, label }, el("div.chips", buttons)), read };
 }
 
 /** @param {Parameter} parameter @param {Value} value @param {Option[]} roll @returns {Control} */
@@ -156,12 +181,6 @@ function dice(parameter, value, roll) {
 
 /** @param {Option} option */
 const drawnOption = ({ label, note }) => [sentence(label), note && [" ", el("span.fine", sentence(note))]];
-
-/** @param {Option} die */
-export const drawnDie = (die) => [
-  faceOf(die),
-  die.label !== String(die.face) && el("span.fine", sentence(die.label)),
-];
 
 /** @param {Parameter} parameter @param {Value} value @returns {Control} */
 function point(parameter, value) {
@@ -177,16 +196,22 @@ function point(parameter, value) {
     field(x, { name: "x", label: "East (x)" }),
     field(y, { name: "y", label: "North (y)" }),
   );
-  const { around, within } = parameter;
-  const reach = around && within !== null && el("p.fine", `Up to ${within} from ${around.x}, ${around.y}.`);
-  const suggestions = parameter.options.map(({ value, label }) =>
+  const [reach, suggestions] = [el("p.fine"), el("div.tools")];
+  /** @param {Option} option */
+  const suggestion = ({ value, label }) =>
     button(sentence(label), () => {
       [x.value, y.value] = value.split(",");
       x.dispatchEvent(new Event("change", { bubbles: true }));
-    }),
-  );
+    });
+  /** @param {Parameter} latest */
+  function update({ around, within, options }) {
+    fill(reach, around && within !== null && `Up to ${within} from ${around.x}, ${around.y}.`);
+    if (suggestions.textContent !== options.map(({ label }) => label).join("")) fill(suggestions, options.map(suggestion));
+  }
+  update(parameter);
   return {
-    element: group(parameter, el("div.stack.close", fields, reach, el("div.tools", suggestions))),
+    element: group(parameter, el("div.stack.close", fields, reach, suggestions)),
+    update,
     read: () => (x.value && y.value ? `${x.value},${y.value}` : undefined),
   };
 }
@@ -208,8 +233,9 @@ function structured({ name, label, help, required, many, schema, current }) {
   element.dataset.name = name;
   return {
     element,
+    update() {},
     read: (latest) =>
-      many ? read() : JSON.stringify(read(JSON.parse(latest?.current ?? "null") ?? undefined) ?? (required ? {} : undefined)),
+      many ? (read()?.length ? read() : undefined) : JSON.stringify(read(JSON.parse(latest?.current ?? "null") ?? undefined) ?? (required ? {} : undefined)),
   };
 }
 
@@ -220,6 +246,7 @@ function ordering(name, label, names) {
   function raise(place) {
     names.splice(place - 1, 0, ...names.splice(place, 1));
     draw();
+    announceEdit(list);
     list.children[Math.max(1, place - 1)].querySelector("button").focus();
   }
   const draw = () =>
@@ -235,5 +262,5 @@ function ordering(name, label, names) {
     );
   draw();
   const element = el("fieldset.ordering", { "data-name": name }, el("legend", sentence(label)), list);
-  return { element, read: () => JSON.stringify(names) };
+  return { element, update() {}, read: () => JSON.stringify(names) };
 }

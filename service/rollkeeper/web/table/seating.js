@@ -1,13 +1,16 @@
 // Taking a seat in this tab, moving it to another device, and the GM's invitations.
 
-import { address } from "../common/api.js";
+import { ask } from "../common/api.js";
 import { badge, el, fill, theirs } from "../common/dom.js";
+import { retried } from "../common/retry.js";
 import { inBrowser } from "../common/storage.js";
+import { holdTaps } from "../common/taps.js";
 import { TOKEN, keepToken, tokenFor } from "../common/tokens.js";
 import { listed } from "../common/words.js";
-import { button, copyable, download, openDialog } from "../forms/dialog.js";
+import { button, download, openDialog } from "../forms/dialog.js";
 import { field, form } from "../forms/field.js";
-import { invitation, remembered, tableAddress } from "../seats/remembered.js";
+import { invitationPath, remembered, seatNumber, tableAddress } from "../seats/remembered.js";
+import { Links } from "./links.js";
 import { mentionForm } from "./webhooks.js";
 
 /** From an invitation, or the seat that the address names, or this tab's, or the last one used. @param {string} id */
@@ -34,29 +37,17 @@ export function settleIn(seat) {
   }
 }
 
-const onlyHere = () =>
-  ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname) &&
-  el(
-    "p.note.warn",
-    "Links from this address open only on this computer. For phones on your network, start the server with ",
-    el("code", "ROLLKEEPER_HOST=0.0.0.0 make run"),
-    ", and put this computer's network address in place of ",
-    el("code", location.hostname),
-    ".",
-  );
-
-/** @param {HeldSeat} seat @param {import("./receipts.js").Receipts} receipts */
-export function showMySeat(seat, receipts) {
+/** @param {Table} table */
+export function showMySeat({ seat, seatName, receipts }) {
+  const links = new Links();
   const others = remembered().filter((other) => other.id === seat.id && other.seat !== seat.seat);
   const mine = receipts.kept.receipts;
   openDialog(
-    `${seat.seat}'s seat`,
-    copyable(
-      "Your link, for another device",
-      invitation(seat.token),
-      "Whoever has it can act as you, so keep it private.",
-    ),
-    onlyHere(),
+    `${seatName}'s seat`,
+    links.to("Your link, for another device", invitationPath(seat.token), {
+      help: "Whoever has it can act as you, so keep it private.",
+    }),
+    links.note,
     el(
       "div.tools",
       mine.length > 0 &&
@@ -71,13 +62,25 @@ export function showMySeat(seat, receipts) {
   );
 }
 
-/** The server tells a token once, so the GM's browser keeps it. @param {HeldSeat} gm @param {string} seat @param {string} token */
-export function keepInvitation(gm, seat, token) {
-  inBrowser.set(`invitations ${gm.id} ${gm.seat}`, [...new Map(invitations(gm)).set(seat, token)]);
+/** The server tells a token once, so the GM's browser keeps it. @param {HeldSeat} gm @param {string} token */
+export function keepInvitation(gm, token) {
+  const tokens = invitations(gm).set(seatNumber(token), token);
+  inBrowser.set(`invitations ${gm.id} ${gm.seat}`, [...tokens]);
 }
 
-/** @param {HeldSeat} gm @returns {Map<string, string>} */
-const invitations = (gm) => new Map(inBrowser.get(`invitations ${gm.id} ${gm.seat}`) ?? []);
+/** By the numbers of their seats. @param {HeldSeat} gm */
+function invitations(gm) {
+  /** @type {[unknown, string][]} */
+  const kept = inBrowser.get(`invitations ${gm.id} ${gm.seat}`) ?? [];
+  return new Map(kept.map(([, token]) => [seatNumber(token), token]));
+}
+
+/** Its seat may have been reissued on another device. @param {string} id @param {string} token */
+const stillWorks = (id, token) =>
+  retried(() => ask("query Works($id: ID!) { encounter(id: $id) { id } }", { id }, token)).then(
+    () => true,
+    (error) => error.code !== "BAD_TOKEN",
+  );
 
 /** @param {Standing["state"]} state */
 export const unseated = ({ combatants, seats }) =>
@@ -85,19 +88,33 @@ export const unseated = ({ combatants, seats }) =>
     ({ name, npc }) => !npc && !seats.some((seat) => !seat.revoked && seat.combatants.includes(name)),
   );
 
-/** @param {Table} table */
-export function showInvitations(table) {
-  const [seated, waiting] = [el("ul.stack"), el("div.stack")];
+/** @param {Table} table @param {string | null} fresh A token that was just issued. */
+export function showInvitations(table, fresh = null) {
+  const [seated, waiting, links] = [el("ul.stack"), el("div.stack"), new Links()];
+  const { id } = table.seat;
+  /** @type {Map<string, boolean>} */
+  const works = new Map(fresh ? [[fresh, true]] : []);
 
   /** @param {string} command @param {object} fields */
   async function send(command, fields) {
-    await table.send(JSON.stringify({ [command]: fields }), table.now.seq, { command, fields: [] });
+    const line = JSON.stringify({ [command]: fields });
+    fresh = (await table.send(line, table.now.seq, { command, fields: [] })).token;
+    works.set(fresh ?? "", true);
     drawSeats();
   }
 
+  /** @param {string} name @param {string | undefined} token */
+  function wayIn(name, token) {
+    if (token && !works.has(token)) return el("p.fine", "Checking its link…");
+    if (token && works.get(token)) return links.to(`${name}'s link`, invitationPath(token), { unfolded: token === fresh });
+    const why = token ? "Its link was replaced on another device." : "This browser does not hold its link.";
+    const warning = el("p.fine", `${why} With a new one, any older link stops working.`);
+    return form(`New link for ${name}`, () => send("reissueSeat", { name }), warning);
+  }
+
   /** @param {Seat} seat */
-  function seatRow({ name, gm, combatants, revoked }) {
-    const token = !revoked && invitations(table.seat).get(name);
+  function seatRow({ id, name, gm, combatants, revoked }) {
+    const token = revoked ? undefined : invitations(table.seat).get(Number(id.split("/").pop()));
     const about = el(
       "p",
       el("strong", theirs(name)),
@@ -106,21 +123,12 @@ export function showInvitations(table) {
       gm && badge("gm", "GM"),
       revoked && badge("bad", "Revoked"),
     );
-    return el(
-      "li.invitation.stack.close",
-      about,
-      token
-        ? copyable(`${name}'s link`, invitation(token))
-        : form(
-            `New link for ${name}`,
-            () => send("reissueSeat", { name }),
-            el("p.fine", "Any older link stops working."),
-          ),
-    );
+    return el("li.invitation.stack.close", about, wayIn(name, token));
   }
 
   function drawSeats() {
-    fill(seated, table.now.state.seats.filter(({ name }) => name !== table.seat.seat).map(seatRow));
+    fill(seated, table.now.state.seats.filter(({ name }) => name !== table.seatName).map(seatRow));
+    holdTaps(seated);
   }
 
   /** @param {Combatant} combatant */
@@ -137,14 +145,15 @@ export function showInvitations(table) {
   }
 
   drawSeats();
+  const kept = [...invitations(table.seat).values()].filter((token) => token !== fresh);
+  if (kept.length) Promise.all(kept.map(async (token) => works.set(token, await stillWorks(id, token)))).then(drawSeats);
   fill(waiting, unseated(table.now.state).map(inviter));
-  const watching = !table.now.private && copyable("A link for spectators", address(`e/${table.seat.id}`));
   openDialog(
     "Invite players",
-    el("p.fine", "Send each player their own link, in private. It needs no account."),
-    onlyHere(),
+    el("p.fine", "Send each player their own link in private, or let them scan its code. It needs no account."),
+    links.note,
     waiting,
     seated,
-    watching,
+    !table.now.private && links.to("A link for spectators", `e/${id}`),
   );
 }

@@ -1,6 +1,7 @@
 // One seat at one table: what it sees now, what it can do, and the way to do it.
 
 import { pause } from "../common/retry.js";
+import { seatNumber } from "../seats/remembered.js";
 import { MENU, OPENING, PREVIEW, WEIGH } from "./documents.js";
 import { Outbox } from "./outbox.js";
 import { Receipts } from "./receipts.js";
@@ -8,6 +9,8 @@ import { keepInvitation } from "./seating.js";
 
 // A command's entry is pushed just after its reply, unless the socket is down.
 const PUSH_WITHIN_MS = 100;
+const MOVED_ON =
+  "The game moved on before that arrived, so nothing was done. Look again, and send it if you still mean it.";
 
 /**
  * @typedef {import("../encounter/source.js").Source} Source
@@ -25,8 +28,16 @@ const likeliestActor = ({ state }, { gm, plays }) =>
 const pendingIn = ({ state: { phase, secrets, disputes, proposals } }) =>
   JSON.stringify([phase, secrets, disputes, proposals]);
 
+/** @param {number} seq @param {string | null} actor @param {Offer[]} listed @returns {Menu} */
+const menuOf = (seq, actor, listed) => ({
+  seq,
+  actor,
+  actions: listed.filter(({ unavailable }) => !unavailable),
+  unavailable: listed.filter((action) => action.unavailable && action.actor === actor),
+});
+
 export class Table {
-  /** The state for which the table's own actions were last read. */
+  /** The state for which the table's own actions were last read. Null if they must be again. @type {Standing | null} */
   #tableReadAt;
   #seatId;
   #hooks;
@@ -43,13 +54,13 @@ export class Table {
     const actor = likeliestActor(now, seat);
     const covered = actor === null || likeliest.some((action) => action.actor === actor);
     const actions = covered ? likeliest : (await source.read(MENU, { actor, table: true })).actions;
-    return { now, seatId: seat.id, menu: { seq: now.seq, actor, actions } };
+    return { now, seatId: seat.id, menu: menuOf(now.seq, actor, actions) };
   }
 
   /**
    * @param {Source} source
    * @param {Opened} opened
-   * @param {{toolsAreOpen: () => boolean, onState: () => void, onMenu: () => void, onBusy: (busy: boolean) => void, onDelay: (error: Error | null) => void}} hooks
+   * @param {{toolsAreOpen: () => boolean, onState: () => void, onMenu: () => void, onBusy: (busy: boolean) => void, onDelay: import("./outbox.js").OnDelay, onResult: (seq: number) => void}} hooks
    */
   constructor(source, { now, seatId, menu }, hooks) {
     this.source = source;
@@ -59,11 +70,16 @@ export class Table {
     this.#tableReadAt = now;
     this.#seatId = seatId;
     const { name, gm } = seatIn(now, seatId);
-    /** @type {HeldSeat} */
+    this.gm = gm;
+    /** By the name under which this browser keeps its things. @type {HeldSeat} */
     this.seat = { id: now.id, seat: name, token: source.token, gm };
     this.receipts = new Receipts(this.seat);
     this.#hooks = hooks;
     this.#outbox = new Outbox(this.seat, { ...hooks, onReply: (reply, sent) => this.#answered(reply, sent) });
+  }
+
+  get seatName() {
+    return seatIn(this.now, this.#seatId).name;
   }
 
   get mine() {
@@ -81,7 +97,7 @@ export class Table {
   /** In a fight most of them are a GM's tools, which stay folded away. */
   get #needsTableActions() {
     const [then, now] = [this.#tableReadAt, this.now];
-    if (then === now) return false;
+    if (then === now || then === null) return then === null;
     return now.state.phase !== "fighting" || pendingIn(then) !== pendingIn(now) || this.#hooks.toolsAreOpen();
   }
 
@@ -98,9 +114,9 @@ export class Table {
     return this.renewMenu();
   }
 
-  /** One of the table's own actions, if it is on offer. @param {string} command */
-  offered(command) {
-    return this.menu.actions.find((action) => action.actor === null && action.command === command);
+  /** One of the table's own actions, if it is on offer. @param {string} line */
+  offered(line) {
+    return this.menu.actions.find((action) => action.actor === null && action.line === line);
   }
 
   /** Show a state, if it is the newest, and then its menu. @param {Standing} now */
@@ -141,7 +157,7 @@ export class Table {
     const kept = table ? [] : this.menu.actions.filter((action) => action.actor === null);
     try {
       const fresh = actor !== null || table ? (await this.source.read(MENU, { actor, table })).actions : [];
-      this.menu = { seq: now.seq, actor, actions: [...fresh, ...kept] };
+      this.menu = menuOf(now.seq, actor, [...fresh, ...kept]);
       if (table) this.#tableReadAt = now;
     } catch (/** @type {any} */ error) {
       if (error.code !== "UNKNOWN_NAME") throw error;
@@ -164,8 +180,14 @@ export class Table {
   }
 
   /** @param {string} line @param {number} seq The entry after which it was chosen. @param {Meant | null} meant */
-  send(line, seq, meant) {
-    return this.#outbox.send(line, { seq, saw: this.now.hash }, meant);
+  async send(line, seq, meant) {
+    try {
+      return await this.#outbox.send(line, { seq, saw: this.now.hash }, meant);
+    } catch (/** @type {any} */ error) {
+      if (error.code !== "STATE_CHANGED") throw error;
+      await this.refresh();
+      throw Object.assign(error, { message: MOVED_ON, field: null });
+    }
   }
 
   resume() {
@@ -174,17 +196,18 @@ export class Table {
 
   /** @param {import("./outbox.js").Reply} reply @param {import("./outbox.js").Pending} sent */
   async #answered(reply, sent) {
-    await this.receipts.keep(reply, sent, seatIn(this.now, this.#seatId).name);
+    await this.receipts.keep(reply, sent, this.seatName);
     if (reply.token) {
-      const { seat } = JSON.parse(reply.entries[0].json).events.find(
-        (/** @type {{seat?: string}} */ event) => event.seat,
-      );
-      if (seat === this.seat.seat) return this.#reseat(reply.token);
-      keepInvitation(this.seat, seat, reply.token);
+      if (seatNumber(reply.token) === seatNumber(this.seat.token)) return this.#reseat(reply.token);
+      keepInvitation(this.seat, reply.token);
     }
     const behind = () => reply.entries.some(({ seq }) => seq > this.now.seq);
     if (behind()) await pause(PUSH_WITHIN_MS);
-    await (behind() ? this.refresh() : this.renewMenu());
+    if (behind()) this.#show(await this.source.standing());
+    this.#hooks.onResult(Math.max(...reply.entries.map(({ seq }) => seq)));
+    // One of the table's own actions may have made way for another.
+    if (this.gm && !sent.meant?.fields.some(({ key }) => key === "actor")) this.#tableReadAt = null;
+    await this.renewMenu();
   }
 
   /** A GM who reissues their own seat has just ended the token that this page holds. @param {string} token */

@@ -2,7 +2,8 @@
 
 import { el, fill } from "../common/dom.js";
 import { button, openDialog } from "../forms/dialog.js";
-import { clearRefusal, field, form, showRefusal } from "../forms/field.js";
+import { field, form } from "../forms/field.js";
+import { clearRefusal, showRefusal } from "../forms/refusals.js";
 import { ODDS, oddsOf } from "./odds.js";
 import { showInvitations } from "./seating.js";
 
@@ -45,13 +46,12 @@ export async function typeCommand(table) {
   }
 
   async function send() {
-    const { token } = await table.send(line.value, seq, null).catch(async (error) => {
-      await table.refresh();
+    const { token } = await table.send(line.value, seq, null).catch((error) => {
       seq = table.now.seq;
       throw error;
     });
     dialog.close();
-    if (token) showInvitations(table);
+    if (token) showInvitations(table, token);
   }
 
   const element = form("Send it", send, field(line, { name: "", label: "The command" }), weigh, odds);

@@ -4,7 +4,9 @@ from typing import Annotated
 
 from rollkeeper.base.model import Model, Text
 from rollkeeper.rules.engine.switches import ADDED
+from rollkeeper.rules.perks.peeking import peeking_rules
 from rollkeeper.rules.secrecy import views
+from rollkeeper.systems.fallout2d20.rules.character.anatomy import Location, location_at
 from rollkeeper.systems.fallout2d20.rules.character.fighter import AskedTest, Fighter, OpenTest
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Injury, Options, Sheet
 from rollkeeper.systems.fallout2d20.rules.fight import ActionPoints, Attempt, Fight
@@ -173,11 +175,18 @@ class PausedAttack(Model):
 
     location_die: int | None = None
     """After the damage: the d20 for the hit location, unless that was called."""
+    target_number: Annotated[int | None, ADDED] = None
+    """The highest face that is a success. Null if the attacker has a perk that asks about a foe."""
+    worth: Annotated[tuple[int, ...] | None, ADDED] = None
+    """The successes that each d20 is. It is null whenever `targetNumber` is."""
 
     @classmethod
-    def of(cls, attempt: Attempt) -> "PausedAttack":
+    def of(cls, game: Fight, attempt: Attempt) -> "PausedAttack":
         damage, test = attempt.damage, attempt.test
+        peeks = any(peeking_rules(game, game[attempt.actor]))
         return cls(
+            target_number=None if peeks else test.leader.target_number.total,
+            worth=None if peeks else tuple(map(test.leader.worth, test.leader.faces)),
             actor=attempt.actor,
             after_damage=damage is not None,
             hit=test.passed,
@@ -187,6 +196,35 @@ class PausedAttack(Model):
                 attempt.damage_rerolls if damage else (*attempt.free_rerolls, *test.perk_rerolls)
             ),
             location_die=attempt.location_die,
+        )
+
+
+class PausedTarget(Model):
+    """What the dice of a paused attack come to, given its target's sheet."""
+
+    actor: str
+    """The attacker."""
+    target: str
+    """The target."""
+    target_number: int
+    """The highest face that is a success."""
+    worth: tuple[int, ...]
+    """The successes that each d20 is."""
+    successes_needed: int
+    """The difficulty."""
+    location: Location | None
+    """Where it lands, once that has been called or rolled."""
+
+    @classmethod
+    def of(cls, game: Fight, attempt: Attempt) -> "PausedTarget":
+        hand, die = attempt.test.leader, attempt.location_die
+        return cls(
+            actor=attempt.actor,
+            target=attempt.target,
+            target_number=hand.target_number.total,
+            worth=tuple(map(hand.worth, hand.faces)),
+            successes_needed=attempt.test.difficulty.total,
+            location=location_at(game[attempt.target].sheet.anatomy, die) if die else attempt.called,
         )
 
 
@@ -203,6 +241,8 @@ class StateView(views.StateView):
     """The player characters' complications for which the GM has not taken AP."""
     paused_attack: PausedAttack | None = None
     """The attack that awaits an answer, unless the attacker's sheet is hidden."""
+    paused_target: Annotated[PausedTarget | None, ADDED] = None
+    """More about that attack, unless either sheet is hidden."""
 
     @classmethod
     def details(cls, game: Fight) -> dict[str, object]:
@@ -210,5 +250,6 @@ class StateView(views.StateView):
             "options": game.options,
             "ap": game.ap,
             "complications": game.complications,
-            "paused_attack": PausedAttack.of(game.paused) if game.paused else None,
+            "paused_attack": PausedAttack.of(game, game.paused) if game.paused else None,
+            "paused_target": PausedTarget.of(game, game.paused) if game.paused else None,
         }
