@@ -99,6 +99,21 @@ type Offer = Omit<Action, "parameters" | "odds"> & { upFront: Parameter[]; asksM
 // What one combatant, if any, and the table could do after entry `seq`.
 type Menu = { seq: number; actor: string | null; actions: Offer[]; unavailable: Offer[] };
 
+type Person = { name: string; gm: boolean; revoked: boolean; link: string | null };
+type LibraryItem = { kind: string; name: string; listedIn: string | null };
+
+// A table in a list.
+type Turn = {
+  id: string;
+  title: string;
+  viewerSeat: string | null;
+  waitingOnYou: boolean;
+  state: Pick<Standing["state"], "waitingFor" | "overdue" | "deadline">;
+  custody: { nextId: string | null; closed: { because: string } | null };
+};
+
+type Campaign = { id: string; title: string; ruleset: string; viewer: Person; people: Person[]; encounters: Turn[] };
+
 type Standing = {
   id: string;
   title: string;

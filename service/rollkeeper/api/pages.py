@@ -16,7 +16,7 @@ from rollkeeper.api.accept import preferred
 from rollkeeper.api.page_assets import joined_script, joined_styles
 
 _STATIC = Path(__file__).resolve().parents[1] / "web"
-_PAGES = ("home", "setup", "table", "encounter", "receipt", "explorer")
+_PAGES = ("home", "setup", "campaign", "table", "encounter", "receipt", "explorer")
 _TYPES = {"js": "text/javascript", "css": "text/css"}
 
 _POLICY = (
@@ -24,6 +24,7 @@ _POLICY = (
     "script-src 'self'",
     "style-src 'self'",
     "img-src 'self'",
+    "manifest-src 'self'",
     "connect-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
@@ -46,6 +47,7 @@ def routes() -> list[BaseRoute]:
     return [
         Route("/", partial(_serve, "home", root="./")),
         Route("/new", partial(_serve, "setup", root="./")),
+        Route("/c/{campaign}", partial(_serve, "campaign", root="../")),
         Route("/t/{encounter}", partial(_serve, "table", root="../")),
         Route("/e/{encounter}", partial(_serve, "encounter", root="../")),
         Route("/r/{receipt}", partial(_serve, "receipt", root="../")),

@@ -51,8 +51,22 @@ export async function ask(query, variables, token, options = {}) {
   return Object.values(data)[0];
 }
 
-export async function get(path, token) {
-  const response = await request(path, { headers: bearer(token) });
+/** A mutation's payload, unless it holds a refusal. */
+export function accepted(payload) {
+  const [refusal] = payload.userErrors;
+  if (refusal) throw Object.assign(new Refused(refusal.code, refusal.message), { field: refusal.field });
+  return payload;
+}
+
+export const get = (path, token) => rest(path, { headers: bearer(token) });
+
+export async function postTo(path, body, token) {
+  const headers = { "Content-Type": "application/json", ...bearer(token) };
+  return jsonOf(await rest(path, { method: "POST", headers, body: JSON.stringify(body) }));
+}
+
+async function rest(path, options) {
+  const response = await request(path, options);
   if (response.ok) return response;
   const { code, detail } = await jsonOf(response);
   throw new Refused(code, detail);

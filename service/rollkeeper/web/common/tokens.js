@@ -3,6 +3,10 @@
 import { byId, say } from "./dom.js";
 
 export const TOKEN = /rks_([a-z2-7]{24})_[0-9]{1,10}_[0-9a-f]{40}/;
+export const LINK = /rkp_([a-z2-7]{24})_[0-9]{1,10}_[0-9a-f]{40}/;
+
+/** Whether it is a person's link to a campaign, which serves as their token at each of its tables. */
+export const isLink = (token) => LINK.test(token);
 
 const slot = (encounter) => `rollkeeper token ${encounter}`;
 
@@ -17,8 +21,9 @@ export function tokenFor(encounter) {
 
 /** Keep the token in some text, and return the id of its encounter, which must be `expected` if given. */
 export function keepToken(pasted, expected) {
-  const [token, encounter] = TOKEN.exec(pasted.replace(/\s/g, "")) ?? [];
-  if (!token) throw new Error("That is not a seat's token, which starts rks_. Check that it is whole.");
+  const text = pasted.replace(/\s/g, "");
+  const [token, encounter] = TOKEN.exec(text) ?? [expected && LINK.exec(text)?.[0], expected];
+  if (!token) throw new Error("That is not a seat's token or a person's link, which hold rks_ or rkp_. Check that it is whole.");
   if (expected && encounter !== expected) throw new Error("That token is for another encounter.");
   try {
     sessionStorage.setItem(slot(encounter), token);

@@ -6,8 +6,9 @@ import { proveFile } from "../proof/proof.js";
 import { address } from "../common/api.js";
 import { byId, el, fill, say } from "../common/dom.js";
 import { inTab } from "../common/storage.js";
-import { TOKEN, keepToken } from "../common/tokens.js";
-import { showTables } from "./tables.js";
+import { LINK, TOKEN, keepToken } from "../common/tokens.js";
+import { showMine } from "./mine.js";
+import { offerTables } from "./tables.js";
 
 const ENCOUNTER = /(?:^|\/[et]\/|\/encounters\/)([a-z2-7]{24})(?![a-z0-9])(#entry-[0-9]+)?/;
 
@@ -30,6 +31,9 @@ function offerReceipts(found, pasted) {
 }
 
 function pathFor(pasted) {
+  const [link, campaign] = LINK.exec(pasted.replace(/\s/g, "")) ?? [];
+  if (link) return `c/${campaign}#${link}`;
+  if (pasted.includes("rkp_")) throw new Error("That link is cut short or altered. Check that it is whole.");
   if (TOKEN.test(pasted.replace(/\s/g, "")) || /^\s*rks_/.test(pasted)) return `t/${keepToken(pasted)}`;
   if (/rk1-/i.test(pasted)) return receiptPath(readReceipt(pasted).text, pasted);
   const [, id, anchor = ""] = ENCOUNTER.exec(pasted.trim().toLowerCase()) ?? [];
@@ -61,5 +65,6 @@ byId("pasted").addEventListener("keydown", (event) => {
   byId("open").requestSubmit();
 });
 
-showTables();
+showMine();
+offerTables();
 takeFiles(byId("drop"), "Or check a ledger file", proveFile);

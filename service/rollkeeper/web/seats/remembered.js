@@ -2,7 +2,8 @@
 
 import { address } from "../common/api.js";
 import { inBrowser, inTab } from "../common/storage.js";
-import { TOKEN } from "../common/tokens.js";
+import { TOKEN, isLink } from "../common/tokens.js";
+import { addressAs, campaignPath } from "./campaigns.js";
 
 /** @typedef {{id: string, seat: string, token: string, title: string, gm: boolean, used: number}} Remembered */
 
@@ -38,11 +39,13 @@ export function forget(seat) {
   inTab.set(`token ${seat.id}`, null);
 }
 
-/** @param {{id: string, seat: string}} seat */
-export const tableAddress = ({ id, seat }) => address(`t/${id}?${new URLSearchParams({ seat })}`);
+/** @param {HeldSeat} seat */
+export const tableAddress = ({ id, seat, token }) =>
+  isLink(token) ? addressAs(`t/${id}`, token) : address(`t/${id}?${new URLSearchParams({ seat })}`);
 
 /** A browser never sends the fragment to a server. @param {string} token */
-export const invitationPath = (token) => `t/${TOKEN.exec(token)?.[1]}#${token}`;
+export const invitationPath = (token) =>
+  `${isLink(token) ? campaignPath(token) : `t/${TOKEN.exec(token)?.[1]}`}#${token}`;
 
 /** 128 random bits. `randomUUID` is missing over plain HTTP. */
 export const randomHex = () =>

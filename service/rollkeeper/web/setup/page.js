@@ -4,6 +4,7 @@ import { byId, el, fill, say } from "../common/dom.js";
 import { inTab } from "../common/storage.js";
 import { warmUp } from "../common/warming.js";
 import { form } from "../forms/field.js";
+import { linkInAddress } from "../seats/campaigns.js";
 import { openTable } from "./opening.js";
 import { Roster } from "./roster.js";
 import { formsOf, systems } from "./systems.js";
@@ -29,7 +30,7 @@ async function open() {
   async function begin() {
     roster.requireRead();
     const file = JSON.stringify({ ruleset, ...settings.read(), combatants: draft.combatants });
-    const table = await openTable(file, trouble);
+    const table = await openTable(file, trouble, { link: linkInAddress() });
     inTab.set(slot, null);
     location.replace(table);
   }

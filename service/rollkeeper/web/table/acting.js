@@ -3,6 +3,7 @@
 import { byId, el, sentence, theirs } from "../common/dom.js";
 import { redraw } from "../common/redraw.js";
 import { holdTaps } from "../common/taps.js";
+import { isLink } from "../common/tokens.js";
 import { listed } from "../common/words.js";
 import { conditionsOf, metersOf } from "../encounter/gauges.js";
 import { trayOf } from "../encounter/standing.js";
@@ -10,6 +11,7 @@ import { button } from "../forms/dialog.js";
 import { Composer, compose } from "./composer.js";
 import { openSheet } from "./controls.js";
 import { addFromSheets } from "./joining.js";
+import { showLibrary } from "./library.js";
 import { meantBy } from "./meant.js";
 import { trouble } from "./notices.js";
 import { showInvitations, unseated } from "./seating.js";
@@ -76,7 +78,11 @@ export function showActing(table) {
       el(
         "p.note.gm.prompt",
         el("span", "A fight cannot start with only those who are here."),
-        button("Bring in combatants", () => addFromSheets(table)),
+        el(
+          "span.tools",
+          button("Bring in combatants", () => addFromSheets(table)),
+          isLink(seat.token) && button("From the library", () => showLibrary(table)),
+        ),
       ),
     !own.some(takesDice) && trayOf(now.state),
     menu.unavailable

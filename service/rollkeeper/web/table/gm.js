@@ -1,12 +1,12 @@
 // The GM's tools: every action of the table's, and what is not a command.
 
-import { address, ask, fetchLedger } from "../common/api.js";
+import { accepted, address, ask, fetchLedger } from "../common/api.js";
 import { el } from "../common/dom.js";
 import { button, download, openDialog } from "../forms/dialog.js";
 import { form } from "../forms/field.js";
 import { forget, remembered } from "../seats/remembered.js";
-import { accepted } from "../setup/opening.js";
 import { buttonsFor, gmActions, grouped } from "./acting.js";
+import { campaignToolsOf } from "./campaign.js";
 import { addFromSheets } from "./joining.js";
 import { showInvitations } from "./seating.js";
 import { typeCommand } from "./typing.js";
@@ -25,6 +25,7 @@ export function gmToolsOf(table) {
       "div.tools",
       button("Invitations", () => showInvitations(table)),
       button("Add from sheets", () => addFromSheets(table)),
+      campaignToolsOf(table),
       button("Notifications", () => showWebhooks(table.seat)),
       button("Type a command", () => typeCommand(table)),
     ),

@@ -1,11 +1,10 @@
 // Sending a seat's commands, so that each acts once at most, and only in the state in which it was chosen.
 
-import { ask } from "../common/api.js";
+import { accepted, ask } from "../common/api.js";
 import { pause, retried } from "../common/retry.js";
 import { inBrowser } from "../common/storage.js";
 import { DOUBLE_TAP_MS } from "../common/taps.js";
 import { randomHex } from "../seats/remembered.js";
-import { accepted } from "../setup/opening.js";
 
 const SEND = `mutation Send($input: SendLineInput!) {
   sendLine(input: $input) { userErrors { code message field } token receipt entries { seq json } }

@@ -3,7 +3,7 @@
 import { address } from "../common/api.js";
 import { byId, el, fill, theirs } from "../common/dom.js";
 import { redraw } from "../common/redraw.js";
-import { askForToken, wireTokenForm } from "../common/tokens.js";
+import { askForToken, keepToken, wireTokenForm } from "../common/tokens.js";
 import { warmUp } from "../common/warming.js";
 import { offerFilters } from "../encounter/filters.js";
 import { follow, showConnection } from "../encounter/live.js";
@@ -14,20 +14,24 @@ import { Source } from "../encounter/source.js";
 import { standingOf } from "../encounter/standing.js";
 import { showBanner } from "../encounter/turn.js";
 import { button } from "../forms/dialog.js";
-import { forget, remember, remembered } from "../seats/remembered.js";
+import { forget, invitationPath, remembered } from "../seats/remembered.js";
 import { showActing } from "./acting.js";
+import { campaignButton, watchCampaign } from "./campaign.js";
 import { Composer, compose } from "./composer.js";
 import { controlsOf, waysOf } from "./controls.js";
 import { gmToolsOf } from "./gm.js";
 import { News } from "./news.js";
 import { showDelay, trouble } from "./notices.js";
-import { findToken, settleIn, showMySeat } from "./seating.js";
+import { findToken, keepSeat, settleIn, showMySeat } from "./seating.js";
 import { Table } from "./table.js";
 
 const NO_SEAT =
   "This browser has no seat at this address. Open your invitation, or paste it here. " +
   "If you have the seat on another device or at another address, “My seat” there gives you a link.";
+const NOTHING_KEPT = "This browser lets the page keep nothing, so save the link under “My seat” before you leave.";
 
+// A person's invitation names the table at which it was made, and must serve after that table's time.
+const invited = location.hash.includes("rkp_") && !location.search;
 const id = (location.pathname.split("/").pop() ?? "").toLowerCase();
 const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (byId(name));
 
@@ -68,6 +72,7 @@ function showHeading(table) {
   fill(
     part("tools"),
     button("My seat", () => showMySeat(table)),
+    campaignButton(table),
     el("a.button.small", { href: address(`e/${id}`) }, "Audit page"),
   );
   part("banner").hidden = part("encounter").hidden = false;
@@ -106,12 +111,12 @@ async function open(token) {
     onResult: (seq) => news.showResult(seq).catch(trouble),
   });
   settleIn(table.seat);
-  if (!remember({ ...table.seat, title: table.now.title }))
-    trouble(
-      new Error(
-        "This browser lets the page keep nothing, so save the link under “My seat” before you leave.",
-      ),
-    );
+  keepSeat(table)
+    .then((kept) => {
+      if (!kept) trouble(new Error(NOTHING_KEPT));
+      watchCampaign(table, invited);
+    })
+    .catch(trouble);
   showHeading(table);
   showMenu(table);
   const renew = () => table.renewMenu().catch(trouble);
@@ -135,12 +140,15 @@ async function open(token) {
 }
 
 async function begin() {
-  const token = findToken(id);
+  const token = await findToken(id);
   if (!token)
     throw Object.assign(new Error(NO_SEAT), {
       code: "BAD_TOKEN",
     });
   await open(token).catch((error) => {
+    if (invited && ["UNKNOWN_ENCOUNTER", "ARCHIVED", "NO_SEAT"].includes(error.code))
+      return location.replace(address(invitationPath(token)));
+    if (error.code === "NO_SEAT") return location.replace(address(`e/${keepToken(token, id)}`));
     if (error.code === "BAD_TOKEN")
       remembered()
         .filter((seat) => seat.token === token)
@@ -152,7 +160,7 @@ async function begin() {
 warmUp();
 wireTokenForm(id);
 // An invitation to the table that is already open changes only the fragment.
-addEventListener("hashchange", () => location.hash.includes("rks_") && location.reload());
+addEventListener("hashchange", () => /rk[sp]_/.test(location.hash) && location.reload());
 begin().catch((error) => {
   if (part("encounter").hidden)
     fill(

@@ -1,22 +1,28 @@
 // Taking a seat in this tab, moving it to another device, and the GM's invitations.
 
+import { People } from "../campaign/people.js";
+import { readCampaign } from "../campaign/requests.js";
+import { waysToKeep } from "../campaign/saving.js";
 import { ask } from "../common/api.js";
 import { badge, el, fill, theirs } from "../common/dom.js";
 import { retried } from "../common/retry.js";
 import { inBrowser } from "../common/storage.js";
 import { holdTaps } from "../common/taps.js";
-import { TOKEN, keepToken, tokenFor } from "../common/tokens.js";
+import { LINK, TOKEN, isLink, keepToken, tokenFor } from "../common/tokens.js";
 import { listed } from "../common/words.js";
 import { button, download, openDialog } from "../forms/dialog.js";
 import { field, form } from "../forms/field.js";
-import { invitationPath, remembered, seatNumber, tableAddress } from "../seats/remembered.js";
+import { heldLinks, holdLink, linkInAddress, linkThatOpens } from "../seats/campaigns.js";
+import { invitationPath, remember, remembered, seatNumber, tableAddress } from "../seats/remembered.js";
 import { Links } from "./links.js";
 import { mentionForm } from "./webhooks.js";
 
 /** From an invitation, or the seat that the address names, or this tab's, or the last one used. @param {string} id */
-export function findToken(id) {
-  const invited = location.hash.includes("rks_") ? location.hash : null;
+export async function findToken(id) {
+  const invited = /rk[sp]_/.test(location.hash) ? location.hash : "";
+  const link = invited ? LINK.exec(invited)?.[0] : linkInAddress();
   if (invited) history.replaceState(null, "", location.pathname);
+  if (link) return link;
   if (invited && TOKEN.exec(invited)?.[1] !== id) {
     throw Object.assign(new Error("This invitation is cut short or altered. Ask the GM to send it again."), {
       code: "BAD_TOKEN",
@@ -24,30 +30,33 @@ export function findToken(id) {
   }
   const held = remembered().filter((seat) => seat.id === id);
   const named = held.find(({ seat }) => seat === new URLSearchParams(location.search).get("seat"));
-  return TOKEN.exec(invited ?? "")?.[0] ?? named?.token ?? tokenFor(id) ?? held[0]?.token ?? null;
+  return TOKEN.exec(invited)?.[0] ?? named?.token ?? tokenFor(id) ?? held[0]?.token ?? linkThatOpens(id);
 }
 
 /** So that the audit page and the receipts open as this seat too. @param {HeldSeat} seat */
 export function settleIn(seat) {
   history.replaceState(history.state, "", tableAddress(seat) + location.hash);
   try {
-    keepToken(seat.token);
+    keepToken(seat.token, seat.id);
   } catch {
     // With storage off the seat lasts until the page is left, which the page says.
   }
 }
 
+/** Returns whether it will outlast the page. A person's link is kept once, for all its tables. @param {Table} table */
+export async function keepSeat({ seat, now }) {
+  if (!isLink(seat.token)) return remember({ ...seat, title: now.title });
+  if (!heldLinks().some(({ link }) => link === seat.token)) holdLink(seat.token, await readCampaign(seat.token));
+  return inBrowser.set("campaigns", heldLinks());
+}
+
 /** @param {Table} table */
 export function showMySeat({ seat, seatName, receipts }) {
-  const links = new Links();
   const others = remembered().filter((other) => other.id === seat.id && other.seat !== seat.seat);
   const mine = receipts.kept.receipts;
   openDialog(
     `${seatName}'s seat`,
-    links.to("Your link, for another device", invitationPath(seat.token), {
-      help: "Whoever has it can act as you, so keep it private.",
-    }),
-    links.note,
+    waysToKeep(seat.token),
     el(
       "div.tools",
       mine.length > 0 &&
@@ -67,6 +76,9 @@ export function keepInvitation(gm, token) {
   const tokens = invitations(gm).set(seatNumber(token), token);
   inBrowser.set(`invitations ${gm.id} ${gm.seat}`, [...tokens]);
 }
+
+/** @param {string} seatId */
+const numberOf = (seatId) => Number(seatId.split("/").pop());
 
 /** By the numbers of their seats. @param {HeldSeat} gm */
 function invitations(gm) {
@@ -91,7 +103,9 @@ export const unseated = ({ combatants, seats }) =>
 /** @param {Table} table @param {string | null} fresh A token that was just issued. */
 export function showInvitations(table, fresh = null) {
   const [seated, waiting, links] = [el("ul.stack"), el("div.stack"), new Links()];
-  const { id } = table.seat;
+  const { id, token: own } = table.seat;
+  const seatCalled = (/** @type {string} */ name) => table.now.state.seats.find((seat) => seat.name === name);
+  const people = isLink(own) ? new People(own, links, table) : null;
   /** @type {Map<string, boolean>} */
   const works = new Map(fresh ? [[fresh, true]] : []);
 
@@ -114,7 +128,7 @@ export function showInvitations(table, fresh = null) {
 
   /** @param {Seat} seat */
   function seatRow({ id, name, gm, combatants, revoked }) {
-    const token = revoked ? undefined : invitations(table.seat).get(Number(id.split("/").pop()));
+    const token = revoked ? undefined : invitations(table.seat).get(numberOf(id));
     const about = el(
       "p",
       el("strong", theirs(name)),
@@ -127,24 +141,37 @@ export function showInvitations(table, fresh = null) {
   }
 
   function drawSeats() {
-    fill(seated, table.now.state.seats.filter(({ name }) => name !== table.seatName).map(seatRow));
+    const held = invitations(table.seat);
+    // A person's link is all that their seat needs.
+    const needsOwnLink = (/** @type {Seat} */ { id, name }) => !people?.has(name) || held.get(numberOf(id)) === fresh;
+    fill(seated, table.now.state.seats.filter((seat) => seat.name !== table.seatName && needsOwnLink(seat)).map(seatRow));
     holdTaps(seated);
+  }
+
+  /** @param {People} people @param {string} person @param {string} character */
+  async function seatPerson(people, person, character) {
+    const { name } = await people.add(person);
+    await table.refresh();
+    await send("assignSeat", { name, combatants: [...(seatCalled(name)?.combatants ?? []), character] });
+    people.draw();
   }
 
   /** @param {Combatant} combatant */
   function inviter({ name }) {
     const player = el("input", { placeholder: name, autocomplete: "off" });
     async function invite() {
-      await send("addSeat", { name: player.value.trim() || name, combatants: [name] });
+      const theirName = player.value.trim() || name;
+      await (people ? seatPerson(people, theirName, name) : send("addSeat", { name: theirName, combatants: [name] }));
       row.remove();
-      seated.lastElementChild?.querySelector("button")?.focus();
+      [...(people?.element ?? seated).querySelectorAll(".invitation")].pop()?.querySelector("button")?.focus();
     }
     const row = form("Invite", invite, field(player, { name: "name", label: `Who plays ${name}?` }));
     row.classList.add("inline");
     return row;
   }
 
-  drawSeats();
+  if (people) people.ready.then(drawSeats);
+  else drawSeats();
   const kept = [...invitations(table.seat).values()].filter((token) => token !== fresh);
   if (kept.length) Promise.all(kept.map(async (token) => works.set(token, await stillWorks(id, token)))).then(drawSeats);
   fill(waiting, unseated(table.now.state).map(inviter));
@@ -153,6 +180,7 @@ export function showInvitations(table, fresh = null) {
     el("p.fine", "Send each player their own link in private, or let them scan its code. It needs no account."),
     links.note,
     waiting,
+    people?.element,
     seated,
     !table.now.private && links.to("A link for spectators", `e/${id}`),
   );

@@ -1,6 +1,7 @@
 // One seat at one table: what it sees now, what it can do, and the way to do it.
 
 import { pause } from "../common/retry.js";
+import { isLink } from "../common/tokens.js";
 import { seatNumber } from "../seats/remembered.js";
 import { MENU, OPENING, PREVIEW, WEIGH } from "./documents.js";
 import { Outbox } from "./outbox.js";
@@ -50,7 +51,8 @@ export class Table {
   static async open(source) {
     /** @type {Standing & {viewerSeat: string, actions: Offer[]}} */
     const { viewerSeat, actions: likeliest, ...now } = await source.read(OPENING);
-    const seat = /** @type {Seat} */ (now.state.seats.find(({ name }) => name === viewerSeat));
+    const seat = now.state.seats.find(({ name }) => name === viewerSeat);
+    if (!seat) throw Object.assign(new Error("You came after this encounter."), { code: "NO_SEAT" });
     const actor = likeliestActor(now, seat);
     const covered = actor === null || likeliest.some((action) => action.actor === actor);
     const actions = covered ? likeliest : (await source.read(MENU, { actor, table: true })).actions;
@@ -198,7 +200,8 @@ export class Table {
   async #answered(reply, sent) {
     await this.receipts.keep(reply, sent, this.seatName);
     if (reply.token) {
-      if (seatNumber(reply.token) === seatNumber(this.seat.token)) return this.#reseat(reply.token);
+      const { token } = this.seat;
+      if (!isLink(token) && seatNumber(reply.token) === seatNumber(token)) return this.#reseat(reply.token);
       keepInvitation(this.seat, reply.token);
     }
     const behind = () => reply.entries.some(({ seq }) => seq > this.now.seq);

@@ -1,11 +1,10 @@
 // The GM's webhooks, and the id by which a Discord channel's posts mention a seat.
 
-import { ask } from "../common/api.js";
+import { accepted, ask } from "../common/api.js";
 import { badge, el, fill, theirs } from "../common/dom.js";
 import { moment } from "../common/words.js";
 import { copyable, openDialog } from "../forms/dialog.js";
 import { field, form } from "../forms/field.js";
-import { accepted } from "../setup/opening.js";
 
 /**
  * @typedef {object} Webhook
