@@ -16,6 +16,8 @@ type Entry = {
   time: string;
   round: number | null;
   combatants: string[];
+  witnessAnswer: boolean;
+  followsAnswer: boolean;
   receipt: string;
   secret: boolean;
   sealed: boolean;

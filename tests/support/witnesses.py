@@ -97,6 +97,12 @@ class Cheat(Host):
         return heard_by(self.witness, ENCOUNTER)
 
 
+def signed_answer(host, number, line, seat="GM"):
+    """The witness's answer for that line, were it sent next."""
+    intent = intent_of(seat, read_line(host.encounter.ruleset, line).as_sent(), None, None)
+    return str(WitnessAnswer.signed(_KEYRING, WITNESS_KEY, ENCOUNTER, number, host.head.hash, intent))
+
+
 def played_again_witnessed(host):
     """A ledger's lines, with as many of that host's commands as the new dice allow."""
     ruleset, writer, answers = host.encounter.ruleset, host.writer, 0

@@ -153,7 +153,9 @@ def test_a_party_loots_shares_and_fights_again_and_is_saved_and_its_table_delete
     with gm.expect_download() as saving:
         press(gm, "Save the party")
     press(gm, "Delete this table")
-    press(gm, "Delete it for good")
+    press(gm, "Delete it")
+    expect(gm.locator("#custody")).to_contain_text("This table is closed")
+    gm.goto("/")
     expect(gm.locator("#systems li").first).to_be_visible()
     expect(gm.locator("#mine")).to_be_hidden()
     gm.locator("#saved").set_input_files(saving.value.path())

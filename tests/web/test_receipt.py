@@ -1,4 +1,6 @@
 import json
+import re
+import textwrap
 
 import pytest
 from playwright.sync_api import expect
@@ -175,37 +177,63 @@ def paste(page, text):
     page.keyboard.press("Enter")
 
 
-@pytest.mark.parametrize("markup", ["discord", "bbcode"])
-def test_a_pasted_post_shows_all_its_entries_and_an_edited_number_is_caught(page, table, receipt, markup):
-    table.send("damage Joe 5 a trap")
-    post = table.query(f"post(fromSeq: 6, format: {markup})")
-    paste(page, "\n".join(f"> {line}" for line in post.splitlines()))
-    expect(page.locator("#post h2")).to_have_text("The post matches the ledger")
-    expect(page.locator(".posted .meta")).to_have_text(["Entry 6", "Entry 7"])
-    expect(page.locator(".posted li").first.locator(".face").first).to_be_visible()
-
-    paste(page, post.replace("Joe takes 5 damage", "Joe takes 3 damage"))
-    expect(page.locator("#post h2")).to_have_text("The post differs from the ledger")
-    expect(page.locator(".posted .error")).to_contain_text("Joe takes 3 damage")
-
-    paste(page, f"I rolled 100! {receipt}")
-    expect(page.locator("#post h2")).to_have_text("Only the receipt was checked")
+def differences(page, text):
+    """The words that only the paste has, and those that only the ledger has. The verdict never changes."""
+    paste(page, text)
+    expect(page.locator(".posted")).to_be_visible()
+    expect(page.locator(".verdict h2")).to_have_text(re.compile("^The receipt (and its dice )?checks? out"))
+    return [" ".join(page.locator(f".posted {mark}").all_text_contents()) for mark in ("del", "ins")]
 
 
-def test_a_posts_hp_and_next_lines_are_compared_or_else_it_gets_no_tick(page, table, receipt):
-    post = table.query("post")
-    for edited, shown in (("Joe (150/", "HP: Joe (1"), ("in round 1", "Next:")):
-        assert edited in post
-        paste(page, post.replace(edited, edited.replace("1", "11")))
-        expect(page.locator("#post h2")).to_have_text("The post differs from the ledger")
-        expect(page.locator(".posted .error")).to_contain_text(shown)
-    table.send("damage Joe 5 a trap")
-    paste(page, post)
-    expect(page.locator("#post .verdict.warn h2")).to_contain_text("HP and Next lines were not compared")
+@pytest.fixture
+def trapped(table, receipt):
+    table.send("damage Joe 5 a trap at example.org")
+    return table
+
+
+@pytest.mark.parametrize("markup", ["plain", "discord", "bbcode"])
+def test_an_honest_post_has_no_difference_however_it_is_quoted_and_wrapped(page, trapped, markup):
+    post = trapped.query(f"post(fromSeq: 6, format: {markup})")
+    *lines, last = post.splitlines()
+    wrapped = [part for line in lines for part in textwrap.wrap(line, 30, break_on_hyphens=False)]
+    assert differences(page, "\n".join(f"> {line}" for line in [*wrapped, *textwrap.wrap(last, 30)])) == [
+        "",
+        "",
+    ]
+
+
+def test_each_edit_of_a_post_is_marked_word_by_word(page, trapped):
+    post = trapped.query("post(fromSeq: 6)")
+    assert differences(page, "GM wrote: " + post.replace("takes 5", "takes -5")) == ["GM wrote: -5", "5"]
+    assert differences(page, "#3\n" + post.replace("#7", "He ducks.\n#7 (undone in #18)")) == [
+        "#3 He ducks. (undone in #18)",
+        "",
+    ]
+    dropped = next(line for line in post.splitlines() if "takes 5" in line)
+    only_pasted, missing = differences(page, post.replace(f"{dropped}\n", ""))
+    assert (only_pasted, sorted(missing.split())) == ("", sorted(dropped.split()))
+    trapped.send("undo")
+    assert differences(page, post)[1] == "(undone in #8)"
+
+
+def test_a_gms_own_post_is_marked_and_a_paste_is_not_shown_at_a_later_visit(page, table):
+    reply = table.send("roll 1d20 secret=yes")
+    paste(page, table.tokens["GM"])
+    expect(page.locator("#gm")).to_be_visible()
+    for own_view in ("false", "true"):
+        assert differences(page, table.query(f"post(ownView: {own_view})", "GM")) == ["", ""]
+        expect(page.locator("#post .secret")).to_have_count(int(own_view == "true"))
+    page.reload()
+    expect(page.locator(".posted")).to_be_visible()
+    page.goto("/")
+    page.goto(f"/r/{reply['receipt']}")
+    expect_verdict(page, "The receipt and its dice check out")
+    expect(page.locator("#post")).to_be_hidden()
 
 
 def test_two_posts_give_a_choice(page, table, receipt):
     paste(page, f"{table.query('post(toSeq: 5)')}\n\n{table.query('post')}")
     expect(page.locator("#receipts a")).to_have_text(["Entry 5", "Entry 6"])
     page.get_by_role("link", name="Entry 6").click()
-    expect(page.locator(".posted .meta")).to_have_text(["Entry 6"])
+    expect(page.locator("#post h2")).to_have_text("The ledger's own words for entry 6")
+    expect(page.locator(".posted :is(del, ins)")).to_have_count(0)

@@ -15,6 +15,7 @@ from rollkeeper.rules.commands.hosting import Reseal, RotateKey
 from tests.support.host import Host, saved, signed_again
 from tests.support.nukaloha import ghoul, joe
 from tests.support.servers import KEYRING, SIGNING_KEY
+from tests.support.witnesses import WITNESS_KEY, played_again_witnessed, signed_answer
 
 pytestmark = pytest.mark.browser
 
@@ -204,3 +205,51 @@ def test_a_torn_file_names_where_it_breaks_off_and_an_empty_one_is_no_ledger(che
     torn, empty = check(host.export()[:-400], b"")
     assert (first_bad(torn), empty["problem"]["check"]) == (9, "file")
     assert "breaks off" in torn["problem"]["message"]
+
+
+def test_it_follows_a_seat_through_its_renaming(check, host):
+    host.send("renameSeat Mia Maya")
+    host.send("roll 1d6", seat="Maya", entropy="ghi")
+    lines = host.lines(gm=False)
+    (report,) = check(saved(lines))
+    assert (report["problem"], report["cutBy"]) == (None, ["Mia", "Maya"])
+    lines[-2]["seat"] = "Mia"
+    (report,) = check(signed_again(lines))
+    assert (first_bad(report), report["problem"]["check"]) == (len(lines) - 1, "cards")
+
+
+def witnessed_by_hand(*steps):
+    """A number and a line is an answer for that line. A line alone is sent."""
+    host = Host(joe, ghoul)
+    host.send("addSeat Witness")
+    host.send("cut", "Witness", entropy=f"key:{WITNESS_KEY}")
+    for step in steps:
+        if isinstance(step, str):
+            host.send(step)
+        else:
+            answer = signed_answer(host, *step[:2])
+            host.send("cut", "Witness", entropy=answer[:-8] + "A" * 8 if "forged" in step else answer)
+    return host
+
+
+def test_it_grades_witnessed_rolls_as_the_python_does(check, host):
+    roll, secret = "roll 1d6", "roll 1d6 secret=yes"
+    honest = ((1, roll), roll)
+    histories = {
+        (*honest, (2, roll), roll): 2,
+        (*honest, (3, roll), roll): 1,
+        (*honest, (2, roll), "roll 1d8", (3, roll), roll): 1,
+        (*honest, (2, roll), "addSeat Bob", roll): 1,
+        (*honest, roll, (2, roll), roll): 1,
+        (*honest, (2, roll, "forged"), roll): 1,
+        (*honest, (2, secret), secret): 1,
+        (*honest, (2, secret), secret, "reveal all=yes"): 2,
+        (*honest, "revokeSeat Witness", roll): 1,
+    }
+    ledgers = [witnessed_by_hand(*steps).export(gm=False) for steps in histories]
+    assert [verify(ledger).grades["witnessed"] for ledger in ledgers] == list(histories.values())
+    ledgers.append(saved(played_again_witnessed(host)))
+    for ledger, ours in zip(ledgers, check(*ledgers), strict=True):
+        theirs = verify(ledger)
+        assert (ours["problem"], ours["grades"]) == (None, theirs.grades)
+        assert ours["witnesses"] == [witness.model_dump(by_alias=True) for witness in theirs.witnesses]

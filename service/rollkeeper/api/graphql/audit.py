@@ -5,8 +5,10 @@ from typing import Any
 import strawberry
 
 from rollkeeper import referee
+from rollkeeper.api.graphql.context import EncounterId, Info
 from rollkeeper.api.graphql.derive import enum_type, output_type
 from rollkeeper.api.graphql.entries import Entry, entries_of
+from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.ledger.fairness import Fairness
 from rollkeeper.ledger.report import Grade, Problem, Verdict
 from rollkeeper.referee import EntryView, explanation_text, rules_applied
@@ -63,3 +65,18 @@ class FairnessReport:
     def text(self) -> str:
         mark = " This counts secret rolls, which the players cannot see." if self.secret else ""
         return fairness_text(self.counts) + mark
+
+
+@strawberry.type
+class Witnessing:
+    @strawberry.field(
+        description="What this server has seen of an encounter as its witness. Null if it is not that.",
+        graphql_type=output_type(referee.Testimony) | None,
+    )
+    async def testimony(self, info: Info, id: EncounterId) -> Any:  # noqa: A002
+        try:
+            return await info.context.referee.testimony(id)
+        except Refusal as refusal:
+            if refusal.code is not Code.UNKNOWN_ENCOUNTER:
+                raise
+            return None

@@ -10,6 +10,7 @@ from rollkeeper.api.graphql.posts import Format, MaxLength, OwnView
 from rollkeeper.api.graphql.scalars import DateTime
 from rollkeeper.base.model import Json
 from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.ledger.answers import looks_like_an_answer
 from rollkeeper.ledger.entry import canonical
 from rollkeeper.referee import EntryView, Reader, post_of
 from rollkeeper.rules.engine.event import Event
@@ -94,6 +95,18 @@ class Entry:
     )
     def draws(self) -> list[Draw]:
         return [Draw(**draw) for draw in self.view.draws]
+
+    @strawberry.field(description="Whether it has the form of a witness's answer, which a log can fold away.")
+    def witness_answer(self) -> bool:
+        return looks_like_an_answer(self.view.entry)
+
+    @strawberry.field(
+        description="Whether it is a roll that follows an answer. Its explanation's `grade` checks that.",
+        graphql_type=bool,
+    )
+    def follows_answer(self) -> Any:
+        # A table with no witness awaits nothing.
+        return self.view.may_be_witnessed and self.view.follows_an_answer()
 
     @strawberry.field(description="The entropy with which its sender cut the deck.")
     def entropy(self) -> str | None:

@@ -14,6 +14,7 @@ from strawberry.types import ExecutionContext, ExecutionResult, get_object_defin
 from strawberry.types.execution import PreExecutionError
 from strawberry.types.graphql import OperationType
 
+from rollkeeper.api.graphql.audit import Witnessing
 from rollkeeper.api.graphql.derive import output_type
 from rollkeeper.api.graphql.documents import PreparedDocuments
 from rollkeeper.api.graphql.execution import BoundedExecutor
@@ -85,7 +86,7 @@ def _clipped(message: str) -> str:
 
 schema = _Schema(
     strawberry.type(
-        type("Query", (Query, SettingUp), {}),
+        type("Query", (Query, SettingUp, Witnessing), {}),
         description=get_object_definition(Query, strict=True).description,
     ),
     Mutation,

@@ -22,6 +22,7 @@ ALIKE = {
     "Entry": {
         *("id", "seq", "time", "seat", "byClient", "round", "kind", "line", "sealed", "secret", "events"),
         *("draws", "entropy", "saw", "hash", "receipt", "json", "encounter", "publicEvents", "combatants"),
+        *("witnessAnswer", "followsAnswer"),
     },
     "Encounter": {"id", "title", "ruleset", "rulesetTitle", "private", "seq", "hash", "key", "state"},
 }

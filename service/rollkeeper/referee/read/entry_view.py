@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rollkeeper.base.model import Json
+from rollkeeper.ledger.answers import SEAT, looks_like_an_answer
 from rollkeeper.ledger.entry import deal_of, kind_of
 from rollkeeper.ledger.receipt import Receipt
 from rollkeeper.referee.read.reader import Reader
@@ -63,6 +64,18 @@ class EntryView:
         told = (event for event in self.events if not sentence_of(event).routine)
         named = {value for event in told for value in vars(event).values() if isinstance(value, str)}
         return [c.name for c in self.reader.record.encounter.game.combatants if c.name in named]
+
+    @property
+    def may_be_witnessed(self) -> bool:
+        """A sealed roll is not, until its command can be compared with the answer."""
+        record = self.reader.record
+        had_one = record.is_copy or any(
+            seat.name.startswith(SEAT) for seat in record.encounter.register.seats
+        )
+        return had_one and "card" in self.entry and not self.sealed
+
+    async def follows_an_answer(self) -> bool:
+        return looks_like_an_answer(await self.reader.entry(self.entry["seq"] - 1))
 
     def in_public(self) -> "EntryView":
         """As a player would see it."""

@@ -27,10 +27,12 @@ export async function hmacUnder(hex) {
 }
 
 /** `purpose` is "entry" or "closing". */
-export async function isSigned(key, purpose, { encounter, seq, hash, signature }) {
-  const statement = utf8(`rollkeeper/1 ${purpose} ${encounter} ${seq} ${hash}`);
+export const isSigned = (key, purpose, { encounter, seq, hash, signature }) =>
+  signs(key, `rollkeeper/1 ${purpose} ${encounter} ${seq} ${hash}`, signature);
+
+export async function signs(key, statement, signature) {
   try {
-    return await subtle.verify("Ed25519", await publicKey(key), fromHex(signature), statement);
+    return await subtle.verify("Ed25519", await publicKey(key), fromHex(signature), utf8(statement));
   } catch (error) {
     if (error.name === "DataError") return false;
     throw error;

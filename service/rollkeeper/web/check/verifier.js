@@ -1,5 +1,6 @@
 // Checking a whole ledger, a line at a time. It needs no rules, no server and no page.
 
+import { Witnesses } from "./answers.js";
 import { Bodies } from "./bodies.js";
 import { Cards } from "./cards.js";
 import { Chain } from "./chain.js";
@@ -35,6 +36,7 @@ class Verifier {
   held = null;
   #cards = new Cards();
   #bodies = new Bodies();
+  #witnesses = new Witnesses();
   #chain;
   #title = null;
   #checksSignatures;
@@ -75,6 +77,7 @@ class Verifier {
       title: this.#title,
       keys: [...this.#chain.signers],
       grades,
+      witnesses: this.#witnesses.seen,
       cuts,
       cutBy: [...cutters.keys()],
       cards: spent,
@@ -86,9 +89,11 @@ class Verifier {
   }
 
   async #add(entry) {
+    const { seat: lastSeat } = this.#chain.head;
     await this.#chain.add(entry);
     await this.#bodies.add(entry);
-    const roll = await this.#cards.add(entry);
+    const witnessed = this.#checksSignatures && (await this.#witnesses.add(entry));
+    const roll = await this.#cards.add(entry, witnessed && lastSeat);
     if (entry.seq === 1 && typeof entry.command?.open?.title === "string")
       this.#title = entry.command.open.title;
     if (entry.seq === this.#receipt?.seq) this.held = { entry, roll };

@@ -12,6 +12,7 @@ const NOTABLE = {
   undone: ["warn", "GM undo"],
   disputed: ["warn", "Dispute"],
   ruled: ["warn", "Ruling"],
+  typedIn: ["warn", "Typed in"],
   resealed: ["warn", "Cards replaced"],
   keyRotated: ["warn", "New key"],
 };
@@ -22,7 +23,7 @@ export function entryRow(entry, { id, state }, fight, tools) {
   const notable = Object.keys(NOTABLE).filter((type) => events.some((event) => event.type === type));
   const details = folded(entry, tools);
   return el(
-    notable.length ? "li.entry.notable" : "li.entry",
+    `li.entry${notable.length ? ".notable" : ""}${entry.witnessAnswer ? ".answer" : ""}`,
     { id: `entry-${seq}`, tabindex: -1 },
     el("a.seq", { href: `#entry-${seq}`, "aria-label": `Entry ${seq}` }, `#${seq}`),
     el(
@@ -38,6 +39,7 @@ export function entryRow(entry, { id, state }, fight, tools) {
       ),
       notable.map((type) => badge(...NOTABLE[type])),
       secrecyOf(entry),
+      entry.followsAnswer && badge("good", "Witnessed"),
       marks(id, seq, entry.later),
     ),
     toldOf(entry),
@@ -69,6 +71,13 @@ function folded(entry, tools) {
     "div.folded.fine",
     { hidden: "" },
     entry.line === null ? el("p", "Its command is sealed until the GM reveals a secret.") : lineOf(entry),
+    entry.followsAnswer &&
+      el(
+        "p",
+        "The witness answered in ",
+        el("a", { href: `#entry-${entry.seq - 1}` }, `#${entry.seq - 1}`),
+        ". This entry's receipt checks that answer.",
+      ),
     entry.byClient && el("p", "A client key sent it in the seat's name."),
     entry.events.filter((event) => !shown.has(event)).map((event) => el("p", sentence(event.text))),
     el("p.tools", tools),

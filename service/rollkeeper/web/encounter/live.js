@@ -20,7 +20,7 @@ async function rest(ms) {
   woken.abort();
 }
 
-/** Follow from `last`, a seq and its hash. It ends only in a refusal that trying again would not mend. */
+/** Follow from `last`, a seq and its hash. It returns if the table is deleted, and throws a refusal that trying again would not mend. */
 export async function follow(source, last, onEntry) {
   let wait = FIRST_PAUSE_MS;
   let openedAt = Infinity;
@@ -53,6 +53,7 @@ export async function follow(source, last, onEntry) {
       await source.follow(last.seq, { onOpen, onDoubt, onEntry: arrived });
     } catch (error) {
       if (["STATE_CHANGED", "UNKNOWN_ENTRY"].includes(error.code)) throw rewritten(last);
+      if (error.code === "CLOSED") return showConnection("plain", "Closed");
       if (!PASSING.has(error.code)) throw error;
     }
     showConnection("warn", "Reconnecting");

@@ -119,14 +119,8 @@ export class Log {
   }
 
   arrived(entry) {
-    fill(
-      byId("announcer"),
-      sentence(
-        news(entry)
-          .map((event) => event.headline)
-          .join(" "),
-      ),
-    );
+    const headlines = news(entry).map((event) => event.headline);
+    if (!entry.witnessAnswer) fill(byId("announcer"), sentence(headlines.join(" ")));
     return this.#next(async () => {
       await this.#countFights();
       this.#markThoseBefore(entry);
@@ -150,6 +144,7 @@ export class Log {
     const { head, entries, more } = await this.#source.page({ ...filters, before });
     [this.#filters, this.#head, this.#following] = [filters, head, !before || before > head];
     this.#before = before;
+    byId("entries").classList.toggle("filtered", Boolean(filters.seat || filters.kind));
     this.#entries.clear();
     fill(byId("entries"), this.#kept(entries)).ariaBusy = false;
     byId("older").hidden = !more;

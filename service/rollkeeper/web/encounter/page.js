@@ -5,6 +5,7 @@ import { byId, el, fill, say, theirs } from "../common/dom.js";
 import { redraw } from "../common/redraw.js";
 import { askForToken, forgetToken, tokenFor, wireTokenForm } from "../common/tokens.js";
 import { postButton } from "./posts.js";
+import { Custody } from "./custody.js";
 import { showFairness } from "./fairness.js";
 import { chosenDice, offerFilters } from "./filters.js";
 import { conditionsOf, metersOf } from "./gauges.js";
@@ -29,6 +30,11 @@ const log = new Log(
   trouble,
   (entry) => postButton(view, entry),
 );
+const custody = new Custody(source, `e/${id}`, {
+  showsState: true,
+  isGm: () => view.gm,
+  onChange: () => (byId("banner").hidden = !view.now || Boolean(custody.closed && !custody.testimony)),
+});
 const recountSoon = throttled(recount, FAIRNESS_REST_MS);
 
 function trouble(error) {
@@ -59,6 +65,7 @@ async function recount() {
 function onEntry(entry, encounter) {
   stand(encounter);
   log.arrived(entry);
+  custody.arrived(entry);
   if (entry.draws.length || entry.events.some(({ type }) => COUNTED_EVENTS.has(type))) recountSoon();
 }
 
@@ -100,8 +107,10 @@ async function open() {
   byId("download").addEventListener("click", () => download().catch(trouble));
   byId("verify").addEventListener("click", () => verifyLatest().catch(trouble));
   log.open();
+  custody.read();
   recountSoon();
   await follow(source, standing, onEntry);
+  await custody.read();
 }
 
 wireTokenForm(id);
@@ -113,4 +122,5 @@ open().catch((error) => {
       error.code === "BAD_TOKEN" ? "This takes a seat's token" : "This encounter cannot be shown",
     );
   trouble(error);
+  custody.read();
 });

@@ -15,8 +15,8 @@ export const STANDING = `id title ruleset rulesetTitle private seq hash state {
   seats { id name gm combatants plays revoked } secrets { entry kind name } disputes { seq entry seat }
   proposals { entry name }
 }`;
-export const ENTRY = `seq hash time seat byClient round kind line secret receipt combatants draws { sides face }
-  ${EVENTS} ${REFERENCES}`;
+export const ENTRY = `seq hash time seat byClient round kind line secret receipt combatants witnessAnswer followsAnswer
+  draws { sides face } ${EVENTS} ${REFERENCES}`;
 
 const CATCH_UP_WITHIN_MS = 20_000;
 const PAGE_SIZE = 30;

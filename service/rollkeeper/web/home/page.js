@@ -13,20 +13,15 @@ import { offerTables } from "./tables.js";
 const ENCOUNTER = /(?:^|\/[et]\/|\/encounters\/)([a-z2-7]{24})(?![a-z0-9])(#entry-[0-9]+)?/;
 
 /** The receipt's page compares whatever words came with it. */
-function receiptPath(receipt, post) {
-  const words = post.replace(/[\s>]/g, "").toLowerCase().replace(receipt, "");
-  const bare = /^(\[url\]|<)?(https?:.*\/r\/)?(\[\/url\])?$/.test(words);
-  inTab.set(`post ${receipt}`, bare ? null : post);
+function receiptPath(receipt, text) {
+  inTab.set("pasted", { receipt, text });
   return `r/${receipt}`;
 }
 
 function offerReceipts(found, pasted) {
-  // A post ends with its receipt, so each one's words are those since the last.
-  const posts = pasted.split(/(?<=Receipt:[^#]*\n)(?=[^\n#]*#\d)/);
-  const links = [...found].map(([receipt, [, , seq]]) => {
-    const post = posts.find((each) => findReceipts(each).has(receipt)) ?? pasted;
-    return el("a.button.small", { href: address(receiptPath(receipt, post)) }, `Entry ${seq}`);
-  });
+  const links = [...found].map(([receipt, [, , seq]]) =>
+    el("a.button.small", { href: address(`r/${receipt}`), click: () => receiptPath(receipt, pasted) }, `Entry ${seq}`),
+  );
   fill(byId("receipts"), el("span", `That holds ${found.size} receipts. Check which?`), links);
 }
 

@@ -1,6 +1,13 @@
 // What each grade is worth against the host, who alone could have foreseen or chosen a die.
 
 export const GRADES = {
+  witnessed: {
+    tone: "good",
+    name: "Witnessed",
+    meaning:
+      "If the witness is independent of the host, nobody could foresee or choose these dice. Only the " +
+      "witness's own page shows whether the host has since held a roll back.",
+  },
   cutBySender: {
     tone: "good",
     name: "Cut by the sender",

@@ -15,9 +15,10 @@ let latest = null;
 
 /**
  * Check the ledger that `open` streams, and show the report. `origin` says where that came from.
+ * On a witness's page, `copyKey` signs the copy that it keeps.
  * Returns the report, or null if the ledger could not be read or a later check has taken its place.
  */
-export async function prove(open, origin, receipt = null) {
+export async function prove(open, origin, receipt = null, copyKey = null) {
   const verdict = el("div.verdict", { role: "status", tabindex: -1 });
   const progress = el("p.fine", { "aria-hidden": "true" });
   const mine = (latest = verdict);
@@ -43,14 +44,14 @@ export async function prove(open, origin, receipt = null) {
   }
   const keys = await hostKeys;
   if (mine !== latest) return null;
-  conclude(...verdictOf(report, keys));
+  conclude(...verdictOf(report, copyKey ? [copyKey] : keys));
   if (report.private.some((seq) => !receipt || seq === receipt.seq)) verdict.append(secretsNote(report));
-  if (report.problem?.check !== "file") byId("proof").append(findings(report, receipt, keys));
+  if (report.problem?.check !== "file") byId("proof").append(findings(report, receipt, keys, copyKey));
   return report;
 }
 
-export function proveFile(file, receipt) {
-  const proving = prove(() => file.stream(), ["From the file ", theirs(file.name)], receipt);
+export function proveFile(file, receipt, copyKey) {
+  const proving = prove(() => file.stream(), ["From the file ", theirs(file.name)], receipt, copyKey);
   latest.focus();
   return proving;
 }
@@ -96,13 +97,13 @@ function verdictOf({ can, problem, entries, unopened, keys, held }, hostKeys) {
   return ["good", held.roll ? "The receipt and its dice check out" : "The receipt checks out", words];
 }
 
-function findings(report, receipt, hostKeys) {
+function findings(report, receipt, hostKeys, copyKey) {
   const sound = report.can.hashes && !report.problem;
   return el(
     "div.findings",
     report.held ? rollCard(report.held, report.private.includes(report.held.entry.seq)) : sound && gradesCard(report),
     el("div.card", el("h2", "Checks in this browser"), checklist(report, receipt !== null)),
-    report.can.signatures && report.keys.length > 0 && keysCard(report, hostKeys),
+    report.can.signatures && report.keys.length > 0 && keysCard(report, hostKeys, copyKey),
   );
 }
 
@@ -121,8 +122,22 @@ function gradesCard({ title, encounter, grades, cutBy }) {
   );
 }
 
-function keysCard({ keys }, hostKeys) {
+function witnessLine({ key, since, removedAt, rolls, sound }, hostKeys) {
+  return el(
+    "p",
+    `A witness came in entry ${since}, and answered ${counted(rolls, "roll")} with the key `,
+    el("code.hex", key),
+    removedAt && ` The GM removed it in entry ${removedAt}.`,
+    " ",
+    hostKeys?.includes(key) ? badge("plain", "It is this server's") : badge("warn", "Check it with whoever runs the witness"),
+    " ",
+    !sound && badge("bad", "Not every roll was answered, or not every answer was used"),
+  );
+}
+
+function keysCard({ keys, witnesses }, hostKeys, copyKey) {
   function whose(key) {
+    if (copyKey) return key === copyKey && badge("good", "It signs this witness's copy");
     if (!hostKeys) return badge("warn", "This host could not be asked");
     return hostKeys.includes(key)
       ? badge("good", "This host lists it as its own")
@@ -134,10 +149,11 @@ function keysCard({ keys }, hostKeys) {
     keys.map((key, place) =>
       el("p", place ? "Then by " : "Signed by ", el("code.hex", key), " ", whose(key)),
     ),
+    witnesses.map((witness) => witnessLine(witness, hostKeys)),
     el(
       "p.fine",
       "Anyone can sign a ledger with a key of their own, so compare this one with a key or receipt that you already had. ",
-      "A ledger cannot show who held a seat, or that the times are true. This page's code comes from the host too: ",
+      "A ledger cannot show who held a seat, or that the times are true. This page's code comes from this server too: ",
       "to rely on nothing of theirs, run ",
       offline(),
       " on the downloaded ledger.",

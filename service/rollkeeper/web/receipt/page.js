@@ -9,16 +9,30 @@ import { entryAddress } from "../common/events.js";
 import { retried } from "../common/retry.js";
 import { inTab } from "../common/storage.js";
 import { askForToken, tokenFor, wireTokenForm } from "../common/tokens.js";
+import { Custody } from "../encounter/custody.js";
+import { Source } from "../encounter/source.js";
 import { compare, explain, showExplanation } from "./explanation.js";
-import { comparePost } from "./post.js";
+import { showPost } from "./post.js";
 
 // With these the server has no ledger to give, or none for this reader.
 const NO_LEDGER = new Set(["BAD_TOKEN", "UNKNOWN_ENCOUNTER", "ARCHIVED", "INVALID_RECEIPT"]);
+
+/** The home page hands it over once. It then belongs to this step of the browser's history, and to no later visit. */
+function takePaste(receipt) {
+  const handed = inTab.get("pasted");
+  inTab.set("pasted", null);
+  if (handed?.receipt === receipt.text) history.replaceState({ pasted: handed.text }, "");
+  return history.state?.pasted;
+}
 
 async function open() {
   const receipt = readReceipt(location.pathname.split("/").pop().replaceAll("%20", ""));
   const { encounter, seq } = receipt;
   const token = tokenFor(encounter);
+  const pasted = takePaste(receipt);
+  const source = new Source(encounter, token);
+  const custody = new Custody(source, `r/${receipt.text}`);
+  const copyKey = custody.read().then(() => custody.testimony && custody.key);
   let fileGiven = false;
   document.title = `Entry ${seq} · Rollkeeper`;
   fill(byId("title"), `Entry ${seq}`);
@@ -27,7 +41,7 @@ async function open() {
   wireTokenForm(encounter);
   takeFiles(byId("drop"), "Check this receipt against a ledger file of your own", (file) => {
     fileGiven = true;
-    proveFile(file, receipt);
+    proveFile(file, receipt, custody.testimony && custody.key);
   });
 
   let said;
@@ -43,15 +57,15 @@ async function open() {
     else say(byId("trouble"), `The server gives no explanation. ${error.message}`);
     if (NO_LEDGER.has(error.code)) return;
   }
-  const pasted = inTab.get(`post ${receipt.text}`);
   if (pasted && said?.entry) {
-    await comparePost(pasted, receipt, token).catch((error) =>
-      say(byId("trouble"), `Only the receipt is checked, and not the post. ${error.message}`),
+    showPost(pasted, receipt, source).catch((error) =>
+      say(byId("trouble"), `The ledger's own words for the post cannot be shown. ${error.message}`),
     );
   }
+  const key = await copyKey;
   if (fileGiven) return;
   const ledger = async () => (await retried(() => fetchLedger(encounter, token))).body;
-  const report = await prove(ledger, "From the ledger that the server holds now", receipt);
+  const report = await prove(ledger, key ? "From this witness's copy" : "From the ledger that the server holds now", receipt, key);
   if (said?.entry && report?.held) compare(said.entry, report.held);
 }
 

@@ -1,21 +1,14 @@
 // The GM's tools: every action of the table's, and what is not a command.
 
-import { accepted, address, ask, fetchLedger } from "../common/api.js";
 import { el } from "../common/dom.js";
-import { button, download, openDialog } from "../forms/dialog.js";
-import { form } from "../forms/field.js";
-import { forget, remembered } from "../seats/remembered.js";
+import { button } from "../forms/dialog.js";
 import { buttonsFor, gmActions, grouped } from "./acting.js";
 import { campaignToolsOf } from "./campaign.js";
 import { addFromSheets } from "./joining.js";
+import { keeping, showWitness } from "./keeping.js";
 import { showInvitations } from "./seating.js";
 import { typeCommand } from "./typing.js";
 import { showWebhooks } from "./webhooks.js";
-
-const PARTY = "query Party($id: ID!) { encounter(id: $id) { party } }";
-const DELETE = `mutation Delete($encounterId: ID!) {
-  deleteEncounter(input: {encounterId: $encounterId}) { userErrors { code message field } }
-}`;
 
 /** @param {Table} table */
 export function gmToolsOf(table) {
@@ -27,6 +20,7 @@ export function gmToolsOf(table) {
       button("Add from sheets", () => addFromSheets(table)),
       campaignToolsOf(table),
       button("Notifications", () => showWebhooks(table.seat)),
+      button("Witness", () => showWitness(table)),
       button("Type a command", () => typeCommand(table)),
     ),
     el(
@@ -37,27 +31,4 @@ export function gmToolsOf(table) {
       el("details.fold", el("summary", "Keeping and deleting"), keeping(table)),
     ),
   ];
-}
-
-/** @param {Table} table */
-function keeping({ source, seat: { id, token } }) {
-  const party = async () => download("party.json", (await source.read(PARTY)).party);
-  const ledger = async () => download(`${id}.jsonl`, await (await fetchLedger(id, token)).blob());
-  async function remove() {
-    accepted(await ask(DELETE, { encounterId: id }, token));
-    remembered()
-      .filter((seat) => seat.id === id)
-      .forEach(forget);
-    location.replace(address(""));
-  }
-  const warning =
-    "It goes for everyone, and for good. Its receipts can then be checked only against a ledger that someone has downloaded.";
-  const confirm = () =>
-    openDialog("Delete this table", form("Delete it for good", remove, el("p", warning))).classList.add("grave");
-  return el(
-    "div.stack.close",
-    form("Save the party", party),
-    form("Download the ledger, with secrets", ledger),
-    button("Delete this table", confirm),
-  );
 }

@@ -1,7 +1,7 @@
 // What a seat has missed since its last turn, and what came of its own last command. Both are read from the ledger.
 
 import { dice } from "../common/dice.js";
-import { byId, el, fill } from "../common/dom.js";
+import { badge, byId, el, fill } from "../common/dom.js";
 import { marks, secrecyOf, toldOf } from "../common/events.js";
 import { holdTaps } from "../common/taps.js";
 import { counted, moment } from "../common/words.js";
@@ -68,7 +68,7 @@ export class News {
     if (!this.#loaded) return;
     const isNew = (/** @type {number} */ seq) => seq > this.#turn && !this.#own.has(seq);
     for (const seq of this.#entries.keys()) if (seq < this.#turn) this.#entries.delete(seq);
-    const held = [...this.#entries.values()].sort((one, other) => other.seq - one.seq);
+    const held = [...this.#entries.values()].filter(({ witnessAnswer }) => !witnessAnswer).sort((one, other) => other.seq - one.seq);
     const [result, missed] = [held.find(({ seq }) => this.#own.has(seq)), held.filter(({ seq }) => isNew(seq))];
     const isLatest = result === held[0];
     const parts = [
@@ -88,7 +88,7 @@ export class News {
   /** @param {Entry[]} missed Newest first. @param {Entry[]} held */
   #missed(missed, held) {
     const { mine, gm } = this.#table;
-    const aboutYou = missed.filter(({ combatants }) => combatants.some((name) => mine.includes(name)));
+    const aboutYou = missed.filter(({ kind, combatants }) => kind === "reseal" || combatants.some((name) => mine.includes(name)));
     const shown = [...new Set([...aboutYou.slice(0, ABOUT_YOU_IN_SIGHT), missed[0]])];
     const rest = missed.filter((entry) => !shown.includes(entry));
     const since = !this.#own.has(this.#turn) ? "you sat down" : gm ? "you last acted" : "your last turn";
@@ -126,6 +126,7 @@ export class News {
         el("a", { href: `#entry-${seq}`, "aria-label": `Entry ${seq} in the log` }, `#${seq}`),
         moment(time),
         secrecyOf(entry),
+        entry.followsAnswer && badge("good", "Witnessed"),
         marks(this.#table.now.id, seq, held),
       ),
     );

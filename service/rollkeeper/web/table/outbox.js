@@ -13,6 +13,8 @@ const ANSWER_WITHIN_MS = 15_000;
 const SLOW_MS = 1_500;
 const OFFLINE = "This device is offline, so nothing was sent.";
 const SENDING_AGAIN = "No answer yet. Your command is being sent again, and will count only once.";
+const SAVED =
+  "The witness has not answered. Your roll is saved and cannot be taken back: it is made as soon as the witness answers.";
 const STOPPED = "Your command is no longer being sent. If it had already arrived, it will show in the log.";
 
 /**
@@ -30,7 +32,7 @@ export class Outbox {
 
   /**
    * @param {HeldSeat} seat
-   * @param {{onBusy: (busy: boolean) => void, onDelay: OnDelay, onReply: (reply: Reply, sent: Pending) => Promise<void>}} hooks
+   * @param {{onBusy: (busy: boolean) => void, onDelay: OnDelay, onReply: (reply: Reply, sent: Pending) => Promise<void>, awaitsWitness: () => Promise<boolean>}} hooks
    */
   constructor(seat, hooks) {
     this.#seat = seat;
@@ -71,6 +73,7 @@ export class Outbox {
    */
   #untilAnswered(input, mayHaveArrived) {
     const stopping = new AbortController();
+    let awaitsWitness = false;
     const attempt = async () => {
       if (stopping.signal.aborted) throw new Error(STOPPED);
       const offline = !navigator.onLine;
@@ -81,14 +84,18 @@ export class Outbox {
         throw error;
       });
       const [refusal] = reply.userErrors;
+      // A witness can be away for hours, and nobody would expect the roll by then.
+      awaitsWitness = ["UNAVAILABLE", "OUTCOME_UNKNOWN"].includes(refusal?.code) && (await this.#hooks.awaitsWitness());
       mayHaveArrived ||= refusal?.code === "OUTCOME_UNKNOWN";
-      if (refusal?.code === "UNAVAILABLE" && !mayHaveArrived) throw new Error(`Nothing was done. ${refusal.message}`);
+      if (refusal?.code === "UNAVAILABLE" && (awaitsWitness || !mayHaveArrived))
+        throw new Error(`${mayHaveArrived ? STOPPED : "Nothing was done, and the page will not try again."} ${refusal.message}`);
       return accepted(reply);
     };
     const slow = setTimeout(() => this.#hooks.onDelay("Sending your command…"), SLOW_MS);
     const onFailure = (/** @type {Refusal | null} */ error) => {
       clearTimeout(slow);
-      if (error) this.#hooks.onDelay(SENDING_AGAIN, () => stopping.abort());
+      if (error && awaitsWitness) this.#hooks.onDelay(SAVED);
+      else if (error) this.#hooks.onDelay(SENDING_AGAIN, () => stopping.abort());
     };
     return retried(attempt, onFailure, stopping.signal).finally(() => {
       clearTimeout(slow);

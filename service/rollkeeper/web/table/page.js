@@ -20,6 +20,7 @@ import { campaignButton, watchCampaign } from "./campaign.js";
 import { Composer, compose } from "./composer.js";
 import { controlsOf, waysOf } from "./controls.js";
 import { gmToolsOf } from "./gm.js";
+import { reopener } from "./keeping.js";
 import { News } from "./news.js";
 import { showDelay, trouble } from "./notices.js";
 import { findToken, keepSeat, settleIn, showMySeat } from "./seating.js";
@@ -66,6 +67,14 @@ function showMenu(table) {
 }
 
 /** @param {Table} table */
+function showCustody(table) {
+  const closed = table.custody.closed !== null;
+  part("banner").hidden = part("acting").hidden = closed;
+  part("gm").hidden = closed || !table.gm;
+  if (table.gm) redraw(part("gm"), gmToolsOf(table));
+}
+
+/** @param {Table} table */
 function showHeading(table) {
   const { now, seat } = table;
   fill(part("title"), theirs(now.title));
@@ -99,6 +108,7 @@ function openLog(table) {
 /** @param {string} token */
 async function open(token) {
   const source = new Source(id, token, trouble);
+  /** @type {Table} */
   const table = new Table(source, await Table.open(source), {
     toolsAreOpen: () => part("gm").querySelector("details[open]") !== null,
     onState: () => showState(table),
@@ -108,6 +118,8 @@ async function open(token) {
       if (busy) trouble(null);
     },
     onDelay: showDelay,
+    onCustody: () => showCustody(table),
+    reopener: () => reopener(table),
     onResult: (seq) => news.showResult(seq).catch(trouble),
   });
   settleIn(table.seat);
@@ -122,6 +134,9 @@ async function open(token) {
   const renew = () => table.renewMenu().catch(trouble);
   document.addEventListener("visibilitychange", renew);
   part("gm").addEventListener("toggle", renew, { capture: true });
+  // Another GM may have handed the table over, which writes no entry.
+  part("gm").addEventListener("click", ({ target }) => target instanceof Element && target.matches("summary") && table.custody.read());
+  table.custody.read();
   const log = openLog(table);
   const news = new News(table, (isNew) => log.markNew(isNew));
   news.load().catch(trouble);
@@ -133,10 +148,12 @@ async function open(token) {
     table.moveTo(standing).catch(trouble);
     news.arrived(entry).catch(trouble);
     log.arrived(entry);
+    table.custody.arrived(entry);
   }).catch(async (error) => {
     if (error.code === "STATE_CHANGED") await table.receipts.requireInLedger(source);
     throw error;
   });
+  await table.custody.read();
 }
 
 async function begin() {

@@ -144,7 +144,8 @@ export function showInvitations(table, fresh = null) {
     const held = invitations(table.seat);
     // A person's link is all that their seat needs.
     const needsOwnLink = (/** @type {Seat} */ { id, name }) => !people?.has(name) || held.get(numberOf(id)) === fresh;
-    fill(seated, table.now.state.seats.filter((seat) => seat.name !== table.seatName && needsOwnLink(seat)).map(seatRow));
+    const others = table.now.state.seats.filter(({ name }) => ![table.seatName, table.custody.witness?.seat].includes(name));
+    fill(seated, others.filter(needsOwnLink).map(seatRow));
     holdTaps(seated);
   }
 

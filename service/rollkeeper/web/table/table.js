@@ -2,6 +2,7 @@
 
 import { pause } from "../common/retry.js";
 import { isLink } from "../common/tokens.js";
+import { Custody } from "../encounter/custody.js";
 import { seatNumber } from "../seats/remembered.js";
 import { MENU, OPENING, PREVIEW, WEIGH } from "./documents.js";
 import { Outbox } from "./outbox.js";
@@ -62,7 +63,7 @@ export class Table {
   /**
    * @param {Source} source
    * @param {Opened} opened
-   * @param {{toolsAreOpen: () => boolean, onState: () => void, onMenu: () => void, onBusy: (busy: boolean) => void, onDelay: import("./outbox.js").OnDelay, onResult: (seq: number) => void}} hooks
+   * @param {{toolsAreOpen: () => boolean, onState: () => void, onMenu: () => void, onBusy: (busy: boolean) => void, onDelay: import("./outbox.js").OnDelay, onResult: (seq: number) => void, onCustody: () => void, reopener: () => unknown}} hooks
    */
   constructor(source, { now, seatId, menu }, hooks) {
     this.source = source;
@@ -77,7 +78,12 @@ export class Table {
     this.seat = { id: now.id, seat: name, token: source.token, gm };
     this.receipts = new Receipts(this.seat);
     this.#hooks = hooks;
-    this.#outbox = new Outbox(this.seat, { ...hooks, onReply: (reply, sent) => this.#answered(reply, sent) });
+    this.custody = new Custody(source, `e/${now.id}`, { onChange: hooks.onCustody, reopener: hooks.reopener, isGm: () => gm });
+    this.#outbox = new Outbox(this.seat, {
+      ...hooks,
+      onReply: (reply, sent) => this.#answered(reply, sent),
+      awaitsWitness: async () => this.custody.witness !== null && this.custody.read().then(() => Boolean(this.custody.witness?.trouble)),
+    });
   }
 
   get seatName() {

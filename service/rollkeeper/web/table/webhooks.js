@@ -1,10 +1,11 @@
 // The GM's webhooks, and the id by which a Discord channel's posts mention a seat.
 
-import { accepted, ask } from "../common/api.js";
+import { ask } from "../common/api.js";
 import { badge, el, fill, theirs } from "../common/dom.js";
 import { moment } from "../common/words.js";
 import { copyable, openDialog } from "../forms/dialog.js";
 import { field, form } from "../forms/field.js";
+import { mutate } from "./mutating.js";
 
 /**
  * @typedef {object} Webhook
@@ -20,13 +21,6 @@ const LIST = `query Webhooks($id: ID!) {
   encounter(id: $id) { webhooks { id host format failing stopped lastFailure { time reason } } }
 }`;
 const DISCORD_ID = "query DiscordId($id: ID!) { encounter(id: $id) { viewerDiscordId } }";
-
-/** @param {HeldSeat} seat @param {string} name @param {object} given @param {string} [fields] */
-async function mutate({ id, token }, name, given, fields = "") {
-  const input = `${name.charAt(0).toUpperCase()}${name.slice(1)}Input`;
-  const document = `mutation($input: ${input}!) { ${name}(input: $input) { userErrors { code message field } ${fields} } }`;
-  return accepted(await ask(document, { input: { encounterId: id, ...given } }, token));
-}
 
 /** @param {HeldSeat} seat */
 export function showWebhooks(seat) {
