@@ -159,7 +159,7 @@ def test_a_party_loots_shares_and_fights_again_and_is_saved_and_its_table_delete
     expect(gm.locator("#systems li").first).to_be_visible()
     expect(gm.locator("#mine")).to_be_hidden()
     gm.locator("#saved").set_input_files(saving.value.path())
-    gm.get_by_label("Title").fill("The second night")
+    gm.get_by_label("Title", exact=True).fill("The second night")
     press(gm, "Open the table")
     expect(gm.get_by_role("heading", level=1)).to_have_text("The second night")
     press(gm.locator("#order"), "Marlowe")

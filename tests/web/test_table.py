@@ -188,7 +188,7 @@ def test_a_browser_remembers_its_seats_and_one_moves_to_another_device(device, t
     expect(phone.locator("#awaited")).to_have_text("Your turn: Joe")
     tab = laptop.context.new_page()
     tab.goto("/")
-    expect(tab.locator("#tables .badge")).to_have_text(["Mia", "GM"])
+    expect(tab.locator("#tables .badge")).to_have_text(["Mia", "Waiting on you", "GM"])
     expect(tab.locator("#systems li").first).to_be_visible()
     expect_usable(tab)
     tab.get_by_role("link", name="The cannery").last.click()

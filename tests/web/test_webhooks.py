@@ -52,7 +52,7 @@ def test_a_player_is_mentioned_in_the_channel_that_the_gm_added_and_tested(devic
 
         press(phone, "My seat")
         phone.get_by_label("Your Discord id").fill(MIA)
-        press(phone, "Save")
+        phone.get_by_role("button", name="Save", exact=True).click()
         expect(phone.get_by_text("You will be mentioned.")).to_be_visible()
         expect_usable(phone)
         table.send("start Joe")

@@ -37,7 +37,7 @@ def invite(gm, name):
     dialog.get_by_label("Who plays").first.fill(name)
     press(dialog, "Invite")
     link = dialog.get_by_label(f"{name}'s link", exact=True)
-    expect(link).to_have_value(re.compile("/t/.*#rks_"))
+    expect(link).to_have_value(re.compile("/t/.*#rkp_"))
     expect_idle(gm)
     return link.input_value()
 
@@ -65,7 +65,7 @@ def test_a_gm_and_two_players_go_from_the_home_page_to_the_end_of_a_fight(device
     for player, name in ((mia, "Mia"), (kai, "Kai")):
         player.goto(invite(gm, name))
         expect(player.locator("#about")).to_contain_text(f"{name}'s seat")
-        assert "rks_" not in player.url
+        assert "rkp_" not in player.url
     press(gm, "Close")
     expect(gm.locator(".entry").first).to_contain_text("Kai")
 
