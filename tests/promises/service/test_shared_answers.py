@@ -17,6 +17,7 @@ from tests.support.servers import new_client_key
 
 _INNER = {
     "events": "{ type text }",
+    "publicEvents": "{ type text }",
     "draws": "{ face }",
     "state": """{ secrets { entry name } seats { name externalId }
         combatants { name hp maxHp meters { label value secret } sections { rows { label value } } } }""",
