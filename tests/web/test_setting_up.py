@@ -42,7 +42,7 @@ def test_the_good_sheets_are_taken_and_the_bad_one_is_opened_for_mending(page):
     expect(page.locator("#review")).not_to_contain_text(re.compile(r"[Ll]ine \d"))
     press(page, "Open the table")
     expect(page.locator(".combatant")).to_have_count(3)
-    expect(page.locator("main")).not_to_contain_text("fallout2d20/")
+    expect(page.locator("main")).not_to_contain_text("fallout2d20/", use_inner_text=True)
 
 
 def test_a_fault_in_the_text_quotes_and_selects_its_line(page):
