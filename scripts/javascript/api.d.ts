@@ -59,6 +59,7 @@ type Parameter = {
   required: boolean;
   secondary: boolean;
   many: boolean;
+  counted: boolean;
   most: number | null;
   default: string | null;
   min: number | null;
@@ -102,7 +103,7 @@ type Offer = Omit<Action, "parameters" | "odds"> & { upFront: Parameter[]; asksM
 type Menu = { seq: number; actor: string | null; actions: Offer[]; unavailable: Offer[] };
 
 type Person = { name: string; gm: boolean; revoked: boolean; link: string | null };
-type LibraryItem = { kind: string; name: string; listedIn: string | null };
+type LibraryItem = { kind: string; name: string; listedIn: string | null; summary: string };
 
 // A table in a list.
 type Turn = {
@@ -110,6 +111,7 @@ type Turn = {
   title: string;
   viewerSeat: string | null;
   waitingOnYou: boolean;
+  answersDue: string[];
   state: Pick<Standing["state"], "waitingFor" | "overdue" | "deadline">;
   custody: { nextId: string | null; closed: { because: string } | null };
 };
@@ -121,6 +123,7 @@ type Standing = {
   title: string;
   ruleset: string;
   rulesetTitle: string;
+  answersDue: string[];
   private: boolean;
   seq: number;
   hash: string;

@@ -127,12 +127,12 @@ def test_the_library_is_filled_searched_and_used_at_the_table(page, api, tmp_pat
         [LIBRARY, tmp_path / "notes.txt"]
     )
     expect(page.locator("#library")).to_contain_text("11 entries went in.")
-    expect(page.locator("#library details")).to_contain_text("notes.txt: ")
+    expect(page.locator("#library details", has_text="1 skipped: No sheet")).to_contain_text("notes.txt")
     press(page, "Remove Bent Key")
     submit(page)
     expect(page.locator("#library .listing li")).to_have_count(10)
     page.get_by_label("Among").select_option("Foes")
-    expect(page.locator("#library .badge")).to_have_text(["foe", "foe", "group of foes"])
+    expect(page.locator("#library .badge")).to_have_text(["sheet", "sheet", "group of foes"])
     page.locator("#tables a").click()
 
     use(page, "Add Wharf Pack", "wha")
@@ -160,6 +160,42 @@ def test_the_library_is_filled_searched_and_used_at_the_table(page, api, tmp_pat
     assert kinds[-8:] == [*["join"] * 4, "grant", "trade", "rollOn", "grant"]
     assert json.loads(table.query("party", "GM"))["combatants"][0]["sheet"]["caps"] == 10
     expect(page.locator("#alarms")).to_be_empty()
+
+
+def test_a_roll_table_is_typed_as_its_box_shows(page, api):
+    follow(page, Campaign(api, "fallout2d20"), "GM").get_by_text("Type or paste").click()
+    box = page.get_by_label("A roll table, rows")
+    box.fill(box.get_attribute("placeholder"))
+    page.get_by_label("its name").fill("Old Well")
+    press(page, "Add it")
+    expect(page.locator("#library .listing li")).to_contain_text("Old Well roll table2 rows")
+
+
+def test_a_trade_takes_counts_and_its_prices_settle_the_caps(page, api):
+    pins, keepsake = (
+        {"kind": "misc", "name": "Pin", "count": 5, "price": 2},
+        {"kind": "misc", "name": "Locket"},
+    )
+    table = api.open(but(MARLOWE, caps=1, items=[pins, keepsake]), ruleset="fallout2d20")
+    sit(page, table, "GM").get_by_label("Act for").select_option("Marlowe")
+    expect(page.locator("#acting h2")).to_have_text("Marlowe")
+    page.evaluate("document.querySelectorAll('.groups details').forEach(fold => fold.open = true)")
+    press(page, "Trade: sell")
+    page.get_by_label("Pin (5").fill("3")
+    submit(page)
+    expect(page.locator("#latest")).to_contain_text("trades Pin ×3 for caps ×6")
+    expect(page.locator("#alarms")).to_be_empty()
+
+
+def test_a_test_that_is_asked_for_waits_on_its_players(device, api):
+    table = api.open(MARLOWE, TILLY, ruleset="fallout2d20")
+    table.seat("Mia", "Marlowe")
+    gm, phone = sit(device(), table, "GM"), sit(device(**PHONE), table, "Mia")
+    table.send("askTest sneak")
+    expect(gm.locator("#awaited")).to_have_text("Your turn: Big Tilly")
+    expect(gm.get_by_role("button", name=re.compile("^Test "))).to_be_visible()
+    phone.goto("/")
+    expect(phone.locator("#tables li")).to_contain_text("Waiting on you Marlowe")
 
 
 def test_a_table_with_no_campaign_is_moved_into_one_and_its_links_go_on_working(device, table):

@@ -76,7 +76,7 @@ def test_offline_nothing_is_sent_then_or_later(page, table, complaints):
     sit(page, table, "Mia").wait_for_load_state("networkidle")
     page.context.set_offline(True)
     page.locator(waits.ATTACK).click()
-    expect(page.locator(".refusal")).to_have_text("This device is offline, so nothing was sent.")
+    expect(page.locator(".refusal")).to_have_text("Nothing was sent, because this device was offline.")
     page.context.set_offline(False)
     page.reload()
     expect(page.locator(".odds")).to_contain_text("to hit")

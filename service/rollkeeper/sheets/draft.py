@@ -233,7 +233,8 @@ class Draft:
                 self.note(text, piece.name, piece.where)
             else:
                 self.remarks.warn(
-                    piece.where, f"{shown(text)} was left out: it is no modifier like +5 damage."
+                    piece.where,
+                    f"{shown(text)} was left out. Only a modifier, such as +5 damage, can be used.",
                 )
 
 

@@ -27,10 +27,12 @@ class LibraryItem(Model):
     """What it is called."""
     listed_in: str | None = None
     """For a thing: the list of a sheet in which it belongs, such as `weapons`."""
+    summary: str = ""
+    """Its price and a few other numbers, in words."""
 
     @classmethod
     def of(cls, entry: LibraryEntry) -> "LibraryItem":
-        return cls(kind=entry.kind, name=entry.name, listed_in=entry.listed_in)
+        return cls(kind=entry.kind, name=entry.name, listed_in=entry.listed_in, summary=entry.summary)
 
 
 class Size(NamedTuple):

@@ -59,7 +59,7 @@ def test_a_pause_offers_the_dice_that_can_still_be_rerolled():
         [{"value": "2", "label": "18: 0 successes", "face": 18, "sides": 20}],
     )
     assert [die.face for die in display.dice_of(fight.state)] == [17, 18]
-    assert [each.label for each in display.conditions_of(fight.state.combatants[0])] == ["Attack paused"]
+    assert display.conditions_of(fight.state)[0].label.startswith("Pat's attack is paused")
 
 
 def test_a_perk_is_offered_with_its_price_and_the_sheet_says_what_is_left_to_the_gm():

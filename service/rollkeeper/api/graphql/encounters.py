@@ -80,9 +80,13 @@ class Encounter:
     def custody(self) -> Any:
         return self.reader.custody
 
-    @strawberry.field(description="Whether the fight waits for someone whom the reader's seat plays.")
+    @strawberry.field(description="Whether a turn or an answer is due from someone whom the reader plays.")
     def waiting_on_you(self) -> bool:
         return self.reader.waits_on_its_seat
+
+    @strawberry.field(description="Who has yet to take a test that the GM asked for.")
+    def answers_due(self) -> list[str]:
+        return list(self.reader.record.encounter.answers_due)
 
     @strawberry.field(description="For a GM: what its campaign's library holds.", graphql_type=ITEMS)
     async def library(

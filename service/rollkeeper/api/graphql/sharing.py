@@ -24,7 +24,18 @@ ALIKE = {
         *("draws", "entropy", "saw", "hash", "receipt", "json", "encounter", "publicEvents", "combatants"),
         *("witnessAnswer", "followsAnswer"),
     },
-    "Encounter": {"id", "title", "ruleset", "rulesetTitle", "private", "seq", "hash", "key", "state"},
+    "Encounter": {
+        "id",
+        "title",
+        "ruleset",
+        "rulesetTitle",
+        "private",
+        "seq",
+        "hash",
+        "key",
+        "state",
+        "answersDue",
+    },
 }
 # With this one, only the readers of one seat share, and the spectators.
 _BY_SEAT = "viewerSeat"

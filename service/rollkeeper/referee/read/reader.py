@@ -126,7 +126,7 @@ class Reader:
         return bool(
             self.seat
             and not self.record.access.closed
-            and encounter.register.played_by(self.seat, encounter.waiting_for)
+            and encounter.register.played_by(self.seat, (*encounter.waiting_for, *encounter.answers_due))
         )
 
     @property

@@ -39,7 +39,7 @@ class Join(Command):
     sheet: Sheet
     """Their character sheet."""
     count: Annotated[int, Field(ge=1), NOT_BOOL] = 1
-    """How many: 6 makes Ghoul 1 to Ghoul 6. From version 2, the numbers go on from the highest in use."""
+    """How many: 6 makes Ghoul 1 to Ghoul 6. Later ones go on from the highest, except in version 1."""
     hidden_sheet: bool = False
     """Show players a health band in place of this NPC's numbers."""
     hidden: bool = False

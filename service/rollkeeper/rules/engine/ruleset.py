@@ -81,6 +81,8 @@ class Ruleset:
     start: Callable[[Play[Any], str | None], None]
     # Whom the fight waits for. When it is nobody, the engine begins the next turn.
     awaited: Callable[[Any], tuple[str, ...]] = turns.whose_turn
+    # Whom the GM has asked for something that takes no turn, such as a test.
+    asked: Callable[[Any], tuple[str, ...]] = lambda _: ()
     # Goes on without those who are awaited.
     lapse: Callable[[Play[Any], turns.SkipCause], None] = turns.skip_turn
     # Gives a place in the order to someone who can take turns and has none.
@@ -156,6 +158,11 @@ class Encounter:
     ruleset: Ruleset
     register: Register
     game: Game[Any]
+
+    @property
+    def answers_due(self) -> tuple[str, ...]:
+        """Whether a hidden sheet's owner has answered may be a secret."""
+        return tuple(n for n in self.ruleset.asked(self.game) if not self.register.hides(self.game[n].id))
 
     @property
     def waiting_for(self) -> tuple[str, ...]:

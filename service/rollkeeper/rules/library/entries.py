@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from textwrap import shorten
 from typing import Any
 
 from rollkeeper.base.model import Json, Model, ThingName
@@ -24,6 +25,8 @@ from rollkeeper.rules.state.game import Combatant
 
 # How many entries to fetch for a name that may have been typed short.
 MATCHES = 6
+_SUMMARY = 90
+_LEADING = ("price", "level", "xp")
 
 
 class EntryKind(StrEnum):
@@ -50,6 +53,18 @@ class LibraryEntry(Model):
     def key(self) -> str:
         """An entry replaces any other with the same key."""
         return self.kind.key(self.name)
+
+    @property
+    def summary(self) -> str:
+        """Enough of its numbers to tell it from its namesakes."""
+        if rows := self.content.get("rows"):
+            return f"{len(rows):,} rows"
+        if foes := self.content.get("foes"):
+            return shorten(", ".join(f"{foe['name']} ×{foe.get('count', 1)}" for foe in foes), _SUMMARY)
+        fields = self.content.get("sheet", self.content)
+        numbers = (key for key in (*_LEADING, *fields) if type(fields.get(key)) in (int, float))
+        words = (f"{re.sub('(?=[A-Z])', ' ', key).lower()} {fields[key]:,}" for key in dict.fromkeys(numbers))
+        return shorten(", ".join([*words, *map(str, fields.get("locations", ()))]), _SUMMARY)
 
 
 class Library:

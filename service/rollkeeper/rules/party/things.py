@@ -168,7 +168,9 @@ def pick(owner: Combatant, typed: str, count: int, field: str | None = None) -> 
     most = max(found, key=lambda lot: lot.count)
     if most.count < count:
         raise Refusal(
-            Code.NOT_ENOUGH, f"{owner.name} has {most.count} of {most.name}, not {count}.", field or "count"
+            Code.NOT_ENOUGH,
+            f"{owner.name} has {most.count} {'of ' * (most.field != CAPS)}{most.name}, not {count}.",
+            field or "count",
         )
     return next(lot for lot in found if lot.count >= count).only(count)
 

@@ -73,12 +73,14 @@ class Stock:
         """One record, or a whole file. A refusal skips it, and nothing else."""
         self.count()
         remarks = Remarks()
+        called = " ".join(str(name)[: limits.NAME].split()) if isinstance(name, str | int) else None
         try:
             yield remarks
         except TooMany:
             raise
         except Refusal as refusal:
-            called = " ".join(str(name)[: limits.NAME].split()) if isinstance(name, str | int) else None
             self.skipped.append(Skipped(file=file, name=called, reason=refusal.message))
         else:
-            self.warn(file, remarks.warnings)
+            self.warn(
+                file, (w if not called or called in w else f"{shown(called)}: {w}" for w in remarks.warnings)
+            )

@@ -93,7 +93,6 @@ def _meters(view: CombatantView) -> Iterator[Meter]:
 def _conditions(view: CombatantView) -> Iterator[Condition]:
     turn = view.this_turn
     facts = {
-        "Attack paused": view.attack_paused,
         "Prone": view.prone,
         "Stunned": view.stunned,
         f"Cover {view.cover}": view.cover,

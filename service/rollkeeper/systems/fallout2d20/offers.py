@@ -97,6 +97,10 @@ def _skills(scene: Scene) -> list[Skill]:
     return [skill for skill in Skill if (skill in CREATURE_SKILLS) == scene.actor.sheet.creature]
 
 
+def _attributes() -> list[Candidate]:
+    return [Candidate(each, each.upper() if len(each) == 3 else None) for each in Attribute]
+
+
 def _dice(scene: Scene) -> Iterator[Candidate]:
     test, attack = scene.actor.open_test, scene.game.paused
     shown = attack and PausedAttack.of(scene.game, attack)
@@ -240,6 +244,7 @@ _ZONE = Ask(
 )
 _MOVEMENT = Offer(group=Group.MOVE, requires=needing("to")).asking(to=_ZONE, prone=Ask(label="End prone"))
 _MAIN = Ask(main=True)
+_ATTRIBUTE = Ask(among=lambda _: _attributes())
 _RESTING = Ask(label="Who", among=anyone_or_the_party)
 
 OFFERS = Offers(
@@ -269,7 +274,7 @@ OFFERS = Offers(
         ),
         "assist": Offer(group=Group.HELP).asking(
             target=Ask(among=other_allies),
-            attribute=Ask(among=lambda scene: Attribute if "skill" in scene.values else ()),
+            attribute=Ask(among=lambda scene: _attributes() if "skill" in scene.values else ()),
         ),
         "commandNpc": Offer(label="Command an NPC", group=Group.HELP).asking(
             target=Ask(among=other_allies), order=_MAIN
@@ -366,8 +371,10 @@ OFFERS = Offers(
     asks={
         "use": Ask(label="Perks", among=lambda scene: _perks_now(scene) if scene.actor else (), main=True),
         "clear": Ask(label="Reset", among=lambda scene: fields_to_clear(scene, never=Attribute)),
+        "attribute": _ATTRIBUTE,
+        "helpingAttribute": _ATTRIBUTE,
         "buyDice": Ask(label="Buy d20s"),
-        "payGm": Ask(label="Pay the GM for them"),
+        "payGm": Ask(label="Buy d20s by giving the GM AP"),
     },
     cost=_cost,
 )

@@ -117,6 +117,7 @@ class Form:
             required=field.required,
             secondary=not field.main,
             many=field.many,
+            counted=field.ask.counted,
             default=field.text(default) if shown else None,
             **values,
         )

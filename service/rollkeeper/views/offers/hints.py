@@ -90,6 +90,8 @@ class Ask:
     sample: Callable[[Scene], Any] | None = None
     # For a value that replaces or changes another: that other, as it stands.
     current: Callable[[Scene], object] | None = None
+    # Each of its values may be followed by how many, as in `Stimpak x2`.
+    counted: bool = False
     # It is optional, and yet not folded away.
     main: bool = False
 

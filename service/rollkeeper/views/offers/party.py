@@ -31,7 +31,7 @@ def _listed(lots: Iterable[Lot], priced: bool = False) -> Iterator[Candidate]:
         label = name if lot.thing.name else label_of(name)
         price = lot.only(1).price
         details = [f"{lot.count:,}"] * (lot.count > 1) + [
-            "no price" if price is None else f"at {price:,} caps"
+            "no price" if price is None else f"at {price:,} cap{'s' * (price != 1)}"
         ] * priced
         yield Candidate(name, f"{label} ({told})" if (told := ", ".join(details)) else label)
 
@@ -65,9 +65,15 @@ def _wares(owner: Combatant) -> list[Lot]:
     return [lot for lot in carried(owner) if lot.count and lot.field != CAPS]
 
 
+def _has_goods(combatant: Combatant) -> bool:
+    return any(lot.count for lot in carried(combatant))
+
+
 def _traders(scene: Scene) -> list[str]:
     """Those who joined last, since a trader is seldom there from the start."""
-    return names(c for c in reversed(scene.game.combatants) if c.npc and c.active)[:_TRADERS]
+    return names(c for c in reversed(scene.game.combatants) if c.npc and c.active and _has_goods(c))[
+        :_TRADERS
+    ]
 
 
 def _for_sale(scene: Scene) -> list[Lot]:
@@ -82,17 +88,19 @@ def _purse(payer: Combatant) -> tuple[int, int]:
 
 def _trading(label: str, buying: bool, partner: bool) -> Offer:
     def requires(scene: Scene) -> tuple[str, ...]:
-        """The GM must name a sum wherever the prices would not settle it."""
+        """The GM must name a sum if no price would settle it."""
         payer = scene.actor if buying else scene.named_by("with") if partner else None
         prices = [lot.only(1).price for lot in (_for_sale(scene) if buying else _wares(scene.actor))]
-        settled = all(
+        settled = any(
             price is not None and (not payer or price <= (payer.sheet.caps or 0)) for price in prices
         )
         goods, caps = ("buys", "pays") if buying else ("sells", "earns")
         return (goods,) if settled else (goods, caps)
 
     return Offer(
-        label=label,
+        label=f"Trade: {label}",
+        help="The prices settle the caps, unless you name the sum. What has no price, or is too dear, "
+        "is listed once you have.",
         group=Group.THINGS,
         about="target",
         when=lambda scene: not scene.actor.npc and scene.game.phase is not Phase.FIGHTING,
@@ -102,8 +110,10 @@ def _trading(label: str, buying: bool, partner: bool) -> Offer:
         without=("with", *LISTS, *(["earns"] if buying else ["pays", "buys"])),
         asks={
             "with": Ask(among=_traders),
-            "buys": Ask(among=lambda scene: _listed(_for_sale(scene), priced=True), main=True),
-            "sells": Ask(among=lambda scene: _listed(_wares(scene.actor), priced=True), main=True),
+            "buys": Ask(among=lambda scene: _listed(_for_sale(scene), priced=True), main=True, counted=True),
+            "sells": Ask(
+                among=lambda scene: _listed(_wares(scene.actor), priced=True), main=True, counted=True
+            ),
             "pays": Ask(label="Caps paid in all", between=lambda scene: _purse(scene.actor), main=True),
             "earns": Ask(
                 label="Caps earned in all",
@@ -198,14 +208,14 @@ COMMANDS: Hints = {
             when=lambda scene: scene.encounter.register.finds,
             each="found",
             without=("item", "count", "countDice", *LISTS),
-        ).asking(target=_TO, found=Ask(among=_finds)),
+        ).asking(target=Ask(label="To"), found=Ask(among=_finds)),
         *map(_granting, LISTS),
     ),
     "trade": (
-        _trading("Buy from {}", buying=True, partner=True),
-        _trading("Sell to {}", buying=False, partner=True),
-        _trading("Buy supplies", buying=True, partner=False),
-        _trading("Sell", buying=False, partner=False),
+        _trading("buy from {}", buying=True, partner=True),
+        _trading("sell to {}", buying=False, partner=True),
+        _trading("buy supplies", buying=True, partner=False),
+        _trading("sell", buying=False, partner=False),
     ),
     "equip": replace(_HANDLING, label="Put on").asking(item=_apparel(worn=False)),
     "unequip": replace(_HANDLING, label="Take off").asking(item=_apparel(worn=True)),

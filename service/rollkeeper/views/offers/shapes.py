@@ -53,6 +53,8 @@ class Parameter(Model):
     """Whether it can be folded away."""
     many: bool
     """Whether it takes several values, which are sent as a JSON array."""
+    counted: bool = False
+    """With `many`: whether a value may be followed by how many, as in `Stimpak x2`."""
     most: int | None = None
     """With `many`: how many at most."""
     default: str | None = None

@@ -57,7 +57,7 @@ def needing(*keys: str) -> Callable[[Scene], tuple[str, ...]]:
 def anyone_or_the_party(scene: Scene) -> list[Candidate]:
     everyone = [Candidate(combatant.name) for combatant in scene.game.combatants]
     whole = scene.encounter.ruleset.has("between_fights") and not lookup(scene.game.combatants, PARTY)
-    return [*everyone, Candidate(PARTY, "The whole party")] if whole else everyone
+    return [*everyone, Candidate(PARTY, "Each of the party")] if whole else everyone
 
 
 def perks(
@@ -208,7 +208,7 @@ COMMANDS: Hints = {
     "skip": Offer(label="Skip the turn", group=Group.FIGHT),
     "end": Offer(label="End the fight", group=Group.FIGHT),
     "roll": (
-        Offer(label="Roll dice").asking(
+        Offer(label="Roll dice", help="Say what it is for, and that is fixed before the dice fall.").asking(
             notation=Ask(
                 label="Dice", kind=Kind.TEXT, among=lambda _: ("1d20", "2d20", "1d100", "1d6", "2d6")
             ),

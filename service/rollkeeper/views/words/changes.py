@@ -18,8 +18,8 @@ def fields_changed(changes: Iterable[Change]) -> str:
     return ", ".join(dict.fromkeys(_in_words(_path(change).partition("[")[0]) for change in changes))
 
 
-def values_changed(changes: Iterable[Change]) -> str:
-    return " ".join(map(_told, changes))
+def values_changed(changes: Iterable[Change], done: bool = True) -> str:
+    return " ".join(_told(change, done) for change in changes)
 
 
 def _path(change: Change) -> str:
@@ -42,11 +42,13 @@ def _lost_and_gained(before: object, after: object) -> tuple[list[object], list[
     return lost, [x for x in new if x not in old]
 
 
-def _told(change: Change) -> str:
+def _told(change: Change, done: bool) -> str:
     before, after = json.loads(change.before), json.loads(change.after)
     lost, gained = _lost_and_gained(before, after)
     if told := [f"{verb} {_value(some)}" for verb, some in (("gains", gained), ("loses", lost)) if some]:
         return f"{_what(change)}: {'; '.join(told)}."
+    if not done:
+        return f"{_what(change)} from {_value(before)} to {_value(after)}."
     return f"{_what(change)} was {_value(before)}, now {_value(after)}."
 
 

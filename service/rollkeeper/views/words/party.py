@@ -14,7 +14,7 @@ from rollkeeper.rules.party import (
     trading,
     wearing,
 )
-from rollkeeper.rules.party.things import Thing
+from rollkeeper.rules.party.things import CAPS, Thing
 from rollkeeper.views.words import notation
 from rollkeeper.views.words.changes import fields_changed, values_changed
 from rollkeeper.views.words.sentence import (
@@ -30,7 +30,9 @@ from rollkeeper.views.words.sentence import (
 
 
 def _some(things: Iterable[Thing]) -> str:
-    return ", ".join(named(t.name) if t.count == 1 else f"{named(t.name)} ×{t.count}" for t in things)
+    return ", ".join(
+        named(t.name) if t.count == 1 and t.name != CAPS else f"{named(t.name)} ×{t.count}" for t in things
+    )
 
 
 @describe.register
@@ -117,7 +119,9 @@ def _(e: dismissing.Dismissed) -> Sentence:
 def _(e: proposals.Proposed) -> Sentence:
     asked = f"{named(e.name)} proposes a change to {fields_changed(e.changes)}{because(e.reason)}"
     asked += f" It takes the place of their proposal in entry {e.replaces}." if e.replaces else ""
-    return Sentence(asked, f"{values_changed(e.changes)} The GM can accept or refuse entry {e.entry}.")
+    return Sentence(
+        asked, f"{values_changed(e.changes, done=False)} The GM can accept or refuse entry {e.entry}."
+    )
 
 
 @describe.register

@@ -60,8 +60,9 @@ def _(e: bystanders.CameBack) -> Sentence:
 
 @describe.register
 def _(e: narration.Said) -> Sentence:
-    who = f"{named(e.speaker)} says" if e.speaker else f"The seat {named(e.seat)} writes"
-    return Sentence(f"{who}: {quoted(e.narration)}.")
+    who = f"{named(e.speaker)} says" if e.speaker else f"{named(e.seat)} writes"
+    stop = "" if e.narration.rstrip().endswith((".", "!", "?", "…")) else "."
+    return Sentence(f"{who}: {quoted(e.narration)}{stop}")
 
 
 @describe.register

@@ -158,8 +158,7 @@ function plan(state, placed, from, way) {
       token(state, combatant, mark(index)),
       " ",
       theirs(combatant.name),
-      " ",
-      el("span.fine", distanceBetween(origin, combatant) ?? sentence(combatant.place?.label)),
+      el("span.fine", " · ", distanceBetween(origin, combatant) ?? sentence(combatant.place?.label)),
     ),
   );
   const notes = [

@@ -44,7 +44,7 @@ function trouble(error) {
 
 function stand(encounter) {
   const { state } = (view.now = encounter);
-  showBanner(state);
+  showBanner(encounter);
   redraw(byId("standing"), standingOf(view));
   redraw(byId("scene"), metersOf(state.meters), el("p.tools", conditionsOf(state.conditions)), trayOf(state));
   byId("map").hidden = !fill(byId("map"), mapOf(state)).hasChildNodes();

@@ -9,7 +9,7 @@ export const OPTION = "value label face sides";
 const GAUGES = "meters { label value max secret of } conditions { label help secret }";
 
 /** It comes with every entry. Nothing in it is one seat's own, so the server answers all players at once. */
-export const STANDING = `id title ruleset rulesetTitle private seq hash state {
+export const STANDING = `id title ruleset rulesetTitle private answersDue seq hash state {
   phase fight round waitingFor order deadline overdue clockPaused ${GAUGES} dice { ${OPTION} }
   combatants { name side npc status health hiddenSheet hp maxHp ${GAUGES} place { label zone x y unit } }
   seats { id name gm combatants plays revoked } secrets { entry kind name } disputes { seq entry seat }

@@ -16,9 +16,10 @@ const firstFew = (names) =>
   );
 
 /** `yours` are the awaited whom the reader plays. */
-export function showBanner(state, yours = []) {
+export function showBanner({ state, answersDue }, yours = []) {
+  const due = state.phase === "fighting" ? state.waitingFor : answersDue;
   const waiting =
-    state.phase === "fighting" ? ["Waiting for ", el("strong", firstFew(state.waitingFor))] : roundOf(state);
+    due.length ? ["Waiting for ", el("strong", firstFew(due))] : roundOf(state);
   const words = el("span", yours.length ? ["Your turn: ", firstFew(yours)] : waiting);
   // It is a live region, and would be read out again at every entry.
   if (words.textContent !== byId("awaited").textContent) fill(byId("awaited"), words);

@@ -3,7 +3,7 @@
 import { badge, el, theirs } from "../common/dom.js";
 import { listed, moment } from "../common/words.js";
 
-export const TURN = `id title viewerSeat waitingOnYou state { waitingFor overdue deadline }
+export const TURN = `id title viewerSeat waitingOnYou answersDue state { waitingFor overdue deadline }
   custody { nextId closed { because } }`;
 
 /** For `sort`: what waits on you, and then what is overdue. @param {Turn | undefined} one @param {Turn | undefined} other */
@@ -14,7 +14,9 @@ export function byUrgency(one, other) {
 }
 
 /** @param {Turn} turn */
-export function turnOf({ waitingOnYou, state: { waitingFor, overdue, deadline }, custody: { closed, nextId } }) {
+export function turnOf({ waitingOnYou, answersDue, state, custody: { closed, nextId } }) {
+  const { overdue, deadline } = state;
+  const waitingFor = [...new Set([...state.waitingFor, ...answersDue])];
   if (closed) return badge("bad", closed.because === "deleted" ? "Deleted" : "Closed");
   if (!waitingFor.length) return nextId ? "Its party has moved on" : "No fight is on";
   return [

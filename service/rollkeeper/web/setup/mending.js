@@ -4,6 +4,7 @@ import { ask } from "../common/api.js";
 import { el, sentence } from "../common/dom.js";
 import { openDialog } from "../forms/dialog.js";
 import { form } from "../forms/field.js";
+import { labelOf } from "../forms/labels.js";
 import { showRefusal } from "../forms/refusals.js";
 
 const REVIEW = `query Review($ruleset: String!, $text: String, $base64: String, $npc: Boolean, $side: String,
@@ -33,7 +34,9 @@ export async function review(sheets) {
   });
   return {
     combatants: combatants.map((/** @type {{json: string}} */ { json }) => JSON.parse(json)),
-    toMend,
+    toMend: toMend.map((/** @type {Faulty} */ each) =>
+      each.lacks.length ? { ...each, reason: `It has no ${each.lacks.map((key) => labelOf(key)).join(", ")}.` } : each,
+    ),
     warnings: warnings.map((/** @type {string} */ warning) => quotingLines(warning, sheets.text)),
   };
 }
@@ -41,7 +44,9 @@ export async function review(sheets) {
 /** The box for pasting has no line numbers. @param {string} message @param {string} [pasted] */
 function quotingLines(message, pasted) {
   const lines = pasted?.split("\n") ?? [];
-  return message.replace(LINE, (cited, number) => {
+  const [lead, first] = /^Line (\d+): /.exec(message) ?? [];
+  const quoted = lead && lines[Number(first) - 1]?.trim();
+  return (quoted && message.includes(quoted) ? message.slice(lead.length) : message).replace(LINE, (cited, number) => {
     const line = lines[number - 1]?.trim();
     return line ? `“${line.length > LONGEST_QUOTATION ? `${line.slice(0, LONGEST_QUOTATION)}…` : line}”` : cited;
   });

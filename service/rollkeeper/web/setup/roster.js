@@ -281,8 +281,11 @@ export class Roster {
   async #keep(join, place, onKept = () => {}) {
     const warnings = await requireFit(this.#ruleset, join);
     const { combatants, warnings: all } = this.#draft;
-    delete all[`${combatants[place]?.name}'s sheet`];
-    if (warnings.length) all[`${join.name}'s sheet`] = warnings;
+    const whose = `${combatants[place]?.name}'s sheet`;
+    // What the import left out is no longer on the sheet, to be warned of again.
+    const kept = new Set([...(all[whose] ?? []).filter((each) => /left out|not understood/.test(each)), ...warnings]);
+    delete all[whose];
+    if (kept.size) all[`${join.name}'s sheet`] = [...kept];
     combatants[place] = join;
     onKept();
     this.show();

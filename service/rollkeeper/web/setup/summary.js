@@ -38,7 +38,10 @@ const labelled = ([key, value]) =>
 function inWords(value) {
   if (Array.isArray(value)) return value.map(inWords).join(", ");
   if (isPlain(value) || value === null) return String(value).replace(/^[a-z]+[A-Z]\w+$/, spaced);
-  const { name, ...rest } = /** @type {Record<string, unknown>} */ (value);
+  const { name: own, ...rest } = /** @type {Record<string, unknown>} */ (value);
+  // A plain item goes by its kind.
+  const name = own ?? (typeof rest.kind === "string" && labelOf(rest.kind, false));
+  if (!own) delete rest.kind;
   const parts = Object.entries(rest)
     .sort(([, one], [, other]) => Number(isPlain(other)) - Number(isPlain(one)))
     .map(labelled)

@@ -22,9 +22,13 @@ const AT_HAND = ["Answer", "Table"];
 const AFTER_A_FIGHT = ["awardXp", "dismiss"];
 // A longer group is folded away.
 const MOST_IN_SIGHT = 4;
+// A later sentence that says what to type, which is no help beside buttons.
+const NAMES_A_COMMAND = /(?<=\.) [^.]*`[^.]*\.$|`/g;
 
 /** Those that are laid open, kept with what was chosen in them while their offer stands. @type {Map<string, Composer>} */
 let composers = new Map();
+/** By actor. @type {Map<string | null, [string, unknown][]>} */
+const lastAttacks = new Map();
 
 /** @param {Table} table */
 export function showActing(table) {
@@ -43,7 +47,7 @@ export function showActing(table) {
   composers = new Map(
     expected.map((action) => {
       const key = JSON.stringify([action.id, action.line, now.state.dice]);
-      const composer = before.get(key) ?? new Composer(table, action, {}, () => renew(table, key));
+      const composer = before.get(key) ?? new Composer(table, action, asBefore(action), () => renew(table, key, action));
       composer.rebase();
       return [key, composer];
     }),
@@ -89,7 +93,7 @@ export function showActing(table) {
       // While something else is expected, such as the answer to a pause, nobody looks for an attack.
       .filter(({ primary }) => !(primary && expected.length))
       .map(({ label, unavailable }) =>
-        el("p.note.plain", el("strong", sentence(label), " is not on offer. "), sentence(unavailable?.replaceAll("`", ""))),
+        el("p.note.plain", el("strong", sentence(label), " is not on offer. "), sentence(unavailable?.replace(NAMES_A_COMMAND, ""))),
       ),
     [...composers.values()].map(({ element }) => element),
     el(
@@ -115,8 +119,17 @@ export function showActing(table) {
 
 const namesOfButtons = () => byId("acting")?.querySelector(".groups")?.textContent;
 
-/** Options such as bought dice are for one attack, and must not carry over to the next. @param {Table} table @param {string} key */
-function renew(table, key) {
+/** The target and the weapon of the last attack, where they are still on offer. @param {Offer} action */
+function asBefore({ actor, command, upFront }) {
+  const differs = (/** @type {[string, unknown]} */ [name, value]) =>
+    upFront.some((each) => each.name === name && each.default !== value && each.options.some((one) => one.value === value));
+  const chosen = command === "attack" ? (lastAttacks.get(actor) ?? []) : [];
+  return /** @type {Record<string, string>} */ (Object.fromEntries(chosen.filter(differs)));
+}
+
+/** Options such as bought dice are for one attack, and must not carry over to the next. @param {Table} table @param {string} key @param {Offer} action */
+function renew(table, key, { actor, command }) {
+  if (command === "attack") lastAttacks.set(actor, composers.get(key)?.mainChoices ?? []);
   if (composers.delete(key)) showActing(table);
 }
 

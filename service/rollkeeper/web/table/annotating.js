@@ -3,6 +3,7 @@
 import { byId } from "../common/dom.js";
 import { readingOf } from "../encounter/gauges.js";
 import { distanceBetween } from "../encounter/map.js";
+import { countIn } from "./counts.js";
 
 /**
  * With its guesses among its options, and whatever was chosen and is no longer offered: all that is sent is on show.
@@ -34,7 +35,8 @@ export function annotated(parameter, given, actor, { combatants }) {
     ...guesses.map((option) => ({ ...option, note: "may be refused" })),
   ];
   const listed = kind === "choice" || kind === "combatant" || (all.length > 0 && ["zone", "entry"].includes(kind));
-  for (const value of listed ? [given ?? []].flat().map(String) : []) {
+  const named = [given ?? []].flat().map((each) => (parameter.counted ? countIn(String(each))[0] : String(each)));
+  for (const value of listed ? named : []) {
     if (!all.some((option) => option.value === value))
       all.push({ value, label: value, face: null, sides: null, note: "no longer on offer" });
   }

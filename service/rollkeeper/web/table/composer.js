@@ -76,6 +76,12 @@ export class Composer {
     }
   }
 
+  /** What it must have, as it stands. @returns {[string, unknown][]} */
+  get mainChoices() {
+    const needed = this.#action.parameters.filter(({ secondary, kind }) => !secondary && ["combatant", "choice"].includes(kind));
+    return needed.filter(({ many }) => !many).map((each) => [each.name, this.#controls.get(each.name)?.read(each)]);
+  }
+
   /** Take the table as it now stands for the state in which this is chosen. */
   rebase() {
     if (this.#sending || this.#seq === this.#table.menu.seq) return;

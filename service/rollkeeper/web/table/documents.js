@@ -3,7 +3,7 @@
 import { OPTION, STANDING } from "../encounter/source.js";
 import { ODDS } from "./odds.js";
 
-const PARAMETER = `name label help kind required secondary many most default min max maxLength schema current
+const PARAMETER = `name label help kind required secondary many counted most default min max maxLength schema current
   options { ${OPTION} } guesses { ${OPTION} } around { x y } within`;
 const ACTION = "id command actor label help group cost primary line";
 export const OFFER = `${ACTION} upFront { ${PARAMETER} } asksMore`;

@@ -2,7 +2,7 @@
 
 import { Library } from "../campaign/library.js";
 import { change } from "../campaign/requests.js";
-import { el } from "../common/dom.js";
+import { el, sentence } from "../common/dom.js";
 import { LINK } from "../common/tokens.js";
 import { button, openDialog } from "../forms/dialog.js";
 import { field, form } from "../forms/field.js";
@@ -75,7 +75,7 @@ function usesOf(table, { kind, name }) {
       asks: () => ({
         target: someone(table, "To"),
         count: howMany(),
-        pays: typed("Caps paid in all", { type: "number", min: 0, placeholder: "At its price" }),
+        pays: typed("Caps paid in all", { type: "number", min: 0 }, "Leave it empty to charge its price."),
       }),
       fields: ({ count, ...given }) => ({ buys: [`${name} x${count}`], ...given }),
     },
@@ -90,7 +90,7 @@ export function showLibrary(table) {
     usesOf(table, item).map((use) => button(use.verb, () => ask(item, use), `${use.verb} ${item.name}`));
 
   /** @param {LibraryItem} item @param {ReturnType<typeof usesOf>[0]} use */
-  function ask({ name }, { verb, command, asks, fields }) {
+  function ask({ name, summary }, { verb, command, asks, fields }) {
     const questions = Object.entries(asks());
     async function send() {
       const given = questions
@@ -105,7 +105,7 @@ export function showLibrary(table) {
       dialog.close();
     }
     const controls = questions.map(([key, { input, label, help }]) => field(input, { name: key, label, help }));
-    const inner = openDialog(`${verb} ${name}`, form(verb, send, controls));
+    const inner = openDialog(`${verb} ${name}`, el("p.fine", sentence(summary)), form(verb, send, controls));
   }
 
   const library = new Library({ id: LINK.exec(link)?.[1] ?? "", link }, toolsFor);

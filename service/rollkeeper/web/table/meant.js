@@ -35,6 +35,8 @@ export function differenceFrom(commands, { command: kind, fields }) {
     ...(kind === "roll" && held.actor && !BEGINS_WITH_DICE.test(sent(fields, "notation"))
       ? ["notation", "label", "actor"]
       : []),
+    // A ware's name may be completed from the library.
+    ...(kind === "trade" ? ["buys"] : []),
     // Each of several who join at once gets a number, and an entry.
     ...(commands.length > 1 ? ["name", "count"] : []),
   ];

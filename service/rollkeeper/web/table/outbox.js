@@ -11,7 +11,7 @@ const SEND = `mutation Send($input: SendLineInput!) {
 }`;
 const ANSWER_WITHIN_MS = 15_000;
 const SLOW_MS = 1_500;
-const OFFLINE = "This device is offline, so nothing was sent.";
+const OFFLINE = "Nothing was sent, because this device was offline.";
 const SENDING_AGAIN = "No answer yet. Your command is being sent again, and will count only once.";
 const SAVED =
   "The witness has not answered. Your roll is saved and cannot be taken back: it is made as soon as the witness answers.";

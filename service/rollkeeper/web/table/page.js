@@ -37,9 +37,10 @@ const id = (location.pathname.split("/").pop() ?? "").toLowerCase();
 const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (byId(name));
 
 /** @param {Table} table */
-function showTurn({ now: { state, title, rulesetTitle }, mine, seatName }) {
-  const awaited = state.waitingFor.filter((name) => mine.includes(name));
-  showBanner(state, awaited);
+function showTurn({ now, mine, seatName }) {
+  const { state, answersDue, title, rulesetTitle } = now;
+  const awaited = (state.phase === "fighting" ? state.waitingFor : answersDue).filter((name) => mine.includes(name));
+  showBanner(now, awaited);
   part("banner").classList.toggle("mine", awaited.length > 0);
   fill(part("about"), theirs(seatName), "'s seat · ", rulesetTitle);
   document.title = `${awaited.length ? "Your turn · " : ""}${title} · Rollkeeper`;

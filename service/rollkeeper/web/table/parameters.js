@@ -5,6 +5,7 @@ import { drawnDie } from "../encounter/standing.js";
 import { button } from "../forms/dialog.js";
 import { field, freshId } from "../forms/field.js";
 import { Forms, announceEdit } from "../forms/schema.js";
+import { counts } from "./counts.js";
 
 // More than this many are easier to find in a list than among buttons.
 const MOST_CHIPS = 8;
@@ -26,6 +27,7 @@ export function startOf({ required, many, default: usual, current, kind }) {
 export function controlFor(parameter, given, roll) {
   const { kind, options, many } = parameter;
   const value = given ?? startOf(parameter);
+  if (parameter.counted) return counts(parameter, value);
   if (kind === "die") return dice(parameter, value, roll);
   if (kind === "flag") return flag(parameter, value);
   if (kind === "point") return point(parameter, value);

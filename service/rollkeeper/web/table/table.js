@@ -23,8 +23,8 @@ const MOVED_ON =
 const seatIn = ({ state }, id) => /** @type {Seat} */ (state.seats.find((seat) => seat.id === id));
 
 /** Whose actions to show, unless the user has chosen. @param {Standing} now @param {Seat} seat */
-const likeliestActor = ({ state }, { gm, plays }) =>
-  state.waitingFor.find((name) => plays.includes(name)) ?? (gm ? null : (plays[0] ?? null));
+const likeliestActor = ({ state, answersDue }, { gm, plays }) =>
+  [...state.waitingFor, ...answersDue].find((name) => plays.includes(name)) ?? (gm ? null : (plays[0] ?? null));
 
 /** What the table's actions that are in sight depend on, in a fight. @param {Standing} now */
 const pendingIn = ({ state: { phase, secrets, disputes, proposals } }) =>

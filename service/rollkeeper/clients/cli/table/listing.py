@@ -15,7 +15,7 @@ from rollkeeper.clients.client.campaign import Campaign
 from rollkeeper.clients.client.seat import Seat
 from rollkeeper.clients.client.server import connected
 
-_TURN = "waitingOnYou state { waitingFor overdue } custody { nextId closed { because } }"
+_TURN = "waitingOnYou answersDue state { waitingFor overdue } custody { nextId closed { because } }"
 _AT_ONCE = 8
 
 
@@ -77,7 +77,7 @@ def _turn_at(table: Remembered) -> Json:
     custody = found["custody"]
     if custody["closed"] or (custody["nextId"] and not turn["waitingFor"]):
         return {"text": "It is closed." if custody["closed"] else "Its party has moved on."}
-    who = ", ".join(turn["waitingFor"])
+    who = ", ".join(turn["waitingFor"] or found["answersDue"])
     text = (
         f"Waiting on you: {who}"
         if turn["waitingOnYou"]

@@ -135,6 +135,7 @@ FALLOUT_2D20 = Ruleset(
     ),
     start=rounds.start,
     awaited=rounds.awaited,
+    asked=asking.yet_to_answer,
     lapse=rounds.lapse,
     place=rounds.place,
     turn_started=rounds.turn_started,

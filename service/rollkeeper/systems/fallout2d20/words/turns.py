@@ -149,7 +149,7 @@ def _(e: skill_tests.Complicated) -> Sentence:
 @describe.register
 def _(e: attack.AttackPaused) -> Sentence:
     dice = f"up to {numbers.COMBAT_DICE_A_REROLL} combat dice" if e.after_damage else "a d20"
-    return Sentence(f"The attack is paused: {named(e.actor)} may re-roll {dice}, or resume.")
+    return Sentence(f"The attack is paused: {named(e.actor)} may re-roll {dice}, or keep the dice.")
 
 
 @describe.register

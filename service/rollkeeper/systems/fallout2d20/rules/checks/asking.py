@@ -105,6 +105,10 @@ def ask_test(play: Play[Fight], command: AskTest) -> None:
     play.record(TestAsked(names=names, asked_test=asked))
 
 
+def yet_to_answer(game: Fight) -> tuple[str, ...]:
+    return tuple(fighter.name for fighter in game.combatants if fighter.conditions.asked and fighter.active)
+
+
 def withdraw_test(play: Play[Fight], _: WithdrawTest) -> None:
     if not (names := tuple(fighter.name for fighter in play.game.combatants if fighter.conditions.asked)):
         raise Refusal(Code.NOTHING_TO_DO, "Nobody has a test to answer.")

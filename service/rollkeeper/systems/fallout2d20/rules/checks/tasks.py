@@ -64,7 +64,7 @@ class Task(ActorCommand):
     free: bool = False
     """The GM calls for it in a fight, so it takes no action and needs no turn."""
     pause: Annotated[bool, needs("paused_tests"), ADDED] = False
-    """Stop once the dice are shown, for `reroll` and `resume`."""
+    """Stop once the dice are shown, so that you can re-roll or keep them."""
 
 
 class Test(Effort, Task):

@@ -54,7 +54,7 @@ class Declaration(ActorCommand):
     sneak: bool = False
     """A sneak attack, which is the GM's to send."""
     pause: bool = False
-    """Stop after the test and again after the damage roll, for `reroll` and `resume`."""
+    """Stop after the test and again after the damage roll, so that you can re-roll or keep the dice."""
     throw: bool = False
     """Throw a Thrown melee weapon at someone in the same zone. Further off, it is thrown anyway."""
     one_handed: bool = False
