@@ -70,6 +70,7 @@ type Parameter = {
   around: { x: number; y: number } | null;
   within: number | null;
   schema: string | null;
+  note?: string;
   current: string | null;
 };
 

@@ -313,6 +313,9 @@ OFFERS = Offers(
                 label="Only of", among=lambda s: names(c for c in s.game.combatants if c.active), trusted=True
             ),
         ),
+        "newNight": Offer(
+            label="Begin a new night", help="The GM's AP start again, and finds that nobody took are gone."
+        ),
         "withdrawTest": Offer(label="Stop waiting for a test"),
         "levelUp": Offer(
             label="Go up a level",

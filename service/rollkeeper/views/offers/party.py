@@ -225,7 +225,12 @@ COMMANDS: Hints = {
     ),
     "dismiss": (
         Offer(group=Group.COMBATANTS, requires=needing("name")).asking(name=Ask(label="Who")),
-        Offer(label="Clear away the fallen", group=Group.COMBATANTS, without=("name",)),
+        Offer(
+            label="Clear away the fallen",
+            help="Every NPC who is dead or out leaves the table, with whatever has not been looted.",
+            group=Group.COMBATANTS,
+            without=("name",),
+        ),
     ),
     "clearGround": Offer(label="Clear the ground", group=Group.COMBATANTS),
     "hazard": Offer(group=Group.FIGHT).asking(

@@ -298,7 +298,9 @@ COMMANDS: Hints = {
     "assignSeat": Offer(label="Change whom a seat plays", group=Group.SEATS).asking(
         name=_SEAT, combatants=replace(_PLAYS, current=_played)
     ),
-    "reissueSeat": Offer(label="Reissue a seat", group=Group.SEATS).asking(name=_SEAT),
+    "reissueSeat": Offer(
+        label="Reissue a seat", help="It gets a new link, and its old one stops working.", group=Group.SEATS
+    ).asking(name=_SEAT),
     "renameSeat": Offer(label="Rename a seat", group=Group.SEATS).asking(name=_SEAT),
     "revokeSeat": Offer(label="Revoke a seat", group=Group.SEATS).asking(name=_SEAT),
     "dispute": Offer(label="Dispute an entry", group=Group.DISPUTES).asking(

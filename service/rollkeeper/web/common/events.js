@@ -3,7 +3,7 @@
 import { address } from "./api.js";
 import { badge, el, sentence } from "./dom.js";
 
-export const EVENTS = "sealed events { type headline text routine } publicEvents { text }";
+export const EVENTS = "sealed events { type headline text routine } publicEvents { type text }";
 
 /** The events that refer to an earlier entry. */
 export const REFERENCES = `events {
@@ -55,10 +55,11 @@ export function news({ events }) {
 const isHidden = ({ publicEvents }, event) => publicEvents?.every(({ text }) => text !== event.text) ?? false;
 
 export function secrecyOf(entry) {
-  if (entry.sealed) return badge("secret", "Sealed");
+  if (entry.sealed) return badge("secret", "Sealed: the GM keeps part of it hidden");
   const told = news(entry).filter(({ type }) => type !== "secretKept");
-  const hidden = told.map((event) => isHidden(entry, event));
-  return hidden.includes(true) && badge("secret", `${hidden.includes(false) ? "Partly hidden" : "Hidden"} from players`);
+  if (!told.some((event) => isHidden(entry, event))) return false;
+  const wholly = entry.publicEvents.every(({ type }) => type === "secretKept");
+  return badge("secret", `${wholly ? "Hidden" : "Partly hidden"} from players`);
 }
 
 /** Its command as one line. It may hold a sheet, though all that it tells is public. */

@@ -200,7 +200,7 @@ function plain(schema, value) {
   /** @type {any[] | undefined} */
   const choices = schema.type === "boolean" ? [true, false] : schema.enum;
   if (choices) {
-    const abbreviations = choices.length > 2 && choices.every((choice) => choice.length === 3);
+    const abbreviations = choices.length > 2 && choices.filter((choice) => choice.length === 3).length > choices.length * 0.7;
     const words = (/** @type {any} */ choice) =>
       typeof choice === "boolean" ? (choice ? "Yes" : "No") : labelOf(String(choice), abbreviations);
     const input = el(

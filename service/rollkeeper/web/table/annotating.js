@@ -16,7 +16,7 @@ export function annotated(parameter, given, actor, { combatants }) {
 
   /** @param {Combatant} whom */
   function stateOf(whom) {
-    const health = whom.hp === null ? whom.health : `${whom.hp} / ${whom.maxHp} HP`;
+    const health = whom.hp === null ? whom.health : `${whom.hp} / ${whom.maxHp} HP${whom.hiddenSheet ? ", hidden from players" : ""}`;
     return [whom.status === "active" ? health : whom.status, distanceBetween(called(actor), whom)].filter(Boolean).join(" · ");
   }
 
@@ -39,6 +39,14 @@ export function annotated(parameter, given, actor, { combatants }) {
   for (const value of listed ? named : []) {
     if (!all.some((option) => option.value === value))
       all.push({ value, label: value, face: null, sides: null, note: "no longer on offer" });
+  }
+  const mover = called(actor);
+  if (kind === "point" && given && mover?.place) {
+    const [x, y] = String(given).split(",").map(Number);
+    const there = { ...mover, place: { ...mover.place, x, y } };
+    const foes = combatants.filter(({ side, status, place }) => side !== mover.side && status === "active" && place);
+    const note = foes.map((foe) => `${foe.name} is ${distanceBetween(there, foe)} from there.`).join(" ");
+    return { ...parameter, options: all, note };
   }
   if (kind === "zone") all.sort((one, other) => Number(one.value) - Number(other.value));
   return { ...parameter, options: all };

@@ -206,8 +206,8 @@ function point(parameter, value) {
       x.dispatchEvent(new Event("change", { bubbles: true }));
     });
   /** @param {Parameter} latest */
-  function update({ around, within, options }) {
-    fill(reach, around && within !== null && `Up to ${within} from ${around.x}, ${around.y}.`);
+  function update({ around, within, options, note = "" }) {
+    fill(reach, around && within !== null && sentence(`Up to ${within} from ${around.x}, ${around.y}. ${note}`));
     if (suggestions.textContent !== options.map(({ label }) => label).join("")) fill(suggestions, options.map(suggestion));
   }
   update(parameter);
