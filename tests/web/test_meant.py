@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from rollkeeper.rules.lines import read_line
-from rollkeeper.rules.registry import newest_rulesets
-from tests.support.offers import line_of, random_values, seated, some_actions
+from rollkeeper.rules.registry import find_ruleset, newest_rulesets
+from tests.support.offers import actions_of, line_of, random_values, seated, some_actions
 
 pytestmark = pytest.mark.browser
 
@@ -44,7 +44,7 @@ def played(ruleset):
 
 def other_than(value):
     if isinstance(value, dict):
-        return value | {"x": value["x"] + 1}
+        return value | ({"x": value["x"] + 1} if "x" in value else {"name": "Another"})
     if isinstance(value, bool):
         return not value
     return value + 1 if isinstance(value, int) else value * 2
@@ -70,3 +70,28 @@ def test_an_honest_entry_passes_and_any_changed_value_is_caught(page, ruleset):
     assert wrong == []
     kinds = {p["kind"] for action, given, _ in honest for p in action["parameters"] if p["name"] in given}
     assert kinds >= {"text", "flag", "choice", "number", "combatant"}
+
+
+def test_what_the_server_writes_out_in_full_raises_no_alarm(page):
+    ruleset = find_ruleset("fallout2d20")
+    host = seated(ruleset)
+    host.send("awardXp Marlowe 9000")
+    host.send("roll 1d20 secret")
+    host.send(f"dispute {host.encounter.register.seq} too lucky", "Player")
+
+    def case(command, seat, actor=None, **given):
+        action = next(each for each in actions_of(host.encounter, seat, actor) if each["command"] == command)
+        parts = read_line(ruleset, line_of(action, given)).parts(host.encounter)
+        return action, given, [part.as_sent() for part in parts]
+
+    honest = [
+        *(
+            case("levelUp", "Player", "Marlowe", skill="sneak", perk=perk)
+            for perk in ("toughness", "Yodelling")
+        ),
+        case("reject", "GM", dispute=str(host.encounter.register.seq), note="No", revealRoll="yes"),
+        case("grant", "GM", target="Marlowe", item="Jet", count="2"),
+    ]
+    action, given, _ = honest[0]
+    *passed, caught = differences(page, [*honest, (action, given, honest[1][2])])
+    assert (passed, caught) == ([None] * 4, "holds another perk than you sent")

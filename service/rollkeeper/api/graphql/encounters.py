@@ -80,7 +80,7 @@ class Encounter:
     def custody(self) -> Any:
         return self.reader.custody
 
-    @strawberry.field(description="Whether a turn or an answer is due from someone whom the reader plays.")
+    @strawberry.field(description="Whether the reader owes a turn, a test, or an answer to a proposal.")
     def waiting_on_you(self) -> bool:
         return self.reader.waits_on_its_seat
 

@@ -122,12 +122,11 @@ class Reader:
 
     @property
     def waits_on_its_seat(self) -> bool:
-        encounter = self.record.encounter
-        return bool(
-            self.seat
-            and not self.record.access.closed
-            and encounter.register.played_by(self.seat, (*encounter.waiting_for, *encounter.answers_due))
-        )
+        encounter, access = self.record.encounter, self.record.access
+        if self.seat is None or access.closed:
+            return False
+        due = encounter.register.played_by(self.seat, (*encounter.waiting_for, *encounter.answers_due))
+        return bool(due or (self.seat.gm and encounter.game.proposals and not access.next))
 
     @property
     def is_overdue(self) -> bool:

@@ -319,6 +319,8 @@ OFFERS = Offers(
         "withdrawTest": Offer(label="Stop waiting for a test"),
         "levelUp": Offer(
             label="Go up a level",
+            help="It adds a hit point, a rank in a skill, and a perk. A player's waits for the GM to accept it.",
+            careful=True,
             group=Group.ANSWER,
             when=lambda scene: (
                 scene.actor.can_level_up and not any(p.name == scene.actor.name for p in scene.game.proposals)

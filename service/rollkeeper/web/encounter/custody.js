@@ -12,7 +12,7 @@ const CUSTODY = `query Custody($id: ID!) {
   encounter(id: $id) { key custody { founder closed { because erasedAt text } witness { url seat trouble } } }
 }`;
 const TESTIMONY = "query Testimony($id: ID!) { testimony(id: $id) { ok text entries answers used since removedAt replayed key problems { seq message } } }";
-const PARTY = "query Party($id: ID!) { encounter(id: $id) { party } }";
+export const PARTY = "query Party($id: ID!) { encounter(id: $id) { party } }";
 // None of this changes by an entry, so it is asked for again while it matters.
 const LOOK_EVERY_MS = 5_000;
 const SEATING = ["addSeat", "revokeSeat", "renameSeat"];

@@ -18,7 +18,7 @@ export function turnOf({ waitingOnYou, answersDue, state, custody: { closed, nex
   const { overdue, deadline } = state;
   const waitingFor = [...new Set([...state.waitingFor, ...answersDue])];
   if (closed) return badge("bad", closed.because === "deleted" ? "Deleted" : "Closed");
-  if (!waitingFor.length) return nextId ? "Its party has moved on" : "No fight is on";
+  if (!waitingFor.length && !waitingOnYou) return nextId ? "Its party has moved on" : "No fight is on";
   return [
     waitingOnYou ? [badge("good", "Waiting on you"), " "] : "Waiting for ",
     listed(waitingFor),

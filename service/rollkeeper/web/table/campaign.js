@@ -6,11 +6,13 @@ import { address } from "../common/api.js";
 import { byId, el, fill, sentence } from "../common/dom.js";
 import { onWaking } from "../common/retry.js";
 import { isLink } from "../common/tokens.js";
+import { PARTY } from "../encounter/custody.js";
 import { button, openDialog } from "../forms/dialog.js";
 import { field, form } from "../forms/field.js";
 import { addressAs, campaignPath, heldLinks } from "../seats/campaigns.js";
 import { forget, invitationPath, randomHex } from "../seats/remembered.js";
 import { showLibrary } from "./library.js";
+import { trouble } from "./notices.js";
 
 const NEXT = "query Next($id: ID!) { encounter(id: $id) { custody { nextId } } }";
 // Moving on adds no entry to this ledger, so nothing is pushed.
@@ -19,7 +21,7 @@ const ASK_EVERY_MS = 15_000;
 /** For a GM. @param {Table} table */
 export const campaignToolsOf = (table) =>
   isLink(table.seat.token)
-    ? [button("Library", () => showLibrary(table)), button("Next encounter", () => askForNext(table))]
+    ? [button("Library", () => showLibrary(table)), button("Next encounter", () => askForNext(table).catch(trouble))]
     : button("Put in a campaign", () => askWhichCampaign(table));
 
 /** @param {Table} table */
@@ -53,27 +55,35 @@ export function watchCampaign(table, invited) {
   else checkBetweenFights();
 }
 
+/** @param {string[]} leftBehind */
+const staying = (leftBehind) =>
+  leftBehind.length > 0 &&
+  el(
+    "div.note.warn",
+    el("strong", "These stay behind:"),
+    leftBehind.map((words) => el("p", sentence(words))),
+  );
+
 /** @param {Table} table */
-function askForNext({ seat: { id, token } }) {
+async function askForNext({ source, seat: { id, token } }) {
+  /** @type {string[]} */
+  const foreseen = JSON.parse((await source.read(PARTY)).party).leftBehind ?? [];
   const title = el("input", { required: "", autocomplete: "off" });
   async function next() {
     const input = { encounterId: id, title: title.value.trim() };
     const { encounter, leftBehind } = await change(token, "nextEncounter", input, "encounter { id } leftBehind");
     const href = addressAs(`t/${encounter.id}`, token);
-    if (!leftBehind.length) return location.assign(href);
-    element.replaceWith(
-      el("p", "The next encounter is open. These stay behind:"),
-      el(
-        "ul.stack.close",
-        leftBehind.map((/** @type {string} */ words) => el("li", sentence(words))),
-      ),
-      el("a.button.primary", { href }, "Go to the next encounter"),
-    );
+    const news = staying(leftBehind.filter((/** @type {string} */ words) => !foreseen.includes(words)));
+    if (news) element.replaceWith(news, el("a.button.primary", { href }, "Go to the next encounter"));
+    else location.assign(href);
   }
+  const carried =
+    "The party and the NPCs on its side go on, with their things and wounds. So do the seats, house rules and notifications. Everyone else stays here.";
   const element = form(
     "Open the next encounter",
     next,
-    el("p", "The party goes on with its things and wounds, and so do the seats, house rules and notifications."),
+    el("p", carried),
+    staying(foreseen),
     field(title, { name: "title", label: "Title" }),
   );
   openDialog("Next encounter", element);

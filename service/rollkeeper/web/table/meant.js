@@ -28,17 +28,20 @@ export function meantBy({ command, line, parameters }, values = new Map()) {
 
 /** In words, or null if there is none. @param {Record<string, any>[]} commands Those of its entries. @param {Meant} meant */
 export function differenceFrom(commands, { command: kind, fields }) {
-  const held = commands[0][kind];
+  // A ruling comes after what it reveals.
+  const held = commands.find((command) => !command.reveal || kind === "reveal")?.[kind];
   if (!held) return "holds another command than you sent";
   const speltOut = [
     // A saved roll is typed by its name, and entered as its dice and its owner's.
     ...(kind === "roll" && held.actor && !BEGINS_WITH_DICE.test(sent(fields, "notation"))
       ? ["notation", "label", "actor"]
       : []),
+    // A thing from the library or the catalogue is entered whole.
+    ...(kind === "grant" && !held.item ? ["item", "count"] : []),
     // A ware's name may be completed from the library.
     ...(kind === "trade" ? ["buys"] : []),
     // Each of several who join at once gets a number, and an entry.
-    ...(commands.length > 1 ? ["name", "count"] : []),
+    ...(commands.length > 1 ? ["name", "count", "revealRoll"] : []),
   ];
   const changed = fields.find(({ key, holds, usual }) => {
     if (speltOut.includes(key)) return false;
@@ -53,6 +56,9 @@ export function differenceFrom(commands, { command: kind, fields }) {
 /** @param {Field[]} fields @param {string} name */
 const sent = (fields, name) => String(fields.find(({ key }) => key === name)?.holds);
 
+/** @param {string} name */
+const letters = (name) => name.toLowerCase().replace(/[^\p{L}]/gu, "");
+
 /** @param {any} text A value as a line has it. @param {any} held @returns {boolean} */
 function same(text, held) {
   if (Array.isArray(text))
@@ -60,5 +66,7 @@ function same(text, held) {
   if (typeof held === "boolean") return text === (held ? "yes" : "no");
   if (typeof held === "number") return Number(text) === held;
   if (held?.x !== undefined) return same(text.split(","), [held.x, held.y]);
+  // A perk is entered whole, under its proper name.
+  if (held?.name) return [[text, held.name], [held.name, text]].some(([whole, part]) => letters(whole).includes(letters(part)));
   return text === held;
 }

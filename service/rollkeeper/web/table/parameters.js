@@ -84,7 +84,11 @@ function typed(parameter, value, chosen) {
       chosen = true;
     }),
   );
-  if (suggestions.length) element.append(el("div.tools", suggestions));
+  if (suggestions.length > MOST_CHIPS) {
+    const list = el("datalist", { id: freshId() }, options.map(({ value }) => el("option", { value })));
+    input.setAttribute("list", list.id);
+    element.append(list);
+  } else if (suggestions.length) element.append(el("div.tools", suggestions));
   if (kind === "text") element.classList.add("wide");
   const several = () =>
     input.value

@@ -79,7 +79,7 @@ def _turn_at(table: Remembered) -> Json:
         return {"text": "It is closed." if custody["closed"] else "Its party has moved on."}
     who = ", ".join(turn["waitingFor"] or found["answersDue"])
     text = (
-        f"Waiting on you: {who}"
+        f"Waiting on you: {who or 'a proposal'}"
         if turn["waitingOnYou"]
         else f"Waiting for {who}"
         if who
