@@ -319,7 +319,7 @@ OFFERS = Offers(
         "withdrawTest": Offer(label="Stop waiting for a test"),
         "levelUp": Offer(
             label="Go up a level",
-            help="It adds a hit point, a rank in a skill, and a perk. A player's waits for the GM to accept it.",
+            help="It adds a hit point, a rank in a skill and a perk. For a player, the GM must accept it.",
             careful=True,
             group=Group.ANSWER,
             when=lambda scene: (
