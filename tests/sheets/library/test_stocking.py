@@ -56,7 +56,7 @@ def test_a_doubtful_row_is_skipped_with_its_line_and_the_rest_go_in():
         "Line 4: price is '2.5'",
         "Line 5: A cell has no ",
     ]
-    assert read.warnings == ["file: Line 2: These were not understood, and were left out: 'rarity'."]
+    assert read.warnings == ["file: 'Can': Line 2: These were not understood, and were left out: 'rarity'."]
 
 
 @pytest.mark.parametrize(

@@ -141,3 +141,12 @@ def test_a_perk_is_offered_only_where_it_could_count_and_a_buttons_cost_includes
     asked = {action.command for action in listed(menu, "Ada") if "use" in (p.name for p in action.parameters)}
     assert asked == {"attack"}
     assert narrowed(menu, "attack Ada Brute Bat use=Slayer").cost == "Major action, 1 Luck"
+
+
+def test_a_level_raises_an_attribute_as_far_as_ten():
+    fight = fallout(but(ada, str=9))
+    fight.level_up(actor="Ada", skill="barter", perk="Intense Training", attribute="str")
+    assert fight["Ada"].sheet.strength == 10
+    for attribute in ("str", "body"):
+        with refused("AGAINST_THE_RULES", "up to 10"):
+            fight.level_up(actor="Ada", attribute=attribute)

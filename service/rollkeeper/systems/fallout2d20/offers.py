@@ -328,7 +328,9 @@ OFFERS = Offers(
             requires=lambda scene: () if scene.actor.sheet.creature else ("skill",),
             button=False,
         ).asking(
-            skill=Ask(among=_skills), perk=Ask(kind=Kind.TEXT, among=_new_perks, trusted=True, main=True)
+            skill=Ask(among=_skills),
+            perk=Ask(kind=Kind.TEXT, among=_new_perks, trusted=True, main=True),
+            attribute=replace(_ATTRIBUTE, main=True),
         ),
         "rest": Offer().asking(actor=_RESTING),
         "sleep": Offer().asking(actor=_RESTING),

@@ -42,22 +42,28 @@ def _lost_and_gained(before: object, after: object) -> tuple[list[object], list[
     return lost, [x for x in new if x not in old]
 
 
+def _gains_and_losses(lost: list[object], gained: list[object]) -> str:
+    return "; ".join(f"{verb} {_value(some)}" for verb, some in (("gains", gained), ("loses", lost)) if some)
+
+
 def _told(change: Change, done: bool) -> str:
     before, after = json.loads(change.before), json.loads(change.after)
     lost, gained = _lost_and_gained(before, after)
-    if told := [f"{verb} {_value(some)}" for verb, some in (("gains", gained), ("loses", lost)) if some]:
-        return f"{_what(change)}: {'; '.join(told)}."
+    if lost or gained:
+        return f"{_what(change)}: {_gains_and_losses(lost, gained)}."
     if not done:
         return f"{_what(change)} from {_value(before)} to {_value(after)}."
     return f"{_what(change)} was {_value(before)}, now {_value(after)}."
 
 
 def before_and_after(change: Change) -> tuple[str, str, str]:
-    """What changes, and its two values. Those of a list are only what it loses and what it gains."""
-    sides = json.loads(change.before), json.loads(change.after)
-    differing = _lost_and_gained(*sides)
-    before, after = map(_value, differing if any(differing) else sides)
-    return _what(change), before, after
+    """What changes, and its two values. A list has its names before, and its gains and losses after."""
+    before, after = json.loads(change.before), json.loads(change.after)
+    lost, gained = _lost_and_gained(before, after)
+    if not (lost or gained):
+        return _what(change), _value(before), _value(after)
+    names = [(isinstance(each, dict) and name_in(each)) or each for each in before or ()]
+    return _what(change), _value(names), _gains_and_losses(lost, gained)
 
 
 def _value(value: object) -> str:

@@ -14,7 +14,7 @@ from rollkeeper.rules.party import proposals
 from rollkeeper.rules.perks.perk import NamedPerk
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
-from rollkeeper.systems.fallout2d20.rules.character.skills import CREATURE_SKILLS, Skill
+from rollkeeper.systems.fallout2d20.rules.character.skills import CREATURE_SKILLS, Attribute, Skill
 
 
 class LevelUp(ActorCommand):
@@ -27,6 +27,8 @@ class LevelUp(ActorCommand):
     """The skill that gains a rank."""
     perk: NamedPerk | None = None
     """The perk to gain. One that they have gains a rank."""
+    attribute: Attribute | None = None
+    """The attribute that gains a point, if the perk gives one."""
 
 
 class LevelGained(GlimpsedByName):
@@ -67,6 +69,12 @@ def _gains(fighter: Fighter, command: LevelUp) -> Json:
             message = f"A skill stops at rank {numbers.HIGHEST_SKILL}, which {fighter.name} has in that one."
             raise Refusal(Code.AGAINST_THE_RULES, message, "skill")
         sheet["skills"] = {skill.value: rank + 1}
+    if attribute := command.attribute:
+        score = fighter.sheet.as_written().as_json().get(attribute.value)
+        if score is None or score >= numbers.HIGHEST_ATTRIBUTE:
+            message = f"A level raises only one of the sheet's attributes, up to {numbers.HIGHEST_ATTRIBUTE}."
+            raise Refusal(Code.AGAINST_THE_RULES, message, "attribute")
+        sheet[attribute.value] = score + 1
     if not (perk := command.perk):
         return {"sheet": sheet}
     own = next((each for each in fighter.sheet.perks if each.is_called(perk.name)), None)
