@@ -9,7 +9,7 @@ from tests.support.casts import cast_of, each_system
 from tests.support.fight import but
 from tests.support.offers import given_to, line_of
 
-PARAMETER = """name label help kind required secondary many most default min max maxLength within
+PARAMETER = """name label help kind required secondary many counted most default min max maxLength within
     around { label zone x y unit } options { value label face sides } guesses { value label face sides }"""
 DIFFERENCES = "differences { label before after }"
 ACTION = f"id command actor label help group cost primary line {DIFFERENCES} parameters {{ {PARAMETER} }}"

@@ -176,7 +176,7 @@ def test_a_trade_takes_counts_and_its_prices_settle_the_caps(page, api):
         {"kind": "misc", "name": "Pin", "count": 5, "price": 2},
         {"kind": "misc", "name": "Locket"},
     )
-    table = api.open(but(MARLOWE, caps=1, items=[pins, keepsake]), ruleset="fallout2d20")
+    table = api.open(but(MARLOWE, caps=1, items=[pins, keepsake]), TILLY, ruleset="fallout2d20")
     sit(page, table, "GM").get_by_label("Act for").select_option("Marlowe")
     expect(page.locator("#acting h2")).to_have_text("Marlowe")
     page.evaluate("document.querySelectorAll('.groups details').forEach(fold => fold.open = true)")

@@ -17,7 +17,10 @@ def shown(fight):
 def test_a_paused_test_shows_its_dice_and_gives_nothing_until_they_stand():
     fight = fallout(ada, doc)
     fight.test(actor="Ada", skill="smallGuns", pause=True, dice=[20, 15])
-    assert (shown(fight), fight.game.complications) == (["Test paused: it fails"], 0)
+    assert (shown(fight), fight.game.complications) == (
+        ["Test paused: it fails", "Target number 11, difficulty 1"],
+        0,
+    )
     with refused("WRONG_PHASE", "test is paused"):
         fight.test(actor="Ada", skill="sneak")
     fight.test(actor="Doc", skill="medicine", dice=MISS)
@@ -32,7 +35,10 @@ def test_a_perk_pays_for_a_re_roll_in_place_of_luck():
     fight = fallout(but(ada, perks=["Small Frame"]))
     fight.test(actor="Ada", skill="sneak", pause=True, dice=MISS)
     fight.reroll(actor="Ada", which=[2], use=["Small Frame"], dice=[3])
-    assert (fight["Ada"].luck_points, shown(fight)) == (4, ["Test paused: it passes"])
+    assert (fight["Ada"].luck_points, shown(fight)) == (
+        4,
+        ["Test paused: it passes", "Target number 8, difficulty 1"],
+    )
 
 
 def test_the_opponent_gains_the_margin_once_a_paused_test_stands():

@@ -37,7 +37,7 @@ export function differenceFrom(commands, { command: kind, fields }) {
       ? ["notation", "label", "actor"]
       : []),
     // A thing from the library or the catalogue is entered whole.
-    ...(kind === "grant" && !held.item ? ["item", "count"] : []),
+    ...(kind === "grant" && !held.item && Object.values(held).some(Array.isArray) ? ["item", "count"] : []),
     // A ware's name may be completed from the library.
     ...(kind === "trade" ? ["buys"] : []),
     // Each of several who join at once gets a number, and an entry.
