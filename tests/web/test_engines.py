@@ -13,10 +13,16 @@ MOST_COMMANDS = 200
 EXPECTED = "#acting > form:not(:has(.tray)) .submit button"
 
 
+def settle(browser, seq):
+    """Until nothing more is to come that would move a button."""
+    shown = (f"#entry-{seq}", "#latest:not([hidden])")
+    eventually(lambda: all(map(browser.has, shown)) and not browser.has("[aria-busy=true], .odds.stale"), 60)
+
+
 def take_a_step(browser, table):
     """Whatever the page lays open, and otherwise end the turn."""
     seq = table.query("seq")
-    eventually(lambda: browser.has(f"#entry-{seq}") and not browser.has("[aria-busy=true]"))
+    settle(browser, seq)
     browser.tap(*([EXPECTED] if browser.has(EXPECTED) else ["#acting .action", "End turn"]))
     eventually(lambda: f"#{seq + 1}" in browser.text("#result"))
 
@@ -30,6 +36,7 @@ def test_a_gm_invites_a_player_who_fights_to_the_end_and_checks_a_receipt(api, e
         table = Table(api, browser.evaluate("location.pathname").split("/")[-1], {})
         gms = browser.evaluate("location.href")
 
+        settle(browser, table.query("seq"))
         browser.tap("#acting button", "Invite players")
         browser.tap("dialog form.inline input")
         browser.type("Mia\ue007")
