@@ -209,6 +209,7 @@ def test_a_spectator_is_told_of_the_gms_modifiers_and_a_ruling_reveals_in_one_re
     counts = "fairness { counts { gmModifiers unrevealedRulings bends { kind count } } }"
     before = table.query(counts)["counts"]
     assert (before["gmModifiers"], before["unrevealedRulings"], len(before["bends"])) == (1, [6], 1)
+    assert table.query(counts.replace("fairness", 'fairness(seat: "GM")'))["counts"] == before
     table.send("dispute 4 Still rigged")
     table.send("reject 7 revealRoll=true See")
     assert table.query(counts)["counts"] == {"gmModifiers": 1, "unrevealedRulings": [], "bends": []}

@@ -50,7 +50,7 @@ def test_a_trade_moves_things_and_caps_both_ways_in_one_entry_that_one_undo_take
 
 def test_a_trade_is_whole_or_not_at_all_and_nothing_is_free_for_want_of_a_price():
     fight = Fight("fallout2d20", NORA, TRADER)
-    with refused("NOT_ENOUGH", "30 of caps, not 40"):
+    with refused("NOT_ENOUGH", "30 caps, not 40"):
         fight.trade(target="Nora", with_="Carla", buys=["stimpak x4"])
     with refused("INVALID_INPUT", "Map has no price"):
         fight.trade(target="Nora", with_="Carla", buys=["Map"])

@@ -33,7 +33,7 @@ def test_giving_stacks_like_things_and_renames_a_second_pistol():
     do(fight, "give Nora Piper Pistol")
     assert [item.count for item in fight["Piper"].sheet.items] == [3]
     assert [weapon.name for weapon in fight["Piper"].sheet.weapons] == ["Pistol", "Pistol 2"]
-    with refused(Code.NOT_ENOUGH, "Nora has 30 of caps, not 31"):
+    with refused(Code.NOT_ENOUGH, "Nora has 30 caps, not 31"):
         do(fight, "give Nora Piper caps count=31")
 
 

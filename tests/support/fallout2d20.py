@@ -60,7 +60,7 @@ FOUR_WITH_TWO_EFFECTS = [2, 5, 6]
 
 def assert_told_and_stored(encounter, events):
     for event in events:
-        assert text_of(event).endswith(".")
+        assert text_of(event).endswith((".", '."'))
         assert catalogue(encounter.ruleset).read_event(event.as_json()) == event
 
 

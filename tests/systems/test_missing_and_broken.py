@@ -112,7 +112,10 @@ def test_a_server_without_the_package_exports_the_ledger_and_refuses_commands(ta
 def test_a_server_without_the_package_deletes_its_encounters(api, replica):
     there = api.open(*PULLERS, ruleset="tug").on(replica)
     gone = replica.http.delete(f"/v1/encounters/{there.id}", headers=bearer(there.tokens["GM"]))
-    assert (gone.status_code, there.get("/ledger").status_code) == (204, 404)
+    assert (gone.status_code, there.query("custody { closed { because } }", "GM")) == (
+        204,
+        {"closed": {"because": "deleted"}},
+    )
 
 
 def test_without_its_package_an_edit_after_the_first_entry_is_still_found(played):

@@ -162,7 +162,10 @@ class Tally:
             return True
         if "by" in draw:
             return draw["by"] in self._whose.combatants
-        return self._whose.seat is not None and entry["seat"] == self._whose.seat
+        return self._whose.seat is not None and self._is_from(self._whose.seat, entry)
+
+    def _is_from(self, seat: str, entry: Json) -> bool:
+        return bool(entry["seat"] == seat)
 
 
 def _bands_of(sides: int) -> int:

@@ -86,7 +86,7 @@ class Encounter:
 
     @strawberry.field(description="Who has yet to take a test that the GM asked for.")
     def answers_due(self) -> list[str]:
-        return list(self.reader.record.encounter.answers_due)
+        return list(self.reader.answers_due)
 
     @strawberry.field(description="For a GM: what its campaign's library holds.", graphql_type=ITEMS)
     async def library(
@@ -104,7 +104,7 @@ class Encounter:
 
     @strawberry.field(description="The same in words.")
     def ruleset_title(self) -> str:
-        return rules_in_words(self.reader.record.encounter.ruleset)
+        return rules_in_words(self.reader.rules)
 
     @strawberry.field(description="Whether only its seats may read it.")
     def private(self) -> bool:

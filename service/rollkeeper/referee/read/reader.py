@@ -20,6 +20,7 @@ from rollkeeper.referee.access import Caller, Identity, owns, seat_of
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.pace import is_heavy
 from rollkeeper.referee.read.custody import Custody, custody_of
+from rollkeeper.rules.engine.ruleset import Ruleset
 from rollkeeper.rules.files.saved_party import saved_party
 from rollkeeper.rules.lines.help import CommandHelp, commands_of
 from rollkeeper.rules.lines.shorthand import full_name
@@ -103,6 +104,14 @@ class Reader:
     @property
     def ruleset(self) -> str:
         return self.record.header.ruleset
+
+    @property
+    def rules(self) -> Ruleset:
+        return self.record.encounter.ruleset
+
+    @property
+    def answers_due(self) -> tuple[str, ...]:
+        return self.record.encounter.answers_due
 
     @property
     def private(self) -> bool:

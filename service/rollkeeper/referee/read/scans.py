@@ -70,11 +70,10 @@ class _Count(Tally):
         super().__init__(whose)
         self._names = names
 
-    def add(self, entry: Json) -> None:
-        """A seat's own rolls count as those of its latest name, and nobody else's do."""
+    def _is_from(self, seat: str, entry: Json) -> bool:
+        """Under any of the names that it has had."""
         seq = entry["seq"]
-        own = any(n.name == entry["seat"] and n.since <= seq <= (n.until or seq) for n in self._names)
-        super().add(entry | {"seat": self._names[-1].name if own else None})
+        return any(n.name == entry["seat"] and n.since <= seq <= (n.until or seq) for n in self._names)
 
     def weight(self, reader: Reader) -> int:
         return _COUNTED_ENTRY * reader.seq
