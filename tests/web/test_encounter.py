@@ -172,7 +172,7 @@ def test_a_hidden_sheet_shows_a_band_and_sealed_entries_open_when_it_is_revealed
     table = api.open(joe, ghoul | {"hiddenSheet": True})
     watch(page, table)
     expect(page.locator(".combatant .hp")).to_have_text(["150 / 150 HP", "unhurt"])
-    expect(page.locator("#entry-3 .badge")).to_have_text(["GM", "Sealed"])
+    expect(page.locator("#entry-3 .badge")).to_have_text(["GM", "Sealed: the GM keeps part of it hidden"])
     table.send("reveal Ghoul")
     expect(page.locator(".combatant .hp")).to_have_text(["150 / 150 HP", "200 / 200 HP"])
     expect(page.locator("#entry-3 .badge")).to_have_text(["GM", "Revealed in #4"])

@@ -36,6 +36,7 @@ def invite(gm, name):
     dialog = gm.get_by_role("dialog")
     dialog.get_by_label("Who plays").first.fill(name)
     press(dialog, "Invite")
+    expect(dialog).to_contain_text(f"{name} plays")
     link = dialog.get_by_label(f"{name}'s link", exact=True)
     expect(link).to_have_value(re.compile("/t/.*#rkp_"))
     expect_idle(gm)

@@ -330,7 +330,7 @@ OFFERS = Offers(
         ).asking(
             skill=Ask(among=_skills),
             perk=Ask(kind=Kind.TEXT, among=_new_perks, trusted=True, main=True),
-            attribute=replace(_ATTRIBUTE, main=True),
+            attribute=replace(_ATTRIBUTE, label="Attribute, if the perk raises one", main=True),
         ),
         "rest": Offer().asking(actor=_RESTING),
         "sleep": Offer().asking(actor=_RESTING),
