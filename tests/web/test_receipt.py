@@ -204,12 +204,15 @@ def test_an_honest_post_has_no_difference_however_it_is_quoted_and_wrapped(page,
 
 def test_each_edit_of_a_post_is_marked_word_by_word(page, trapped):
     post = trapped.query("post(fromSeq: 6)")
-    assert differences(page, "GM wrote: " + post.replace("takes 5", "takes -5")) == ["GM wrote: -5", "5"]
+    assert differences(page, "GM wrote: " + post.replace("Joe takes 5", "Joe takes -5")) == [
+        "GM wrote: -5",
+        "5",
+    ]
     assert differences(page, "#3\n" + post.replace("#7", "He ducks.\n#7 (undone in #18)")) == [
         "#3 He ducks. (undone in #18)",
         "",
     ]
-    dropped = next(line for line in post.splitlines() if "takes 5" in line)
+    dropped = next(line for line in post.splitlines() if "Joe takes 5" in line)
     only_pasted, missing = differences(page, post.replace(f"{dropped}\n", ""))
     assert (only_pasted, sorted(missing.split())) == ("", sorted(dropped.split()))
     trapped.send("undo")
