@@ -217,3 +217,17 @@ def test_a_hidden_body_says_why_it_cannot_be_looted_and_a_saved_roll_is_named(pa
     page.get_by_label("Text").fill("I pocket the key.")
     submit(page)
     expect(page.locator("#result")).to_contain_text("I pocket the key.")
+
+
+def test_a_second_attack_starts_from_the_first_ones_target(page, api):
+    table = api.open(MARLOWE, *(but(foe, max_hp=500) for foe in (KEEPER, HOUND)), ruleset="fallout2d20")
+    for line in ("start Marlowe", "setAp party=6 reason=saved"):
+        table.send(line)
+    attack = sit(page, table, "GM").get_by_role("form", name="Attack")
+    target = attack.locator("[data-name=target] input:not(:checked)").get_attribute("value")
+    attack.get_by_role("radio", name=target).check()
+    first = attack.element_handle()
+    attack.locator(".submit button").click()
+    first.wait_for_element_state("hidden")
+    expect_idle(page)
+    expect(attack.get_by_role("radio", name=target)).to_be_checked()
