@@ -231,6 +231,16 @@ def test_the_fairness_report_counts_faces_and_is_not_asked_for_at_every_roll(pag
     expect(page.locator("#fairness")).to_contain_text("No dice")
 
 
+def test_the_fairness_report_follows_an_entry_that_rolls_nothing(page, table):
+    page.clock.install()
+    watch(page, table)
+    expect(page.locator("#fairness")).to_contain_text("typed modifiers into 0 commands")
+    table.send("addEffect Ghoul Rage modifiers=toHit+100:Rage")
+    expect(page.locator("#entry-6")).to_be_visible()
+    page.clock.fast_forward("10:00")
+    expect(page.locator("#fairness")).to_contain_text("typed modifiers into 1 command.")
+
+
 def test_the_downloaded_ledger_verifies_and_so_does_the_latest_receipt(page, table):
     watch(page, table)
     with page.expect_download() as downloading:

@@ -19,7 +19,6 @@ import { showBanner } from "./turn.js";
 
 // The report reads the whole ledger.
 const FAIRNESS_REST_MS = 10_000;
-const COUNTED_EVENTS = new Set(["undone", "overridden", "resealed", "revealed", "secretKept"]);
 
 const id = location.pathname.split("/").pop().toLowerCase();
 const source = new Source(id, tokenFor(id), (error) => say(byId("trouble"), error?.message));
@@ -66,7 +65,8 @@ function onEntry(entry, encounter) {
   stand(encounter);
   log.arrived(entry);
   custody.arrived(entry);
-  if (entry.draws.length || entry.events.some(({ type }) => COUNTED_EVENTS.has(type))) recountSoon();
+  // Only the server knows what the report counts, and almost any entry of a GM's can change it.
+  recountSoon();
 }
 
 async function download() {
