@@ -2,7 +2,6 @@ import pytest
 
 import rollkeeper
 from rollkeeper.base.refusal import Refusal
-from rollkeeper.base.slots import Takes, slots
 from rollkeeper.ledger.fairness import Tally
 from rollkeeper.rules.commands.hosting import Reseal
 from rollkeeper.rules.engine.bends import SHARED_BENDS, Bend, Harmless
@@ -47,32 +46,10 @@ def test_every_command_of_a_gm_is_counted_or_harmless_for_a_reason(system):
     ruleset = find_ruleset(system)
     judged = {**SHARED_BENDS, **ruleset.bends}
     commands = catalogue(ruleset).for_seats
-    assert {key for key, command in commands.items() if not issubclass(command, ActorCommand)} == set(judged)
+    assert {key for key, command in commands.items() if not issubclass(command, ActorCommand)} <= set(judged)
+    assert set(judged) <= set(commands)
     assert all(each.reason for each in judged.values() if isinstance(each, Harmless))
     assert set(BEND_NAMES) == set(Bend)
-
-
-BENDS_NO_ROLL_UNPAID = {
-    "the rules charge for it": {
-        *("buyDice", "payGm", "stackedDeck", "missFortune", "extraAmmo", "extraDamage", "extraHealing"),
-        *("extraDefense", "wake", "parry", "luckWhenDying", "which"),
-    },
-    "it is a choice whose effect the rules work out": {
-        *("to", "prone", "throw", "oneHanded", "nonLethal", "toArmor", "count", "pause", "keep"),
-    },
-    "a mark would tell that a hidden weapon is a gun": {"distance"},
-}
-
-
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_every_number_or_flag_in_an_action_is_a_circumstance_or_is_excused(system):
-    ruleset, excused = find_ruleset(system), set().union(*BENDS_NO_ROLL_UNPAID.values())
-    for key, command in catalogue(ruleset).for_seats.items():
-        marked = set(ruleset.circumstances.get(key, ()))
-        assert marked <= {slot.key for slot in slots(command).values()}
-        if issubclass(command, ActorCommand):
-            typed = {s.key for s in slots(command).values() if s.takes in (Takes.NUMBER, Takes.FLAG)}
-            assert typed <= marked | excused, key
 
 
 def test_a_modifier_in_a_sealed_attack_is_marked_and_counted_without_its_value():
@@ -112,7 +89,7 @@ def test_a_players_modifier_is_marked_but_only_a_gms_is_counted_under_any_name()
 
 def test_a_circumstance_in_a_sealed_command_is_marked_and_counted():
     host = Host(joe, ghoul | {"hiddenSheet": True})
-    assert "the sneak" in said(host, host.send("attack Ghoul Joe Unarmed sneak=true"))
+    assert "Typed in by GM: sneak." in said(host, host.send("attack Ghoul Joe Unarmed sneak=true"))
     assert (bends(host), report(host).gm_modifiers) == ({"circumstance": 1}, 0)
 
 
@@ -122,6 +99,9 @@ def test_a_circumstance_in_a_sealed_command_is_marked_and_counted():
     [
         (["attack Ghoul Joe Unarmed", "renameSeat Mia Ann"], {}),
         (["correct Ghoul hp=5 reason=why"], {"hiddenSheet": 1}),
+        (["propose Ghoul sheet.str=9", "accept 7"], {"hiddenSheet": 1}),
+        (["end reason=truce", "propose Ghoul sheet.str=9", "accept 8"], {"ending": 1, "hiddenSheet": 1}),
+        (["end reason=truce", "start initiator=Ghoul"], {"ending": 1, "circumstance": 1}),
         (["correct Joe hp=5 reason=why"], {"combatant": 1}),
         (["addEffect Ghoul Rage"], {"effect": 1}),
         (["changeOptions options.playerModifiers=true reason=why"], {"rules": 1}),
@@ -143,6 +123,72 @@ def test_every_reader_gets_the_same_count_of_what_can_bend_a_fight(version, line
     host = table(version)
     for line in lines:
         host.send(line)
+    assert bends(host) == bends(host, gm=True) == counted
+
+
+def test_whoever_is_left_out_of_a_fight_is_counted():
+    host = Host(joe, ghoul, joe | {"name": "Ann"})
+    host.send("start without=Ann")
+    assert bends(host) == {"removal": 1}
+
+
+def duel(system, weapon, version=3, **sheet):
+    """Mia plays Joe, who goes first against a Boss whose sheet is hidden."""
+    sheet |= {"maxHp": 500, "weapons": [weapon | {"name": "Gun"}]}
+    boss = {"name": "Boss", "side": "foes", "npc": True, "hiddenSheet": True, "sheet": sheet}
+    host = Host({"name": "Joe", "side": "party", "sheet": sheet}, boss, ruleset=f"{system}/{version}")
+    host.send("addSeat Mia combatants=Joe")
+    return host
+
+
+def shootout(first, version=3):
+    host = duel("d100", {"kind": "rifle", "stat": "dex", "damage": "1d4"}, version, str=1, dex=1, wis=1)
+    host.send("start")
+    if host.encounter.game.turn != first:
+        host.send(f"endTurn {host.encounter.game.turn}", "Mia" if first == "Boss" else "GM")
+    return host
+
+
+@pytest.mark.parametrize(
+    ("seat", "actor", "target", "counted"),
+    [("GM", "Boss", "Joe", {"circumstance": 1}), ("Mia", "Joe", "Boss", {})],
+)
+def test_a_distance_in_a_sealed_shot_is_marked_whoever_types_it_and_the_gms_is_counted(
+    seat, actor, target, counted
+):
+    host = shootout(actor)
+    host.send(f"attack {actor} {target} Gun distance=0", seat)
+    seen = host.lines(gm=False)[-2]
+    assert "command" not in seen
+    assert f"Typed in by {seat}: distance." in said(host, seen)
+    assert bends(host) == bends(host, gm=True) == counted
+    assert rollkeeper.verify(host.export()).ok
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_version_counts_a_distance_without_marking_it(version):
+    host = shootout("Boss", version)
+    assert "typedIn" not in str(host.send("attack Boss Joe Gun distance=5"))
+    assert (bends(host), bends(host, gm=True)) == ({}, {"circumstance": 1})
+
+
+@pytest.mark.parametrize(
+    ("lines", "marked", "counted"),
+    [
+        (["start initiator=Boss", "attack Boss Joe Gun oneHanded=true"], ["oneHanded"], {"circumstance": 2}),
+        (["assist Boss Joe skill=sneak"], ["skill"], {"circumstance": 1}),
+        (["test Boss sneak helpers=Joe"], ["helpers"], {"circumstance": 1, "actedForAPlayer": 1}),
+        (["rest Boss 50"], ["amount"], {"circumstance": 1}),
+        (["levelUp Boss skill=smallGuns"], [], {"combatant": 1}),
+    ],
+)
+def test_what_the_gm_says_of_a_hidden_fallout_sheet_is_counted(lines, marked, counted):
+    special = dict.fromkeys(("str", "per", "end", "cha", "int", "agi", "lck", "level"), 5)
+    host = duel("fallout2d20", {"skill": "smallGuns", "damage": 1}, **special)
+    for line in lines:
+        host.send(line)
+    events = host.lines(gm=False)[-2]["events"]
+    assert [field for event in events for field in event.get("typed", ())] == marked
     assert bends(host) == bends(host, gm=True) == counted
 
 

@@ -19,7 +19,12 @@ from rollkeeper.rules.registry import find_ruleset
 from rollkeeper.rules.secrecy.marks import TypedIn, typed_into
 from rollkeeper.rules.state.register import Register, SecretKind
 
-_BY_EVENT = {"undone": Bend.UNDO, "rolledAgain": Bend.ROLLED_AGAIN, "appeared": Bend.REINFORCEMENT}
+_BY_EVENT = {
+    "undone": Bend.UNDO,
+    "rolledAgain": Bend.ROLLED_AGAIN,
+    "appeared": Bend.REINFORCEMENT,
+    "satOut": Bend.REMOVAL,
+}
 
 
 class Bending:
@@ -70,18 +75,20 @@ class Bending:
             players = (seat for seat in self._register.seats if not (seat.gm or seat.revoked))
             if fold(_actor(entry)) in (fold(name) for seat in players for name in seat.combatants):
                 yield Bend.ACTED_FOR_A_PLAYER
+            if isinstance(bend := self._bends.get(kind), Bend):
+                yield bend
         elif kind == "revokeSeat" and self._register.seat(entry["events"][0]["seat"]).id in self._witnesses:
             yield Bend.WITNESS_REMOVED
         # Someone who lies in wait is counted on appearing.
         elif not any(event.get("secretKind") == SecretKind.COMBATANT for event in entry["events"]):
             bend = self._bends.get(kind, Bend.OTHER)
-            if isinstance(bend, Bend) and not (kind == "correct" and _changes_a_hidden_sheet(entry)):
+            if isinstance(bend, Bend) and not _changes_a_hidden_sheet(entry):
                 yield bend
 
     def _of_the_events(self, entry: Json) -> Iterator[Bend]:
         types = {event["type"] for event in entry["events"]}
         yield from (bend for told, bend in _BY_EVENT.items() if told in types)
-        if "overridden" in types and _changes_a_hidden_sheet(entry):
+        if _changes_a_hidden_sheet(entry):
             yield Bend.HIDDEN_SHEET
         elif "overridden" in types and "ruled" in types:
             yield Bend.COMBATANT

@@ -43,7 +43,7 @@ class Harmless:
     reason: str
 
 
-# By a command's key. What a combatant does is not listed: it counts when the GM sends it for a player.
+# By a command's key. What a combatant does need not be listed: it counts when the GM sends it for a player.
 Bends = Mapping[str, Bend | Harmless]
 
 SHARED_BENDS: Bends = {
@@ -63,7 +63,7 @@ SHARED_BENDS: Bends = {
     "undo": Bend.UNDO,
     **dict.fromkeys(("addSeat", "assignSeat"), Bend.SEATING),
     **dict.fromkeys(("reissueSeat", "revokeSeat"), Bend.SEAT_TAKEN),
-    "start": Harmless("Every fight needs it, and all can see who begins and who sits out."),
+    "start": Harmless("Every fight needs it. An initiator is a circumstance, and sitting out a removal."),
     "reveal": Harmless("It opens what was committed. Whoever it brings into a fight is a reinforcement."),
     "uphold": Harmless("A ruling changes nothing. Its undo or its correction counts as any other does."),
     "reject": Harmless("It changes nothing. A roll that stays hidden is counted."),

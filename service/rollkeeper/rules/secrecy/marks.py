@@ -34,7 +34,7 @@ def mark_typed(play: Play[Any], command: Command) -> None:
     if play.seat is None or not play.ruleset.has(TypedIn.needs):
         return
     # Where nothing is secret, the working shows a circumstance for what it is.
-    could_be_hidden = play.seat.gm and play.register.secrets and command.key in play.ruleset.circumstances
+    could_be_hidden = play.register.secrets and command.key in play.ruleset.circumstances
     if (vars(command).get("modifiers") or could_be_hidden) and (
         typed := typed_into(play.ruleset, command.as_sent())
     ):

@@ -31,7 +31,7 @@ GRADE_MEANINGS = {
 }
 
 BEND_NAMES = {
-    Bend.CIRCUMSTANCE: "typed a circumstance, such as a difficulty or cover",
+    Bend.CIRCUMSTANCE: "typed a circumstance, such as a difficulty, a distance or cover",
     Bend.HIDDEN_SHEET: "changed a combatant whose sheet is hidden",
     Bend.COMBATANT: "harmed, healed or changed a combatant",
     Bend.EFFECT: "added or ended an effect",

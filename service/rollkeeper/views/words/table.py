@@ -47,7 +47,7 @@ def _(e: hosting.Resealed) -> str:
 
 @describe.register
 def _(e: marks.TypedIn) -> Sentence:
-    what = ", ".join("a modifier" if field == "modifiers" else f"the {words(field)}" for field in e.typed)
+    what = ", ".join("a modifier" if field == "modifiers" else words(field) for field in e.typed)
     return Sentence(f"Typed in by {named(e.seat)}: {what}.")
 
 

@@ -68,8 +68,8 @@ D100 = Ruleset(
         armor.RepairArmor: armor.repair_armor,
         EndTurn: actions.end_turn,
     },
-    # An attack's `distance` is no circumstance: only a shot needs one, so a mark would tell of the weapon.
     bends={"repairArmor": Bend.COMBATANT},
+    circumstances={"attack": ("distance",)},
     events=(
         *(initiative.InitiativeRolled, actions.ActionsCounted, movement.Walked, attack.Attacked),
         *(armor.ArmorStruck, armor.ArmorRepaired, care.Recovered, care.Treated, ItemUsed),

@@ -98,22 +98,25 @@ FALLOUT_2D20 = Ruleset(
     },
     bends={
         **dict.fromkeys(("setAmmo", "addInjury", "removeInjury", "setConditions"), Bend.COMBATANT),
+        # From the GM it needs no XP.
+        "levelUp": Bend.COMBATANT,
         **dict.fromkeys(
             ("setAp", "takeComplication", "refillLuck", "repairArmor", "nameArmor"), Bend.SUPPLIES
         ),
-        "rest": Harmless("It is refused in a fight."),
-        "sleep": Harmless("It is refused in a fight. What is typed into it is counted."),
+        **dict.fromkeys(("rest", "sleep"), Harmless("No fight allows it. What is typed into it is counted.")),
         "askTest": Harmless("The players roll it, in plain sight. What is typed into it is counted."),
         "withdrawTest": Harmless("It voids no roll."),
     },
     circumstances={
-        "attack": ("sneak",),
+        "start": ("initiator",),
+        "attack": ("sneak", "oneHanded"),
         "move": ("cover",),
         "sprint": ("cover",),
-        "test": ("difficulty", "attribute", "opponent", "complicationRange", "bySight", "free"),
+        "test": ("difficulty", "attribute", "opponent", "helpers", "complicationRange", "bySight", "free"),
         "askTest": ("difficulty", "attribute", "complicationRange"),
-        "assist": ("attribute",),
+        "assist": ("skill", "attribute"),
         "stopPersistent": ("skill", "attribute"),
+        "rest": ("amount",),
         "sleep": ("difficulty",),
     },
     events=(

@@ -42,7 +42,7 @@ NUKALOHA = Ruleset(
         spoils.Loot: spoils.loot,
     },
     bends={"approveSneak": Bend.CIRCUMSTANCE},
-    circumstances={"attack": ("sneak",)},
+    circumstances={"start": ("initiator",), "attack": ("sneak",)},
     events=(
         *(posts.PostingOpened, posts.Passed, attack.SneakApproved, attack.Attacked),
         *(ItemUsed, spoils.XpEarned, spoils.Looted),
