@@ -2,7 +2,7 @@ import pytest
 
 from rollkeeper.rules.library.tables import DEEPEST
 from tests.support.fight import Fight, refused
-from tests.support.party import NORA
+from tests.support.party import NORA, PIPER
 
 
 def roll(*rows, faces=(), others=(), **table):
@@ -33,6 +33,39 @@ def test_a_row_may_roll_on_another_table_several_times_and_the_finds_add_up():
         2,
         ["Ring"],
     )
+
+
+def found_by_two(thing, count):
+    fight = Fight("fallout2d20", NORA, PIPER)
+    rows = [{"thing": thing, "count": count}]
+    fight.roll_on(table="loot", tables=[{"name": "Loot", "rows": rows}], dice=[1])
+    return fight
+
+
+@pytest.mark.parametrize("thing", ["caps", "Watch", "stimpak", "Buffout"])
+@pytest.mark.parametrize(("count", "shares"), [(2, [1, 1]), (7, [4, 3])])
+def test_the_party_shares_a_find(thing, count, shares):
+    fight = found_by_two(thing, count)
+    fight.grant(target="party", found=thing)
+    assert [[(t.name, t.count) for t in event.gained] for event in fight.events] == [
+        [(thing, n)] for n in shares
+    ]
+    assert fight.register.finds == ()
+
+
+def test_the_party_shares_things_that_do_not_stack():
+    fight = found_by_two("Bat", 3)
+    fight.grant(target="party", found="Bat", weapons=[{"name": "Bat", "skill": "meleeWeapons", "damage": 3}])
+    assert [event.gained[0].count for event in fight.events] == [2, 1]
+
+
+def test_a_find_that_cannot_be_shared_is_refused_and_waits():
+    fight = found_by_two("Watch", 1)
+    with refused("NOT_ENOUGH", "Watch ×1 is too few for a party of 2"):
+        fight.grant(target="party", found="Watch")
+    with refused("INVALID_INPUT", "Leave out the dice"):
+        fight.grant(target="party", found="Watch", count="2d6")
+    assert [find.name for find in fight.register.finds] == ["Watch"]
 
 
 def test_a_table_that_names_itself_is_followed_only_so_deep():

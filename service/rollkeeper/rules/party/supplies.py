@@ -37,7 +37,7 @@ class Grant(Command):
     needs = "party"
 
     target: Name
-    """Who gets it. From version 3, `party` is every player character, and each gets all of it."""
+    """Who gets it. From version 3, `party` gives it to every player character, or shares out a find."""
     item: ThingName | None = None
     """Caps, or an item or ammo that needs no describing."""
     count: PositivePoints = 1
@@ -156,19 +156,32 @@ def grant(play: Play[Any], command: Grant) -> None:
             raise Refusal(Code.INVALID_INPUT, f"Say what to grant, in one of: {lists}.")
         return [copy for lot in new for copy in things.several(lot, count, "count")]
 
+    counts = [count] * len(targets)
+    if command.found and len(targets) > 1:
+        counts = _shares(command, count or sum(lot.count for lot in new), len(targets))
     if dice:
         # Whatever they come to then fits, so nothing is refused after them.
         for target in targets:
             things.holding(target, *lots(target, dice.highest))
-    for target in targets:
+    for target, share in zip(targets, counts, strict=True):
         roll = dice.roll(play.dice(None)) if dice else None
-        gained = lots(target, max(0, roll.total) if roll else count)
+        gained = lots(target, max(0, roll.total) if roll else share)
         told = things.told(gained) if play.ruleset.has("library") else tuple(lot.told for lot in gained)
         supplied = Supplied(name=target.name, gained=told, reason=command.reason, count_roll=roll)
         play.announce(supplied, play.game.with_combatant(things.holding(target, *gained)))
     if command.found:
         finds = tuple(find for find in play.register.finds if fold(find.name) != fold(command.found))
         play.register = play.register.but(finds=finds)
+
+
+def _shares(command: Grant, total: int, members: int) -> list[int | None]:
+    """What will not divide goes to those who are listed first, one each."""
+    if command.count_dice:
+        raise Refusal(Code.INVALID_INPUT, "A find is shared as it was found. Leave out the dice.", "count")
+    if total < members:
+        message = f"{command.found} ×{total} is too few for a party of {members} to share. Name who gets it."
+        raise Refusal(Code.NOT_ENOUGH, message, "target")
+    return [total // members + (place < total % members) for place in range(members)]
 
 
 def described(play: Play[Any], command: Command) -> list[Lot]:
