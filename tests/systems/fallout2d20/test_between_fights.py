@@ -1,3 +1,5 @@
+import pytest
+
 from rollkeeper.views.display import conditions_of
 from tests.support.fallout2d20 import BAT, MISS, ada, ap, brute, doc, fallout, injured, started
 from tests.support.fight import but, refused
@@ -97,6 +99,17 @@ def test_the_party_sleeps_but_for_its_robots():
     assert ([fighter.hp for fighter in fight.game.combatants], fight["Ada"].sheet.injuries) == (
         [14, 10, 1, 1],
         (),
+    )
+
+
+@pytest.mark.parametrize(("command", "fields"), [("rest", {"amount": 2}), ("sleep", {})])
+def test_the_table_is_told_who_of_the_party_gets_no_rest(command, fields):
+    fight = fallout(but(ada, hp=1), doc, but(doc, origin="robot", hp=1) | {"name": "Bot"})
+    fight.correct(name="Doc", hp=0, status="dying", reason="A fall")
+    getattr(fight, command)(actor="party", **fields)
+    assert fight.text.startswith(
+        "Doc gets no rest: the dying must be stabilised first. "
+        "Bot gets no rest: a robot needs repair instead. Ada is healed"
     )
 
 

@@ -133,7 +133,7 @@ FALLOUT_2D20 = Ruleset(
         *(injuries.Injured, injuries.InjuryTreated, injuries.InjuryStrained, injuries.InjuryCleared),
         *(injuries.WeaponDropped, injuries.Stunned, items.ItemUsed, overrides.ConditionsSet),
         *(hazards.HazardRolled, luck.LuckRefilled, levels.LevelGained),
-        *(wearing.Dressed, armor.DrRestored, armor.ArmorNamed, asking.TestAsked),
+        *(wearing.Dressed, armor.DrRestored, armor.ArmorNamed, asking.TestAsked, rest.RestMissed),
         *(paused_tests.TestPaused, paused_tests.TestRerolled, paused_tests.TestSettled),
     ),
     start=rounds.start,

@@ -1,5 +1,6 @@
-"""Luck, hazards, armor and levels, in words."""
+"""Luck, hazards, armor, rest and levels, in words."""
 
+from rollkeeper.systems.fallout2d20.rules.care import rest
 from rollkeeper.systems.fallout2d20.rules.party import armor, hazards, levels, luck
 from rollkeeper.views.words.changes import values_changed
 from rollkeeper.views.words.sentence import Sentence, because, describe, named, rule_of
@@ -25,6 +26,12 @@ def _(e: armor.DrRestored) -> Sentence:
 @describe.register
 def _(e: armor.ArmorNamed) -> Sentence:
     return Sentence(f"The GM names a piece of {named(e.name)}'s armor: {named(e.item)}.")
+
+
+@describe.register
+def _(e: rest.RestMissed) -> Sentence:
+    why = "the dying must be stabilised first" if e.dying else "a robot needs repair instead"
+    return Sentence(f"{named(e.name)} gets no rest: {why}.")
 
 
 @describe.register

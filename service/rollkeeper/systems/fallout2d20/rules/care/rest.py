@@ -1,6 +1,6 @@
 """Recovering outside a fight: a short rest, and a night's sleep."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -9,6 +9,7 @@ from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands import health
 from rollkeeper.rules.commands.effects import EffectEnded
 from rollkeeper.rules.engine.command import Command
+from rollkeeper.rules.engine.event import Event
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.party.members import one_or_all
 from rollkeeper.rules.state.game import Status
@@ -51,6 +52,17 @@ class Sleep(Effort, Night):
     """Six hours' sleep: chems end, all HP return, and the injured test END + Survival to clear an injury."""
 
     key = "sleep"
+
+
+class RestMissed(Event):
+    """The party rested or slept, and one of it could not."""
+
+    needs = "between_fights"
+    type: Literal["restMissed"] = "restMissed"
+    name: str
+    """Who."""
+    dying: bool
+    """Whether that is because they are dying. Otherwise they are a robot."""
 
 
 def rest(play: Play[Fight], command: Rest) -> None:
@@ -111,7 +123,7 @@ def _require_flesh(fighter: Fighter, lack: str) -> None:
 
 
 def _resting(play: Play[Fight], typed: str) -> list[Fighter]:
-    """Of the whole party, robots and the dying are passed over."""
+    """Of the whole party, robots and the dying are passed over, and the table is told."""
     if play.game.fighting:
         raise Refusal(Code.WRONG_PHASE, "Nobody rests during a fight. `end` it first.")
     fighter, *_ = named = one_or_all(play, typed, "actor")
@@ -119,6 +131,8 @@ def _resting(play: Play[Fight], typed: str) -> list[Fighter]:
         each for each in named if each.status is not Status.DYING and each.sheet.origin is not Origin.ROBOT
     ]
     if len(named) > 1 and able:
+        for other in (each for each in named if each not in able):
+            play.record(RestMissed(name=other.name, dying=other.status is Status.DYING))
         return able
     health.require_present(fighter, "actor")
     if fighter.status is Status.DYING:
