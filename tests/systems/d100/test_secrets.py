@@ -60,5 +60,5 @@ def test_a_refusal_tells_of_distance_but_not_of_a_hidden_weapon():
         return Sight(fight.run.encounter, gm=False).refusal(caught.value).message
 
     far = at(but(ash, speed=1), 901)
-    assert "900 m away" in told(under_way(far, boss), "Ash", "Boss")
+    assert "Boss is 900 m away" in told(under_way(far, boss), "Ash", "Boss")
     assert "777" not in told(under_way(boss, far), "Boss", "Ash")

@@ -7,6 +7,7 @@ from rollkeeper.rules.dice.source import ScriptedDice
 from rollkeeper.rules.engine.catalogue import catalogue
 from rollkeeper.rules.engine.decide import decide
 from rollkeeper.rules.secrecy.sight import Sight, summarise
+from rollkeeper.views.display import sections_of
 from rollkeeper.views.words.events import sentences
 from tests.support.fallout2d20 import (
     BAT,
@@ -106,3 +107,38 @@ def test_a_refusal_that_would_tell_of_a_hidden_sheet_is_withheld():
     with pytest.raises(Refusal) as caught:
         shoot(fight, location="head")
     assert Sight(fight.run.encounter, gm=False).refusal(caught.value).code == "HIDDEN"
+
+
+def test_the_sheets_dr_is_what_a_hit_meets():
+    perks = [{"name": "Toughness", "rank": 2}, "Refractor"]
+    fight = started(ada, but(brute, dr=[{"physical": 1, "locations": ["torso"]}], perks=perks))
+    fight.add_effect(target="Brute", name="Numb", rules=[{"stat": "dr", "add": 1, "when": "physical"}])
+    view = Sight(fight.run.encounter, gm=True).combatant(fight["Brute"])
+    rows = {row.label: row for s in sections_of(view) if s.label == "Damage resistance" for row in s.rows}
+    assert (rows["Head"].value, rows["Torso"].value) == ("3 physical, 1 energy", "4 physical, 1 energy")
+    assert rows["Torso"].help == "With Toughness +2 physical, Numb +1 physical, Refractor +1 energy"
+    shoot(fight, HIT, TORSO, SIX)
+    assert fight["Brute"].hp == 30 - (6 - 4)
+
+
+def test_the_log_calls_an_item_what_players_do_and_leaves_their_own_names_alone():
+    fight = started(but(ada, items=[{"kind": "misc", "name": "pipBoy"}]), brute)
+    fight.grant(target="Ada", item="radAway", count=2)
+    assert fight.text == "The GM gives RadAway ×2 to Ada."
+    fight.take(target="Ada", item="pipBoy")
+    assert fight.text == "The GM takes pipBoy from Ada."
+
+
+@pytest.mark.parametrize(
+    ("key", "fields"),
+    [("attack", {"weapon": "Bat"}), ("give", {"item": "Bat"}), ("firstAid", {"goal": "heal"})],
+)
+def test_a_refusal_says_who_is_too_far_off_though_their_sheet_is_hidden(key, fields):
+    fight = started(ada, but(HIDDEN, zone=2))
+    with pytest.raises(Refusal) as caught:
+        outcome(fight, key, actor="Ada", target="Brute", **fields)
+    assert (
+        Sight(fight.run.encounter, gm=False)
+        .refusal(caught.value)
+        .message.startswith("Brute is in zone 2, and")
+    )

@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import Any, ClassVar, Literal
 
 from rollkeeper.base.model import Model
-from rollkeeper.base.refusal import Refusal
+from rollkeeper.base.refusal import Code, Refusal
 
 
 class Exposure(Enum):
@@ -52,6 +52,18 @@ class OpenEvent(Event):
 
 class OpenRefusal(Refusal):
     """It holds nothing from any sheet, so players get its words whomever it names."""
+
+
+class OutOfRange(Refusal):
+    """It begins with where someone is, which all can see. Only the rest could tell of a sheet."""
+
+    where = ""
+
+    @classmethod
+    def of(cls, where: str, rest: str, field: str | None = "target") -> "OutOfRange":
+        refusal = cls(Code.OUT_OF_RANGE, f"{where}, and {rest}", field)
+        refusal.where = where
+        return refusal
 
 
 class Glimpsed(OpenEvent):

@@ -144,9 +144,9 @@ def handling(play: Play[Any], typed: str) -> Iterator[Combatant]:
         play.ruleset.handling.done(play)
 
 
-def _require_reach(play: Play[Any], actor: Combatant, place: Place) -> None:
+def _require_reach(play: Play[Any], actor: Combatant, place: Place, name: str) -> None:
     if play.game.phase is Phase.FIGHTING:
-        play.ruleset.handling.require_reach(play.game, play.ruleset.handling.place_of(actor), place)
+        play.ruleset.handling.require_reach(play.game, play.ruleset.handling.place_of(actor), place, name)
 
 
 def as_left_by(play: Play[Any], owner: Combatant, lot: Lot) -> Lot:
@@ -162,7 +162,7 @@ def give(play: Play[Any], command: Give) -> None:
         if target.id == actor.id:
             raise Refusal(Code.INVALID_TARGET, "Name someone else to give it to.", "target")
         health.require_present(target)
-        _require_reach(play, actor, play.ruleset.handling.place_of(target))
+        _require_reach(play, actor, play.ruleset.handling.place_of(target), target.name)
         lot = things.pick(actor, command.item, command.count)
         game = play.game.with_combatant(things.without(actor, lot)).with_combatant(
             things.holding(target, as_left_by(play, actor, lot))
@@ -203,7 +203,7 @@ def pick_up(play: Play[Any], command: PickUp) -> None:
 
 def _first_in_reach(play: Play[Any], actor: Combatant, piles: list[int]) -> int:
     try:
-        _require_reach(play, actor, play.game.ground[piles[0]].place)
+        _require_reach(play, actor, play.game.ground[piles[0]].place, "That pile")
     except Refusal:
         if len(piles) == 1:
             raise

@@ -20,11 +20,14 @@ class Handling:
     pay: Callable[[Play[Any], str], object] = lambda play, name: turns.acting(play.game, name)
     done: Callable[[Play[Any]], None] = lambda _: None
     place_of: Callable[[Any], Place] = lambda _: ()
-    require_reach: Callable[[Any, Place, Place], None] = lambda *_: None
+    # It is given the game, where the actor is, and the place and the name of what they reach for.
+    require_reach: Callable[[Any, Place, Place, str], None] = lambda *_: None
     # What a thing becomes when it is taken from the beaten.
     as_loot: Callable[[Play[Any], Any], Any] = lambda _, thing: thing
     # An item that the system's catalogue knows by this name, as a sheet would list it.
     item_called: Callable[[Mapping[str, PerkCatalogue], str], Json | None] = lambda *_: None
+    # What players call an item that has a kind and no name, where that is not the kind itself.
+    kind_names: Mapping[str, str] = field(default_factory=dict)
     # What an item with no rules needs besides its name.
     plain_item: Json = field(default_factory=dict)
     # The lot that a new thing of one of a sheet's lists makes, where that is not the thing itself.

@@ -18,7 +18,7 @@ from rollkeeper.rules.commands.health import HealthSeen, health_of
 from rollkeeper.rules.engine.choices import check
 from rollkeeper.rules.engine.command import Command
 from rollkeeper.rules.engine.decide import Outcome
-from rollkeeper.rules.engine.event import Event, Exposure, OpenRefusal
+from rollkeeper.rules.engine.event import Event, Exposure, OpenRefusal, OutOfRange
 from rollkeeper.rules.engine.ruleset import Encounter
 from rollkeeper.rules.party.things import Thing
 from rollkeeper.rules.perks.peeking import peeking_rules
@@ -181,6 +181,8 @@ class Sight:
         if not self._hidden or _is_open(refusal):
             return refusal
         messages = " ".join(fault.message for fault in (refusal, *refusal.others))
+        if isinstance(refusal, OutOfRange):
+            messages = messages.removeprefix(refusal.where)
         named = [name for name in self._mentioned(messages) if not self.sees_sheet(name)]
         # The nearest combatant's name is no secret, though the nearest of its weapons is.
         if not named or (isinstance(refusal, UnknownName) and refusal.what == "combatant"):

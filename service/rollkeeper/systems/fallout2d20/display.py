@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rollkeeper.base.model import Model
 from rollkeeper.rules.dice import combat
+from rollkeeper.rules.perks.situation import situation
 from rollkeeper.systems.fallout2d20.rules import numbers
 from rollkeeper.systems.fallout2d20.rules.character.anatomy import LOCATIONS
 from rollkeeper.systems.fallout2d20.rules.character.apparel import Apparel
@@ -11,6 +12,7 @@ from rollkeeper.systems.fallout2d20.rules.character.fighter import Fighter
 from rollkeeper.systems.fallout2d20.rules.character.sheet import Item, Sheet
 from rollkeeper.systems.fallout2d20.rules.character.skills import MELEE_SKILLS, Skill
 from rollkeeper.systems.fallout2d20.rules.character.weapons import DamageType, Weapon
+from rollkeeper.systems.fallout2d20.rules.combat.damage import Blow, Harm, dr_against
 from rollkeeper.systems.fallout2d20.rules.fight import zone_name
 from rollkeeper.systems.fallout2d20.rules.views import (
     CombatantView,
@@ -33,12 +35,13 @@ from rollkeeper.views.display import (
     label_of,
 )
 from rollkeeper.views.words.sentence import listed, words
+from rollkeeper.views.words.things import kind_label
 
 _GOODS = {"price": "caps", "weight": "lb"}
 
 
 def name_of(item: Item) -> str:
-    return item.name or label_of(item.kind).replace("ad away", "adAway")
+    return item.name or kind_label(item.kind)
 
 
 def dice_of(paused: PausedAttack, worth: Sequence[int] | None) -> Iterator[DieView]:
@@ -136,7 +139,7 @@ def _sections(view: CombatantView) -> Iterator[Section]:
     yield Section(label="Combat", rows=tuple(Row(label=k, value=str(v)) for k, v in derived.items()))
     yield Section(label="Skills", rows=tuple(_skills(sheet)))
     yield Section(label="Weapons", rows=tuple(map(_weapon, sheet.weapons)))
-    yield Section(label="Damage resistance", rows=tuple(_resistance(wearer)))
+    yield Section(label="Damage resistance", rows=tuple(_resistance(wearer.but(effects=view.effects or ()))))
     yield Section(label="Apparel", rows=tuple(map(_apparel, sheet.as_written().apparel)))
     yield Section(label="Items", rows=tuple(_item(item) for item in sheet.items if item.count))
     yield Section(label="Load", rows=(Row(label="Carried", value=_pounds(wearer)),) if wearer.load else ())
@@ -186,12 +189,22 @@ def _goods(thing: Model) -> Iterator[str]:
 
 
 def _resistance(wearer: Fighter) -> Iterator[Row]:
+    """With the perks, modifiers and effects that count whatever the attack."""
+    guard = situation(None, wearer)
     for location in LOCATIONS[wearer.sheet.anatomy]:
-        each = {
-            kind: "immune to" if wearer.immune_to(kind) else wearer.dr(kind, location) for kind in DamageType
+        blow = Blow(target=wearer.name, harm=Harm.HIT, amount=0, location=location, guard=guard)
+        sums = {
+            kind: dr_against(wearer, blow, kind, None) for kind in DamageType if not wearer.immune_to(kind)
         }
+        each = {kind: sums[kind].total if kind in sums else "immune to" for kind in DamageType}
+        extras = ", ".join(
+            f"{term.source} {term.value:+} {kind}"
+            for kind, dr in sums.items()
+            for term in dr.terms
+            if term.source
+        )
         if listed := ", ".join(f"{dr} {kind}" for kind, dr in each.items() if dr):
-            yield Row(label=label_of(location), value=listed)
+            yield Row(label=label_of(location), value=listed, help=f"With {extras}" if extras else None)
 
 
 def _state_meters(view: StateView) -> Iterator[Meter]:

@@ -8,7 +8,6 @@ from rollkeeper.base.slots import Slot, slots
 from rollkeeper.rules.party.members import is_party, party_of
 from rollkeeper.rules.party.things import CAPS, LISTS, Lot, called, carried, lists_in, loose, matching
 from rollkeeper.rules.state.game import Combatant, Phase
-from rollkeeper.views.display import label_of
 from rollkeeper.views.offers.hints import Ask, Candidate, Group, Hints, Offer, Scene
 from rollkeeper.views.offers.shapes import ParameterKind as Kind
 from rollkeeper.views.offers.shared import (
@@ -20,6 +19,7 @@ from rollkeeper.views.offers.shared import (
     one_of,
     other_allies,
 )
+from rollkeeper.views.words.things import kind_label, thing_name
 
 _SUGGESTIONS = 10
 _TRADERS = 3
@@ -28,7 +28,7 @@ _TO = Ask(label="To", among=anyone_or_the_party)
 
 def _listed(lots: Iterable[Lot], priced: bool = False) -> Iterator[Candidate]:
     for name, lot in {lot.name: lot for lot in lots}.items():
-        label = name if lot.thing.name else label_of(name)
+        label = name if lot.thing.name else kind_label(name)
         price = lot.only(1).price
         details = [f"{lot.count:,}"] * (lot.count > 1) + [
             "no price" if price is None else f"at {price:,} cap{'s' * (price != 1)}"
@@ -58,7 +58,8 @@ def _known_by_name(scene: Scene) -> Iterator[Candidate]:
 
 
 def _finds(scene: Scene) -> Iterator[Candidate]:
-    return (Candidate(find.name, f"{find.name} ×{find.count:,}") for find in scene.encounter.register.finds)
+    finds = scene.encounter.register.finds
+    return (Candidate(find.name, f"{thing_name(find.name)} ×{find.count:,}") for find in finds)
 
 
 def _wares(owner: Combatant) -> list[Lot]:

@@ -27,11 +27,13 @@ from rollkeeper.views.words.sentence import (
     rule_of,
     sum_of,
 )
+from rollkeeper.views.words.things import thing_name
 
 
 def _some(things: Iterable[Thing]) -> str:
     return ", ".join(
-        named(t.name) if t.count == 1 and t.name != CAPS else f"{named(t.name)} ×{t.count}" for t in things
+        named(thing_name(t.name)) + ("" if t.count == 1 and t.name != CAPS else f" ×{t.count}")
+        for t in things
     )
 
 

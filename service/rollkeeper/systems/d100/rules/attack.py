@@ -9,7 +9,7 @@ from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands import health
 from rollkeeper.rules.dice.notation import Notation, Roll, parse
 from rollkeeper.rules.engine.command import ActorCommand
-from rollkeeper.rules.engine.event import Event, Glimpsed
+from rollkeeper.rules.engine.event import Event, Glimpsed, OutOfRange
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.engine.switches import ADDED, needs
 from rollkeeper.rules.perks import triggers, using
@@ -148,12 +148,12 @@ def size_up(game: Fight, command: Attack) -> Declared:
     base = BASE_DEFENSE if options.base_defense is None else options.base_defense
     defense = [Term(code="base", value=base), *theirs.attribute("dex")]
     if melee:
-        movement.require_reach(game, distance)
+        movement.require_reach(game, target.name, distance)
         aim = [*stat]
     else:
         aim = [Term(code="accuracy", value=weapon.accuracy)]
         aim += stat if weapon.stat is WeaponStat.WIS else mine.attribute("dex")
-        if penalty := _range_penalty(options, attacker, weapon, distance):
+        if penalty := _range_penalty(options, attacker, target, weapon, distance):
             aim.append(Term(code="range", value=-penalty))
         aim += (term.but(value=-term.value) for term in mine.terms("rangePenalty", penalty))
         if options.ranged_margin:
@@ -191,7 +191,9 @@ def _distance(attacker: Fighter, target: Fighter, stated: int | None) -> int | N
     return stated if measured is None else measured
 
 
-def _range_penalty(options: Options, attacker: Fighter, gun: Weapon, distance: int | None) -> int:
+def _range_penalty(
+    options: Options, attacker: Fighter, target: Fighter, gun: Weapon, distance: int | None
+) -> int:
     if distance is None:
         message = "A shot needs a `distance` in metres, unless both combatants have a position."
         raise Refusal(Code.INVALID_INPUT, message, "distance")
@@ -207,8 +209,8 @@ def _range_penalty(options: Options, attacker: Fighter, gun: Weapon, distance: i
     for metres, penalty in bands:
         if distance <= metres:
             return penalty
-    message = f"The target is {distance} m away, and {attacker.name}'s {gun.name} carries {bands[-1][0]} m."
-    raise Refusal(Code.OUT_OF_RANGE, f"{message} Move closer.", "target")
+    carries = f"{attacker.name}'s {gun.name} carries {bands[-1][0]} m. Move closer."
+    raise OutOfRange.of(f"{target.name} is {distance} m away", carries)
 
 
 def attack(play: Play[Fight], command: Attack) -> None:

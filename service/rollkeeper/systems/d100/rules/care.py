@@ -116,5 +116,5 @@ def _within_reach(game: Fight, actor: Fighter, typed: str | None) -> Fighter:
     health.require_present(target)
     # Once the fight is over, there is time to walk to anyone.
     if game.phase is Phase.FIGHTING:
-        movement.require_reach(game, actor.metres_to(target))
+        movement.require_reach(game, target.name, actor.metres_to(target))
     return target

@@ -4,7 +4,7 @@ from typing import Literal
 
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.engine.command import ActorCommand
-from rollkeeper.rules.engine.event import OpenEvent
+from rollkeeper.rules.engine.event import OpenEvent, OutOfRange
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.perks.situation import situation
 from rollkeeper.rules.perks.using import counted
@@ -55,11 +55,10 @@ def move(play: Play[Fight], command: Move) -> None:
     play.record(Walked(actor=actor.name, position=command.to, metres=metres))
 
 
-def require_reach(game: Fight, metres: int | None) -> None:
+def require_reach(game: Fight, name: str, metres: int | None) -> None:
     """Whoever is at no known distance is taken to be in reach."""
     if metres is not None and metres > game.options.reach:
-        message = f"The target is {metres} m away, and reach is {game.options.reach} m. Move closer."
-        raise Refusal(Code.OUT_OF_RANGE, message, "target")
+        raise OutOfRange.of(f"{name} is {metres} m away", f"reach is {game.options.reach} m. Move closer.")
 
 
 def step_towards(game: Fight, actor: Fighter, other: Fighter) -> Position | None:

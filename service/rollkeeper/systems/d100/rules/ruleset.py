@@ -19,10 +19,10 @@ def _place_of(fighter: Fighter) -> Place:
     return (at.x, at.y) if (at := fighter.sheet.position) else ()
 
 
-def _require_reach(game: Fight, here: Place, there: Place) -> None:
+def _require_reach(game: Fight, here: Place, there: Place, name: str) -> None:
     if here and there:
         movement.require_reach(
-            game, Position(x=here[0], y=here[1]).metres_to(Position(x=there[0], y=there[1]))
+            game, name, Position(x=here[0], y=here[1]).metres_to(Position(x=there[0], y=there[1]))
         )
 
 

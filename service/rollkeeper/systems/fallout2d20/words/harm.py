@@ -10,6 +10,7 @@ from rollkeeper.systems.fallout2d20.rules.combat.damage import Harm
 from rollkeeper.systems.fallout2d20.rules.turn import movement
 from rollkeeper.systems.fallout2d20.words.turns import counted, faces, rerolls
 from rollkeeper.views.words.sentence import Sentence, describe, named, sum_of, words
+from rollkeeper.views.words.things import thing_name
 
 _HARMS = {
     Harm.HIT: "The hit",
@@ -29,9 +30,7 @@ _INJURY_CAUSES = {
     "dying": " while dying",
 }
 _ITEMS = {kind.value: f"a {words(kind)}" for kind in ItemKind} | {
-    "radAway": "RadAway",
-    "dilutedRadAway": "diluted RadAway",
-    "food": "food",
+    kind.value: thing_name(kind) for kind in (ItemKind.RAD_AWAY, ItemKind.DILUTED_RAD_AWAY, ItemKind.FOOD)
 }
 
 

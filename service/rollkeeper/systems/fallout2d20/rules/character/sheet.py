@@ -87,6 +87,15 @@ class ItemKind(StrEnum):
     MISC = "misc"
 
 
+KIND_NAMES: dict[str, str] = {
+    ItemKind.DILUTED_STIMPAK: "diluted stimpak",
+    ItemKind.SUPER_STIMPAK: "super stimpak",
+    ItemKind.RAD_AWAY: "RadAway",
+    ItemKind.DILUTED_RAD_AWAY: "diluted RadAway",
+    ItemKind.REPAIR_KIT: "repair kit",
+}
+
+
 class Item(Model):
     """Something that is used up."""
 

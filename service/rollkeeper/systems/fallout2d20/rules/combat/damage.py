@@ -233,13 +233,13 @@ def cover_dice(target: Fighter, blow: Blow) -> int:
 def weakest_dr(target: Fighter, blow: Blow, cover: int | None) -> tuple[DamageType | None, Working | None]:
     """The type that meets least DR, and that DR. There is none if the blow ignores it, or cannot harm."""
     return min(
-        ((kind, _dr(target, blow, kind, cover)) for kind in blow.types if not target.immune_to(kind)),
+        ((kind, dr_against(target, blow, kind, cover)) for kind in blow.types if not target.immune_to(kind)),
         key=lambda pair: pair[1].total,
         default=(next(iter(blow.types), None), None),
     )
 
 
-def _dr(target: Fighter, blow: Blow, kind: DamageType, cover: int | None) -> Working:
+def dr_against(target: Fighter, blow: Blow, kind: DamageType, cover: int | None) -> Working:
     terms = [
         Term(code="dr", value=target.dr(kind, blow.location)),
         *bonuses((*target.modifiers, *blow.modifiers), "dr", kind, *blow.kinds),

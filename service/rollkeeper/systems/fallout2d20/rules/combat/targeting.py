@@ -11,6 +11,7 @@ from rollkeeper.base.names import find, lookup
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands import health
 from rollkeeper.rules.engine.command import ActorCommand
+from rollkeeper.rules.engine.event import OutOfRange
 from rollkeeper.rules.perks.situation import Situation, situation
 from rollkeeper.rules.perks.using import usable
 from rollkeeper.rules.state.game import allied
@@ -245,8 +246,8 @@ def _require_allowed(
         why = "is stowed or dropped. `draw` it" if weapon.stowed else "needs an uninjured arm. Treat one"
         raise Refusal(Code.AGAINST_THE_RULES, f"{attacker.name}'s {weapon.name} {why} first.", "weapon")
     if melee and target.sheet.zone != attacker.sheet.zone:
-        message = f"A melee attack needs the same zone, and the target is in {zone_name(target.sheet.zone)}."
-        raise Refusal(Code.OUT_OF_RANGE, message, "target")
+        where = f"{target.name} is in {zone_name(target.sheet.zone)}"
+        raise OutOfRange.of(where, "a melee attack needs the same zone.")
     if command.location:
         injuries.require_location(target, command.location)
 

@@ -3,23 +3,23 @@
 from collections.abc import Mapping
 
 from rollkeeper.base.model import Json, Model
-from rollkeeper.base.refusal import Code, Refusal
+from rollkeeper.rules.engine.event import OutOfRange
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.party.hooks import Handling, Place
 from rollkeeper.rules.party.things import Lot
 from rollkeeper.rules.perks.perk import PerkCatalogue, entry_for
 from rollkeeper.systems.fallout2d20.rules.character.ammo import Ammo
-from rollkeeper.systems.fallout2d20.rules.character.sheet import ItemKind
+from rollkeeper.systems.fallout2d20.rules.character.sheet import KIND_NAMES, ItemKind
 from rollkeeper.systems.fallout2d20.rules.character.skills import MELEE_SKILLS, Skill
 from rollkeeper.systems.fallout2d20.rules.character.weapons import Weapon
 from rollkeeper.systems.fallout2d20.rules.fight import Fight, zone_name
 from rollkeeper.systems.fallout2d20.rules.turn import actions
 
 
-def _require_same_zone(_: Fight, here: Place, there: Place) -> None:
+def _require_same_zone(_: Fight, here: Place, there: Place, name: str) -> None:
     if here != there:
-        message = f"That needs the same zone, and {zone_name(there[0])} is not. `move` there first."
-        raise Refusal(Code.OUT_OF_RANGE, message)
+        where = f"{name} is in {zone_name(there[0])}"
+        raise OutOfRange.of(where, "that needs the same zone. `move` there first.", None)
 
 
 def _as_loot(play: Play[Fight], thing: Model) -> Model:
@@ -56,4 +56,5 @@ HANDLING = Handling(
     item_called=_chem_called,
     plain_item={"kind": ItemKind.MISC},
     as_new=_as_new,
+    kind_names=KIND_NAMES,
 )

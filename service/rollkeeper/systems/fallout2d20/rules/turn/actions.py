@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.commands import health, turns
-from rollkeeper.rules.engine.event import OpenEvent
+from rollkeeper.rules.engine.event import OpenEvent, OutOfRange
 from rollkeeper.rules.engine.play import Play
 from rollkeeper.rules.perks.situation import Situation, situation
 from rollkeeper.rules.perks.using import usable
@@ -143,8 +143,8 @@ def within_zone(game: Fight, actor: Fighter, typed: str | None) -> Fighter:
     target = game.find(typed or actor.name, "target")
     health.require_present(target)
     if game.fighting and target.sheet.zone != actor.sheet.zone:
-        message = f"That needs the same zone, and {zone_name(target.sheet.zone)} is not. `move` there first."
-        raise Refusal(Code.OUT_OF_RANGE, message, "target")
+        where = f"{target.name} is in {zone_name(target.sheet.zone)}"
+        raise OutOfRange.of(where, "that needs the same zone. `move` there first.")
     return target
 
 
