@@ -68,16 +68,15 @@ class Cheat(Host):
         update = {"entries": entries, "closing": closing["signature"]} | more
         return self.witness.http.post(f"/v1/witnessed/{ENCOUNTER}", json=update).json()
 
-    def ask(self, line, seat="GM", keyring=KEYRING):
+    def ask(self, line, seat="GM", keyring=KEYRING, **more):
         """The answer, or None if it was refused."""
         intent = intent_of(seat, read_line(self.encounter.ruleset, line).as_sent(), None, None)
         seq, saw = self.head.seq, self.head.hash
         signature = keyring.sign(
             keyring.current, Question.statement(ENCOUNTER, WITNESS_KEY, seq, saw, intent)
         )
-        return self.tell(question={"seq": seq, "saw": saw, "intent": intent, "signature": signature}).get(
-            "answer"
-        )
+        question = {"seq": seq, "saw": saw, "intent": intent, "signature": signature}
+        return self.tell(question=question, **more).get("answer")
 
     def cut(self, answer):
         self.send("cut", "Witness", entropy=answer)
@@ -122,7 +121,7 @@ def played_again_witnessed(host):
         with suppress(Refusal):
             add_entries(writer, trial, sent, now)
             if trial.rolls and ledger.record.access.witness:
-                witnessed.save_roll(writer, ledger, sent, now, [], "")
+                witnessed.save_roll(writer, ledger, trial, sent, now, [], "")
             else:
                 ledger.extend(trial)
         while ledger.record.access.saved_roll:

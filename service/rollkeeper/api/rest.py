@@ -193,7 +193,8 @@ async def _witnessed(referee: Referee, request: Request) -> Response:
     encounter = request.path_params["id"]
     if request.method != "POST":
         return json_response((await referee.testimony(encounter)).model_dump(mode="json"))
-    update = read(Update, parse_json(decode(await request.body())))
+    # Only a server sends this. A byte that is not UTF-8 fails its entry's hash.
+    update = read(Update, parse_json((await request.body()).decode(errors="replace")))
     return json_response((await referee.witness(encounter, update, _bearer(request))).as_json())
 
 

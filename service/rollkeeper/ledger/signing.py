@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import lru_cache
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from nacl.exceptions import BadSignatureError
+from nacl.signing import SigningKey, VerifyKey
 
 from rollkeeper.base.refusal import Code, Refusal
 
@@ -23,15 +22,10 @@ def statement(purpose: Purpose, encounter: str, seq: int, entry_hash: str) -> by
 
 def is_signed(key: str, message: bytes, signature: str) -> bool:
     try:
-        _public_key(key).verify(bytes.fromhex(signature), message)
-    except (InvalidSignature, ValueError):
+        VerifyKey(bytes.fromhex(key)).verify(message, bytes.fromhex(signature))
+    except (BadSignatureError, ValueError):
         return False
     return True
-
-
-@lru_cache(maxsize=16)
-def _public_key(key: str) -> Ed25519PublicKey:
-    return Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
 
 
 class Keyring:
@@ -39,8 +33,7 @@ class Keyring:
 
     def __init__(self, secret: bytes, signing_keys: Sequence[bytes]) -> None:
         self.secret = secret
-        private = map(Ed25519PrivateKey.from_private_bytes, signing_keys)
-        self._keys = {key.public_key().public_bytes_raw().hex(): key for key in private}
+        self._keys = {bytes(key.verify_key).hex(): key for key in map(SigningKey, signing_keys)}
         self.public_keys = tuple(self._keys)
         self.current = self.public_keys[0]
 
@@ -48,4 +41,4 @@ class Keyring:
         if key not in self._keys:
             problem = f"This encounter is signed with the key {key}, which this server does not hold."
             raise Refusal(Code.MISCONFIGURED, f"{problem} Its host must add that key to the signing keys.")
-        return self._keys[key].sign(message).hex()
+        return self._keys[key].sign(message).signature.hex()

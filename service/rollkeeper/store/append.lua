@@ -87,6 +87,10 @@ for at = 1, #plan.index, 2000 do
   redis.call('ZADD', index, unpack(plan.index, at, math.min(at + 1999, #plan.index)))
 end
 
+-- A roll that is saved for a witness, or a witness's note of its answer, is no news to anyone.
+if #plan.entries == 0 then
+  return { 'appended' }
+end
 redis.call('PUBLISH', plan.channel, plan.message)
 -- This key is not among KEYS, because few encounters have it, and a Cluster that is moving a slot turns away
 -- a script with a missing key. If it cannot be asked about, the announcement is only wasted.

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.referee.notify import sender
+from rollkeeper.referee.notify import posting, sender
 from rollkeeper.referee.notify.addresses import Guard, look_up, read_address
 from rollkeeper.referee.settings import Settings
 from rollkeeper.store.connection import Connection
@@ -139,7 +139,7 @@ def certificate(tmp_path):
     private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain)
     (tmp_path / "hooks.pem").write_bytes(private + builder.sign(key, hashes.SHA256()).public_bytes(pem))
     yield tmp_path / "hooks.pem"
-    sender._authorities.cache_clear()
+    posting._authorities.cache_clear()
 
 
 def test_a_certificate_must_be_trusted_and_for_the_name_in_the_address(certificate, monkeypatch):
@@ -148,7 +148,7 @@ def test_a_certificate_must_be_trusted_and_for_the_name_in_the_address(certifica
     with Receiver(tls) as receiver:
         assert "certificate" in sent(by, f"https://hooks.test:{receiver.port}/x")
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-        sender._authorities.cache_clear()
+        posting._authorities.cache_clear()
         assert sent(by, f"https://hooks.test:{receiver.port}/x") is None
         assert "certificate" in sent(by, f"https://other.test:{receiver.port}/x")
         assert len(receiver.attempts) == 1
@@ -156,6 +156,6 @@ def test_a_certificate_must_be_trusted_and_for_the_name_in_the_address(certifica
 
 def test_a_fault_of_the_hosts_own_is_not_blamed_on_the_name(receiver, tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
-    sender._authorities.cache_clear()
+    posting._authorities.cache_clear()
     assert "This server could not" in sent(guard("127.0.0.1", networks=[LOOPBACK]), receiver.url)
     assert "No such file" in caplog.text

@@ -55,7 +55,7 @@ class Guard:
         """Those to which it may connect now. Raises `OSError` if its name cannot be looked up."""
         host, loop = url.raw_host.decode(), asyncio.get_running_loop()
         try:
-            found = await loop.run_in_executor(_LOOKUPS, self._resolver, host)
+            found = _literal(host) or await loop.run_in_executor(_LOOKUPS, self._resolver, host)
         except UnicodeError:
             raise _refused("That is not a web address: its host's name is malformed.") from None
         if allowed := [
@@ -75,6 +75,13 @@ class Guard:
 
 def needs_https() -> Refusal:
     return _refused("The address must begin with https://.")
+
+
+def _literal(host: str) -> list[IP]:
+    try:
+        return [ip_address(host)]
+    except ValueError:
+        return []
 
 
 def _unwrapped(ip: IP) -> IP:

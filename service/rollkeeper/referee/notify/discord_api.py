@@ -6,6 +6,8 @@ from importlib.metadata import version
 import httpx
 from pydantic import BaseModel, Field, ValidationError
 
+from rollkeeper.referee.notify.posting import Reply
+
 # Discord may block a request whose agent has any other form.
 USER_AGENT = f"DiscordBot (rollkeeper, {version('rollkeeper')})"
 PATH = re.compile(r"/api(?:/v\d+)?(?P<webhook>/webhooks/\d+/[\w-]+)/?")
@@ -70,9 +72,9 @@ def is_same_webhook(one: httpx.URL, other: httpx.URL) -> bool:
     return endpoint(one).copy_with(query=None) == endpoint(other).copy_with(query=None)
 
 
-def pause_in(response: httpx.Response) -> str:
+def pause_in(reply: Reply) -> str:
     """The seconds for which its rate limit now allows no post, as a header has them."""
-    if response.status_code == 429:
-        return str(response.headers.get("retry-after", ""))
-    spent = response.headers.get("x-ratelimit-remaining") == "0"
-    return str(response.headers.get("x-ratelimit-reset-after", "")) if spent else ""
+    if reply.status == 429:
+        return reply.headers.get("retry-after", "")
+    spent = reply.headers.get("x-ratelimit-remaining") == "0"
+    return reply.headers.get("x-ratelimit-reset-after", "") if spent else ""

@@ -45,7 +45,9 @@ class Copies:
             for attempt in range(_MOST_TRIES):
                 try:
                     # Taken out, so that one which a failure has left half changed is never used again.
-                    copy = await Copy.caught_up(self._deps, encounter, self._parsed.pop(encounter, None))
+                    copy = self._parsed.pop(encounter, None)
+                    if not (copy and copy.is_moved_on_by(update)):
+                        copy = await Copy.caught_up(self._deps, encounter, copy)
                     reply = await self._take(copy, update)
                 except Moved:
                     continue

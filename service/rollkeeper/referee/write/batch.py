@@ -17,7 +17,7 @@ from rollkeeper.base.sharing import in_a_thread_if, visitor
 from rollkeeper.referee.budget import OverBudget, current_account
 from rollkeeper.referee.dependencies import Dependencies, closed_encounter
 from rollkeeper.referee.pace import is_heavy, visitors_pace
-from rollkeeper.referee.witness.asking import WitnessAway
+from rollkeeper.referee.witness.calls import WitnessAway
 from rollkeeper.referee.witness.upkeep import Upkeep
 from rollkeeper.referee.write.appending import GamesGone, append, earlier_games, from_the_library, time_for
 from rollkeeper.referee.write.finishing import Dropped, finish
@@ -81,6 +81,7 @@ class Batch:
                 if saver and answer and answer.first > record.head.seq:
                     saver.decision = changeset
                     saver.succeed(changeset.record)
+                self._upkeep.send_on(changeset)
                 return changeset.record
         return await self._deps.load(self._encounter)
 
@@ -215,7 +216,7 @@ class Batch:
             return False
         # The size of the game is known only now that it has been packed.
         self._charge(allowed[-1], (allowed[-1].charged or 0) + footprint(changeset.record) - unpacked)
-        if changeset.record.access.witness or changeset.record.access.former_witness:
+        if changeset.record.access.witness or changeset.record.access.witness_to_tell:
             self._upkeep.look_at(self._encounter)
         if saving:
             self._saver, self._away = allowed.pop(), None

@@ -5,7 +5,7 @@ from functools import partial
 from rollkeeper.base.sharing import in_a_thread_if
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.pace import is_heavy
-from rollkeeper.referee.witness.asking import WitnessAway
+from rollkeeper.referee.witness.calls import WitnessAway
 from rollkeeper.referee.witness.upkeep import Upkeep
 from rollkeeper.referee.write.appending import append, earlier_games, time_for
 from rollkeeper.referee.write.witnessed import finish_roll, intent_in

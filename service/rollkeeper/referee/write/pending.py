@@ -32,7 +32,7 @@ from rollkeeper.referee.requests import (
     short_digest,
     unquoted,
 )
-from rollkeeper.referee.witness.asking import WitnessAway
+from rollkeeper.referee.witness.calls import WitnessAway
 from rollkeeper.referee.write import witnessed
 from rollkeeper.referee.write.entries import add_entries, add_host_entries
 from rollkeeper.rules.commands.seats import AddSeat, ReissueSeat, RevokeSeat
@@ -166,7 +166,7 @@ class PendingCommand:
             )
         if trial is not changeset:
             if trial.rolls:
-                witnessed.save_roll(deps.writer, changeset, sent, now, request.keys, request.asked)
+                witnessed.save_roll(deps.writer, changeset, trial, sent, now, request.keys, request.asked)
                 return
             changeset.extend(trial)
         for key in request.keys:

@@ -65,9 +65,15 @@ def _is_about_the_witness(record: Record, command: SeatCommand) -> bool:
 
 
 def save_roll(
-    writer: Writer, changeset: Changeset, sent: Submission, now: int, requests: Sequence[str], asked: str
+    writer: Writer,
+    changeset: Changeset,
+    trial: Changeset,
+    sent: Submission,
+    now: int,
+    requests: Sequence[str],
+    asked: str,
 ) -> None:
-    """For a command that has been tried whole, and has passed every refusal, but rolls."""
+    """For a command that has passed every refusal in `trial`, but rolls."""
     parts = parts_of(changeset, sent)
     if changeset.record.head.seq + 2 * len(parts) > limits.ENTRIES:
         message = f"This encounter is at the limit of {limits.ENTRIES:,} entries. Play on in a new one."
@@ -81,7 +87,10 @@ def save_roll(
         asked=asked,
     )
     changeset.reserved = tuple(requests)
-    _write_up_to_a_roll(writer, changeset, saved, parts, now)
+    if len(parts) == 1:
+        _save(changeset, trial, saved, parts)
+    else:
+        _write_up_to_a_roll(writer, changeset, saved, parts, now)
 
 
 def intent_in(record: Record) -> str:
@@ -127,21 +136,26 @@ def _write_up_to_a_roll(
             # The dice of an earlier part have made it impossible. They stand.
             break
         if trial.rolls:
-            before, after = changeset.record.encounter, trial.record.encounter
-            saved = saved.but(
-                parts=tuple(each.command.as_sent() for each in parts[at:]),
-                salt=secrets.token_hex(32),
-                # With no events, this tells whether the entry will be secret whatever the dice are.
-                salted=summarise(Outcome(before, after, part.command, [], [])) is not None,
-                irrevocable=saved.first is not None,
-            )
-            _revise(changeset, saved)
+            _save(changeset, trial, saved, parts[at:])
             return
         changeset.extend(trial)
         saved = saved.but(first=saved.first or changeset.record.head.seq, last=changeset.record.head.seq)
     assert saved.first is not None
     changeset.requests |= dict.fromkeys(saved.requests, Answer(saved.first, saved.last, saved.asked))
     _revise(changeset, None)
+
+
+def _save(changeset: Changeset, trial: Changeset, saved: SavedRoll, parts: Sequence[Submission]) -> None:
+    """`trial` holds the first of these parts, which rolls."""
+    # With no events, this tells whether the entry will be secret whatever the dice are.
+    blank = Outcome(changeset.record.encounter, trial.record.encounter, parts[0].command, [], [])
+    saved = saved.but(
+        parts=tuple(part.command.as_sent() for part in parts),
+        salt=secrets.token_hex(32),
+        salted=summarise(blank) is not None,
+        irrevocable=saved.first is not None,
+    )
+    _revise(changeset, saved)
 
 
 def _revise(changeset: Changeset, saved: SavedRoll | None) -> None:
