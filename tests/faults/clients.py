@@ -6,11 +6,11 @@ import threading
 import time
 from collections import Counter
 from dataclasses import dataclass
-
-import httpx
+from http.client import HTTPConnection, HTTPException
 
 from rollkeeper.base import limits
-from tests.support.api import Api, bearer
+from tests.support.api import bearer
+from tests.support.redises import HOST
 from tests.support.servers import eventually
 
 # So sturdy that no run ends the fight.
@@ -22,11 +22,12 @@ DUELLISTS = [{"name": name, "side": name, "sheet": _SHEET} for name in ("Joe", "
 _RETRY = {"UNAVAILABLE", "OUTCOME_UNKNOWN", "RATE_LIMITED", "NO_REPLY"}
 # Two clients share each table, so each sometimes acts on a turn that has passed.
 _BY_THE_RULES = {"NOT_YOUR_TURN", "NO_ACTIONS_LEFT", "NOTHING_TO_DO"}
+_NO_REPLY = {"code": "NO_REPLY"}
 _PATIENCE_SECONDS = 90
 _SEND = "mutation($input: SendLineInput!) { sendLine(input: $input) { receipt userErrors { code message } } }"
 
 
-@dataclass
+@dataclass(slots=True)
 class Request:
     """Its id is also written into its command or its entropy, so that the ledger shows each copy of it."""
 
@@ -52,13 +53,14 @@ def open_table(api):
 class Crowd:
     """Two clients at each table, who send every attempt to either service."""
 
-    def __init__(self, urls, tables, seed, creating):
+    def __init__(self, ports, tables, seed, creating):
         self.requests, self.setbacks, self.slowest_refusal = [], Counter(), 0.0
-        self.acknowledged = 0
+        # By encounter, and under None for all of them.
+        self._receipts = Counter()
         self.lock, self.leaving = threading.Lock(), threading.Event()
         self._errors = []
         self._threads = [
-            threading.Thread(target=self._run, args=(_Client(self, urls, table, f"{seed}-{n}", creating),))
+            threading.Thread(target=self._run, args=(_Client(self, ports, table, f"{seed}-{n}", creating),))
             for n, table in enumerate(tables * 2)
         ]
 
@@ -80,10 +82,19 @@ class Crowd:
 
     def let_write(self, count, at=None):
         """Wait for that many more receipts, from one table or from any."""
-        start = len(self.requests)
-        self.wait_for(
-            lambda: sum(bool(r.receipt) and at in (None, r.encounter) for r in self.requests[start:]) >= count
-        )
+        wanted = self._receipts[at] + count
+        while (held := self._receipts[at]) < wanted:
+            self.wait_for(lambda: self._receipts[at] > held)
+
+    @property
+    def acknowledged(self):
+        return self._receipts[None]
+
+    def note(self, request):
+        with self.lock:
+            self.requests.append(request)
+            if request.receipt:
+                self._receipts.update({None, request.encounter})
 
     def let_meet(self, *setbacks):
         before = sum(self.setbacks[setback] for setback in setbacks)
@@ -95,12 +106,15 @@ class Crowd:
                 client.play()
         except Exception as error:
             self._errors.append(error)
+        finally:
+            client.hang_up()
 
 
 class _Client:
-    def __init__(self, crowd, urls, table, name, creating):
+    def __init__(self, crowd, ports, table, name, creating):
         self._crowd, self._table, self._name = crowd, table, name
-        self._apis = list(map(Api, urls))
+        # With httpx, the clients would take more of the machine than the services do.
+        self._connections = [HTTPConnection(HOST, port, timeout=30) for port in ports]
         # Apart, so that the commands chosen do not depend on how many retries there were.
         self._chance, self._routing = random.Random(name), random.Random(f"route {name}")
         self._kinds = {"roll": 40, "attack": 35, "undo": 12, "damage": 11, "create": 2 if creating else 0}
@@ -117,17 +131,12 @@ class _Client:
             time.sleep(self._routing.uniform(0.01, 0.1))
         assert code is None or code in _BY_THE_RULES, f"{request} got {code}"
         request.answered = time.time()
-        with self._crowd.lock:
-            self._crowd.requests.append(request)
-            self._crowd.acknowledged += code is None
-        time.sleep(self._routing.uniform(0, 0.04))
+        self._crowd.note(request)
+        time.sleep(self._routing.uniform(0, 0.01))
 
     def _attempt(self, request, send):
         began = time.time()
-        try:
-            answer = send(self._routing.choice(self._apis))
-        except httpx.TransportError:
-            answer = {"code": "NO_REPLY"}
+        answer = send()
         code, request.receipt = answer.get("code"), answer.get("receipt")
         assert code or request.receipt, answer
         if code != "UNAVAILABLE":
@@ -142,20 +151,24 @@ class _Client:
         if request.kind == "create":
             file = {"title": request.id, "ruleset": "nukaloha", "combatants": DUELLISTS}
             request.encounter = None
-            return lambda api: api.http.post("/v1/encounters", json=file | {"requestId": request.id}).json()
+            return lambda: self._call("/v1/encounters", file | {"requestId": request.id})
         seat, command, terms = self._choose(request)
         token, terms = self._table.tokens[seat], terms | {"requestId": request.id}
         path = f"/v1/encounters/{self._table.id}/commands"
 
-        def by_rest(api):
-            return api.http.post(path, json=command | terms, headers=bearer(token)).json()
+        def by_rest():
+            return self._call(path, command | terms, token)
 
-        def by_graphql(api):
+        def by_graphql():
             given = {"encounterId": self._table.id, "line": json.dumps(command)} | terms
-            payload = api.data(_SEND, token, input=given)
+            answer = self._call("/graphql", {"query": _SEND, "variables": {"input": given}}, token)
+            if answer is _NO_REPLY:
+                return answer
+            assert "errors" not in answer, answer
+            payload = answer["data"]["sendLine"]
             return payload["userErrors"][0] if payload["userErrors"] else payload
 
-        return lambda api: self._routing.choice((by_rest, by_rest, by_graphql))(api)
+        return lambda: self._routing.choice((by_rest, by_rest, by_graphql))()
 
     def _choose(self, request):
         if request.kind == "undo":
@@ -172,10 +185,20 @@ class _Client:
 
     def _look(self):
         """The state, if it can be had and shows someone to act."""
-        try:
-            response = self._table.on(self._routing.choice(self._apis)).get()
-        except httpx.TransportError:
-            return None
-        assert response.status_code in (200, 503), response.text
-        state = response.json()
+        state = self._call(f"/v1/encounters/{self._table.id}")
+        assert "hash" in state or state["code"] in _RETRY, state
         return state if state.get("waitingFor") else None
+
+    def _call(self, path, body=None, token=None):
+        connection = self._routing.choice(self._connections)
+        headers = {"content-type": "application/json"} | bearer(token)
+        try:
+            connection.request("POST" if body else "GET", path, body and json.dumps(body).encode(), headers)
+            return json.loads(connection.getresponse().read())
+        except (HTTPException, OSError):
+            connection.close()
+            return _NO_REPLY
+
+    def hang_up(self):
+        for connection in self._connections:
+            connection.close()

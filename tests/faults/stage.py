@@ -58,8 +58,7 @@ class Stage:
         self.doors = [running.enter_context(Proxy(service.port)) for service in self.services]
         self.api = Api(self.services[0].url)
         self.tables = [open_table(self.api) for _ in range(_TABLES)]
-        urls = [f"http://127.0.0.1:{door.port}" for door in self.doors]
-        self.crowd = Crowd(urls, self.tables, seed, creating=not lossy)
+        self.crowd = Crowd([door.port for door in self.doors], self.tables, seed, creating=not lossy)
         self.waits_for_replicas = "wait_replicas" in settings
         self.faults = Counter()
         # The times between which Redis itself was made to forget.
