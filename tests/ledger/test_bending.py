@@ -63,6 +63,13 @@ def test_a_modifier_in_a_sealed_attack_is_marked_and_counted_without_its_value()
     assert rollkeeper.verify(host.export()).ok
 
 
+def test_an_effects_own_rules_are_marked_and_counted_as_modifiers():
+    host = table()
+    host.send({"addEffect": {"target": "Ghoul", "name": "Rage", "rules": [{"stat": "toHit", "add": 100}]}})
+    assert {"type": "typedIn", "seat": "GM", "typed": ["modifiers"]} in host.lines(gm=False)[-2]["events"]
+    assert report(host).gm_modifiers == 1
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_an_older_version_counts_what_the_reader_can_see_and_owns_up_to_the_rest(version):
     host = table(version)
@@ -103,7 +110,10 @@ def test_a_circumstance_in_a_sealed_command_is_marked_and_counted():
         (["end reason=truce", "propose Ghoul sheet.str=9", "accept 8"], {"ending": 1, "hiddenSheet": 1}),
         (["end reason=truce", "start initiator=Ghoul"], {"ending": 1, "circumstance": 1}),
         (["correct Joe hp=5 reason=why"], {"combatant": 1}),
-        (["addEffect Ghoul Rage"], {"effect": 1}),
+        (["addEffect Joe Rage"], {"effect": 1}),
+        (["addEffect Ghoul Rage"], {"hiddenSheet": 1}),
+        (["addSeat Onlooker"], {}),
+        (["addSeat Bo combatants=Joe"], {"seating": 1}),
         (["changeOptions options.playerModifiers=true reason=why"], {"rules": 1}),
         (["pass Ghoul", "reorder turn=Ghoul reason=why"], {"order": 1}),
         (["pass Ghoul", "skip"], {"skip": 1}),
@@ -111,7 +121,8 @@ def test_a_circumstance_in_a_sealed_command_is_marked_and_counted():
         (["pass Ghoul", "endTurn Joe"], {"actedForAPlayer": 1}),
         ([{"join": ghoul | {"name": "Rat"}}], {"reinforcement": 1}),
         ([{"join": ghoul | {"name": "Rat", "hidden": True}}, "reveal Rat"], {"reinforcement": 1}),
-        (["grant Ghoul caps count=5"], {"supplies": 1}),
+        (["grant Joe caps count=5"], {"supplies": 1}),
+        (["end reason=truce", "grant Ghoul caps count=5"], {"ending": 1, "hiddenSheet": 1}),
         (["attack Ghoul Joe Unarmed", "undo", "attack Ghoul Joe Unarmed"], {"undo": 1, "rolledAgain": 1}),
         (["reissueSeat Mia"], {"seatTaken": 1}),
         (["roll 1d6 secret=true"], {"freeRoll": 1, "unrevealedRoll": 1}),

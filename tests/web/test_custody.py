@@ -74,7 +74,8 @@ def test_a_gm_adds_a_witness_whose_rolls_show_as_witnessed_and_removes_it(device
 
     press(gm.locator("#gm"), "Witness")
     submit(gm)
-    expect(gm.locator("#custody")).to_be_hidden()
+    expect(mia.locator("#testimony")).to_contain_text("the GM removed this witness", timeout=15_000)
+    expect(gm.locator("#custody")).to_contain_text("The GM has removed a witness")
 
 
 def test_a_roll_that_the_witness_may_have_answered_is_awaited(page, host, witness):

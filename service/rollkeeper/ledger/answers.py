@@ -7,12 +7,13 @@ from typing import NamedTuple, Self
 
 from rollkeeper.base.model import Json
 from rollkeeper.ledger.entry import digest, kind_of
-from rollkeeper.ledger.report import Flaw, Problem, WitnessSeen
+from rollkeeper.ledger.report import Flaw, Grade, Problem, WitnessSeen
 from rollkeeper.ledger.signing import Keyring, is_signed
 
 SEAT = "Witness"
 KEY_CUT = re.compile(r"key:([0-9a-f]{64})")
 
+_SEAT_NAME = re.compile(rf"{SEAT}( \d+)?")
 _ANSWER = re.compile(r"[\w-]{128}", re.ASCII)
 _NUMBER_BYTES, _INTENT_BYTES = 4, 28
 _MOST_PROBLEMS = 20
@@ -58,9 +59,14 @@ def looks_like_an_answer(entry: Json) -> bool:
     """Good enough to fold it away in a log. Only `Answers` shows that it is one."""
     return (
         kind_of(entry) == "cut"
-        and entry["seat"].startswith(SEAT)
+        and is_named_as_a_witness(entry["seat"])
         and bool(_ANSWER.fullmatch(entry["entropy"]))
     )
+
+
+def is_named_as_a_witness(seat: str) -> bool:
+    """By the seat's name alone, which proves nothing."""
+    return _SEAT_NAME.fullmatch(seat) is not None
 
 
 @dataclass
@@ -87,7 +93,7 @@ class Answers:
         return self._unused is not None
 
     def add(self, entry: Json) -> bool:
-        """Whether the entry is a roll that this witness answered."""
+        """Whether the entry is a roll that this witness answered, as far as can be told."""
         answer, self._unused = self._unused, None
         witnessed = self._roll(entry, answer) if "card" in entry else False
         if answer and "card" not in entry:
@@ -135,8 +141,7 @@ class Answers:
                 return False
         self.used += 1
         self.sealed += "command" not in told
-        # Until a secret one is revealed, the host could have changed its command after seeing the answer.
-        return "command" in told
+        return True
 
 
 class Witnesses:
@@ -149,15 +154,18 @@ class Witnesses:
         self.by_key: dict[str, Answers] = {}
         self._wanted = wanted
 
-    def add(self, entry: Json) -> str | None:
-        """The key of the witness that answered this roll, if one did, and no answer has gone astray."""
+    def add(self, entry: Json) -> Grade | None:
+        """The grade of a roll that a witness answered, if none of its answers has gone astray."""
         named = KEY_CUT.fullmatch(entry.get("entropy", ""))
         if named and (len(self.by_key) < self._MOST or named[1] == self._wanted):
             self.by_key.setdefault(named[1], Answers(named[1], entry["seq"]))
         answered = [
             key for key, answers in self.by_key.items() if answers.add(entry) and not answers.problems
         ]
-        return answered[0] if answered else None
+        if not answered:
+            return None
+        # Until a secret one is revealed, the host could have changed its command after seeing the answer.
+        return Grade.WITNESSED if "command" in entry.get("body", entry) else Grade.WITNESSED_SEALED
 
     def seen(self) -> tuple[WitnessSeen, ...]:
         return tuple(
@@ -184,6 +192,10 @@ class Witnesses:
         if answers.awaits_its_roll:
             answers.fault(last_seq, f"Answer {answers.last} is not followed by its roll.")
         if answers.missed and answers.removed_at:
-            message = f"The witness was removed here. Rolls that were made without it: {answers.missed:,}."
-            answers.fault(answers.removed_at, message)
+            return [*answers.problems, rolled_without(answers.removed_at, answers.missed)]
         return list(answers.problems)
+
+
+def rolled_without(removed_at: int, rolls: int) -> Problem:
+    message = f"The witness was removed here. Rolls that were made without it: {rolls:,}."
+    return Problem(seq=removed_at, code=Flaw.UNWITNESSED, message=message)

@@ -79,6 +79,11 @@ class Bending:
                 yield bend
         elif kind == "revokeSeat" and self._register.seat(entry["events"][0]["seat"]).id in self._witnesses:
             yield Bend.WITNESS_REMOVED
+        elif kind == "addSeat" and not any(e.get("gm") or e.get("combatants") for e in entry["events"]):
+            # Such a seat, a witness's for one, plays nobody.
+            return
+        elif "secret" in entry and self._bends.get(kind) in (Bend.SUPPLIES, Bend.EFFECT):
+            yield Bend.HIDDEN_SHEET
         # Someone who lies in wait is counted on appearing.
         elif not any(event.get("secretKind") == SecretKind.COMBATANT for event in entry["events"]):
             bend = self._bends.get(kind, Bend.OTHER)

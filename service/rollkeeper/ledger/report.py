@@ -58,6 +58,7 @@ class Grade(StrEnum):
     """How far a roll is proof against the host, who alone could have foreseen or chosen it."""
 
     WITNESSED = "witnessed"
+    WITNESSED_SEALED = "witnessedSealed"
     CUT_BY_SENDER = "cutBySender"
     CUT_BY_TABLE = "cutByTable"
     UNCUT = "uncut"

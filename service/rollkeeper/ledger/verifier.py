@@ -14,6 +14,7 @@ from rollkeeper.ledger.replay import Replay
 from rollkeeper.ledger.report import Flaw, Flawed, Grade, Problem, Report, Verdict
 from rollkeeper.rules.engine.decide import Outcome
 
+_ALWAYS_LISTED = (Grade.CUT_BY_SENDER, Grade.CUT_BY_TABLE, Grade.UNCUT)
 _NOT_A_LEDGER = "This is not a Rollkeeper ledger. Export one from /v1/encounters/ID/ledger."
 
 
@@ -39,7 +40,7 @@ class Verifier:
         self._cards = Cards()
         self.bodies = Bodies()
         self.witnesses = Witnesses(witness)
-        self._rolls: dict[Grade, list[int]] = {grade: [] for grade in Grade if grade is not Grade.WITNESSED}
+        self._rolls: dict[Grade, list[int]] = {grade: [] for grade in _ALWAYS_LISTED}
 
     def add(self, entry: Json) -> Checked:
         """Raises `Flawed`."""
@@ -54,8 +55,8 @@ class Verifier:
             message = f"{flawed.message} The chain, the signatures and the dice were checked without it."
             self.missing_rules = [Problem(seq=1, code=flawed.flaw, message=message)]
             self.replay.stopped, outcome = True, None
-        if self.witnesses.add(entry):
-            grade, cut_by = Grade.WITNESSED, (self._last_seat,)
+        if witnessed := self.witnesses.add(entry):
+            grade, cut_by = witnessed, (self._last_seat,)
         if grade:
             self._rolls.setdefault(grade, []).append(entry["seq"])
         self.passed, self._last_seat = self.passed + 1, entry["seat"]

@@ -10,7 +10,7 @@ from rollkeeper.referee.dependencies import Dependencies, closed_encounter
 from rollkeeper.referee.notify.addresses import Guard, read_address
 from rollkeeper.referee.notify.credentials import Credentials
 from rollkeeper.referee.read.reader import Reader
-from rollkeeper.referee.witness.asking import WitnessAway
+from rollkeeper.referee.witness.calls import WitnessAway
 from rollkeeper.referee.write.queue import CommandQueue
 from rollkeeper.rules.commands.seats import RevokeSeat
 from rollkeeper.store.access import Witness

@@ -48,6 +48,8 @@ class Witness(Model):
     seat: int = 0
     # Why the last request to it failed, in words that follow "The witness".
     trouble: str | None = None
+    # Of a former one: whether it has been sent the history that lacks it.
+    told: bool = False
 
 
 class SavedRoll(Model):
@@ -81,6 +83,8 @@ class Watch(Model):
     intent: str = ""
     since: int | None = None
     removed_at: int | None = None
+    # The same, even if it has a seat again.
+    last_removed_at: int = 0
     used: int = 0
     sealed: int = 0
     missed: int = 0
@@ -105,7 +109,7 @@ class Access(Model):
     next: Annotated[str | None, ADDED] = None
     witness: Annotated[Witness | None, ADDED] = None
     saved_roll: Annotated[SavedRoll | None, ADDED] = None
-    # One that was removed, and has yet to be told.
+    # The last one that was removed, or that a restored backup lacked.
     former_witness: Annotated[Witness | None, ADDED] = None
     # Only in a witness's copy.
     watch: Annotated[Watch | None, ADDED] = None
@@ -113,6 +117,10 @@ class Access(Model):
     @property
     def closed_for_good(self) -> bool:
         return self.closed is not None and self.closed.cause is not ClosedBecause.DELETED
+
+    @property
+    def witness_to_tell(self) -> Witness | None:
+        return self.former_witness if self.former_witness and not self.former_witness.told else None
 
     @property
     def deleted_at(self) -> int | None:

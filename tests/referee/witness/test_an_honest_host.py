@@ -1,4 +1,5 @@
 import json
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -11,7 +12,7 @@ from tests.support.operator import Operator
 from tests.support.proxy import Proxy
 from tests.support.receivers import LOOPBACK
 from tests.support.servers import eventually, serving
-from tests.support.witnesses import WITNESS_KEY, ask_of, caught_up, heard_by, witness_in
+from tests.support.witnesses import WITNESS_KEY, WITNESS_KEYS, Cheat, ask_of, caught_up, heard_by, witness_in
 
 
 def witnessed(host, url, *combatants, **more):
@@ -49,7 +50,8 @@ def test_every_roll_is_answered_the_secret_ones_too_and_the_copy_verifies(host, 
         assert (said["ok"], said["problems"], said["answers"], said["used"]) == (True, [], 4, 4)
         assert copy.export() == table.export()
         assert verify(copy.export(), witness=WITNESS_KEY).verdict == ("verified" if revealing else "pending")
-    assert verify(copy.export()).grades["witnessed"] == 4
+        assert verify(copy.export()).grades["witnessed"] == (4 if revealing else 1)
+        assert verify(copy.export()).grades.get("witnessedSealed") == (None if revealing else 3)
     assert copy.state()["combatants"] == table.state()["combatants"]
     query = "query($r: String!) { explainReceipt(receipt: $r) { verdict grade } }"
     assert witness.api.data(query, r=reply["receipt"]) == {"verdict": "verified", "grade": "witnessed"}
@@ -92,6 +94,19 @@ def test_while_it_cannot_be_reached_nothing_rolls_and_no_turn_lapses(host, tmp_p
     table.send("roll 1d20")
     assert verify(table.export()).witnesses[0].removed_at == seq + 1
     eventually(lambda: any("lapse" in entry["command"] for entry in table.entries()))
+
+
+def test_a_turn_begins_again_when_the_witness_comes_back(host, line):
+    table = witnessed(host, line.url, options={"turnSeconds": 600})
+    for step in ("start", "pass Joe", "pass Ghoul"):
+        table.send(step)
+    line.drop(b"", count=10_000)
+    assert table.attempt("damage Joe 1 A scratch")["userErrors"] == []
+    eventually(lambda: trouble(table))
+    back = time.time()
+    line.drop(b"", count=0)
+    eventually(lambda: not trouble(table))
+    assert int(host.redis.get(f"rk:{{{table.id}}}:hindered").split()[0]) >= int(back * 1000) + 600_000
 
 
 def test_a_roll_whose_answer_is_lost_is_made_once_and_nothing_comes_before_it(host, witness, line):
@@ -185,6 +200,29 @@ def test_both_sides_come_through_a_backup_and_a_restore_that_loses_a_roll_is_sto
     assert heard_by(witness.api, table.id)["problems"][0]["code"] == "FORKED"
 
 
+def test_a_witness_that_a_restored_backup_lacks_is_shown_the_new_history(host, witness, tmp_path):
+    table = host.api.open(joe)
+    host.operator.run("backup", tmp_path / "before")
+    assert ask_of(table, "addWitness", url=witness.api.url) is None
+    table.send("roll 1d20")
+    caught_up(witness.api, table)
+    host.operator.run("restore", tmp_path / "before", "--replace")
+    table.send("roll 1d20")
+    assert eventually(lambda: heard_by(witness.api, table.id)["problems"])[0]["code"] == "FORKED"
+    assert table.query("custody { formerWitnessUrl }") == {"formerWitnessUrl": witness.api.url}
+
+
+def test_a_witness_replica_whose_copy_is_stale_gives_no_second_answer(witness, tmp_path):
+    cheat = Cheat(witness.api, joe)
+    cheat.tell()
+    with serving(tmp_path, witness.redis_url, witness="open", **WITNESS_KEYS) as (url, _):
+        cheat.witness = Api(url)
+        assert cheat.ask("roll 1d20", entries=[])
+    cheat.witness = witness.api
+    assert cheat.ask("roll 1d100", entries=[]) is None
+    assert cheat.testimony()["answers"] == 1
+
+
 def test_the_command_line_adds_plays_under_verifies_and_removes_a_witness(host, witness, tmp_path):
     table, user = host.api.open(joe), Operator(tables_file=tmp_path / "tables.json")
     table.seat("Ann", "Joe")
@@ -193,7 +231,11 @@ def test_the_command_line_adds_plays_under_verifies_and_removes_a_witness(host, 
     player = Operator(tables_file=tmp_path / "ann.json")
     player.run("table", "use", host.api.url, "--token", table.tokens["Ann"])
     player.run("table", "do", "roll", "1d20")
+    log = player.type("table", "log").stdout
+    assert ("#7" in log, "#7  " in log, "roll (the witness answered in" in log) == (True, False, True)
+    assert "cuts the deck" not in table.query("post(format: plain, from: 1)").replace("Ann cuts", "")
     user.run("table", "witness", "remove")
+    assert "The GM has removed a witness" in player.type("table", "show").stdout
     assert (
         "1 roll witnessed"
         in user.type("verify", f"{host.api.url}/e/{table.id}", "--witness", WITNESS_KEY).stdout

@@ -32,7 +32,7 @@ _ODDS = f"""odds(attack: {{line: $line}}) {{
     damage {{ lowest highest mean {{ fraction decimal }} }} leftOut {{ code text }} }}"""
 _LEDGER = f"""ledger(
     after: $after, last: $last, seat: $seat, combatant: $combatant, round: $round, kind: $kind) {{
-    nodes {{ seq time seat round kind line sealed receipt {_EVENTS} }}
+    nodes {{ seq time seat round kind line sealed receipt witnessAnswer followsAnswer {_EVENTS} }}
     pageInfo {{ hasNextPage endCursor }} }}"""
 _FILTERS = "$after: String, $last: Int, $seat: String, $combatant: String, $round: Int, $kind: String"
 _EXPLANATION = "{ verdict grade cutBy text problem { seq code message } entry { seq receipt } }"

@@ -224,6 +224,10 @@ class _EncounterRestore:
             )
         # The card that a saved roll awaited is in no backup.
         access = Access.model_validate(self._heading["access"]).but(saved_roll=None)
+        if live and not continues and (witness := live.access.witness or live.access.former_witness):
+            # Unless it sees the history that replaces its own, it goes on vouching for the table.
+            seated = access.witness and access.witness.url == witness.url
+            access = access if seated else access.but(former_witness=witness.but(told=False))
         if access.closed_for_good or not (self._is_own and rebuild.head.key in deps.keyring.public_keys):
             if live and not live.access.closed_for_good:
                 raise _NotRestored("This server lacks its keys, and will not close the copy that is in play.")
@@ -269,7 +273,7 @@ class _EncounterRestore:
         await self._deps.deliveries.announce(self._id)
         if access.campaign and await self._deps.campaigns.load(access.campaign):
             await self._deps.campaigns.list_encounter(access.campaign, self._id, past=access.next is not None)
-        if access.witness:
+        if access.witness or access.witness_to_tell:
             await self._deps.hints.add_witnessed(self._id)
         if (due := await self._deps.encounters.due_at(self._id)) is not None:
             await self._deps.hints.add_deadline(Deadline(self._id, due))

@@ -43,6 +43,8 @@ class Custody(Model):
     """Null while it can be played."""
     witness: WitnessView | None
     """Null if it has none."""
+    former_witness_url: str | None
+    """The address of the last witness that it lost. That server's own page says what it saw."""
     campaign_id: str | None
     """The campaign that it is in, if any. The id alone opens nothing."""
     next_id: str | None
@@ -69,6 +71,7 @@ def custody_of(record: Record, seated: bool) -> Custody:
         founder=founder_of(record).name,
         closed=closed,
         witness=witness,
+        former_witness_url=access.former_witness.url if access.former_witness else None,
         campaign_id=access.campaign,
         next_id=access.next if seated else None,
     )

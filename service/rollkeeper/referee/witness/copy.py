@@ -18,6 +18,7 @@ from rollkeeper.ledger.report import Flaw, Flawed, Problem
 from rollkeeper.ledger.signing import Purpose, is_signed, statement
 from rollkeeper.referee.dependencies import Dependencies
 from rollkeeper.referee.pace import Pace
+from rollkeeper.referee.witness.messages import Update
 from rollkeeper.store import keys
 from rollkeeper.store.access import Access, ClosedBecause, Closure, Watch
 from rollkeeper.store.changeset import Changeset
@@ -94,6 +95,15 @@ class Copy:
     @property
     def _answers(self) -> Answers | None:
         return self._rebuild.verifier.witnesses.by_key.get(self.watch.key)
+
+    def is_moved_on_by(self, update: Update) -> bool:
+        """If so, it need not be read again first: saving it will fail if the stored one has changed."""
+        if update.bodies or self.watch.problems or not self._stored:
+            return False
+        if update.entries:
+            first = update.entries[0]
+            return (first.get("seq"), first.get("prev")) == (self.seq + 1, self._rebuild.head.hash)
+        return bool(update.question and update.question.seq == self.seq and self.is_ready_to_answer)
 
     async def hash_at(self, seq: int) -> str:
         return self._rebuild.head.hash if seq == self.seq else str((await self._entry(seq))["hash"])
@@ -227,6 +237,7 @@ class Copy:
                 answers=max(watch.answers, answers.last),
                 problems=tuple(dict.fromkeys((*watch.problems, *found)))[:_MOST_PROBLEMS],
                 removed_at=None if answers.seat else answers.removed_at,
+                last_removed_at=answers.removed_at or answers.since,
                 **{name: getattr(answers, name) for name in ("since", "used", "sealed", "missed")},
             )
         self.watch = watch

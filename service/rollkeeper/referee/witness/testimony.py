@@ -1,6 +1,7 @@
 """What a witness says of a table that it has watched."""
 
-from rollkeeper.base.model import Model
+from rollkeeper.base.model import Json, Model
+from rollkeeper.ledger.answers import rolled_without
 from rollkeeper.ledger.report import Problem
 from rollkeeper.store.access import Watch
 from rollkeeper.views.words.audit import counted
@@ -10,7 +11,7 @@ class Testimony(Model):
     """What a witness has seen of an encounter."""
 
     ok: bool
-    """Whether it holds nothing against the host."""
+    """Whether it has found no problem. An answer whose roll it still awaits is none: compare `used`."""
     entries: int
     """How many entries its copy has."""
     answers: int
@@ -18,7 +19,7 @@ class Testimony(Model):
     used: int
     """How many of those it has seen followed by their rolls."""
     problems: tuple[Problem, ...]
-    """What shows that the host cheated, or lost history."""
+    """What shows that the host cheated, lost history, or rolled without it."""
     evidence: tuple[str, ...]
     """What the host signed that is not in the copy, each as JSON."""
     key: str
@@ -34,11 +35,14 @@ class Testimony(Model):
 
     @classmethod
     def of(cls, watch: Watch, entries: int) -> "Testimony":
+        # It goes on answering after rolls that it missed, so those are not among the problems that it keeps.
+        missed = (rolled_without(watch.last_removed_at, watch.missed),) if watch.missed else ()
+        kept: Json = {
+            name: getattr(watch, name) for name in cls.model_fields.keys() & Watch.model_fields.keys()
+        }
+        problems = kept["problems"] = (*watch.problems, *missed)
         return cls(
-            ok=not watch.problems,
-            entries=entries,
-            text=_sentence(watch, entries),
-            **{name: getattr(watch, name) for name in cls.model_fields.keys() & Watch.model_fields.keys()},
+            **kept | {"problems": problems}, ok=not problems, entries=entries, text=_sentence(watch, entries)
         )
 
 

@@ -9,8 +9,10 @@ from rollkeeper.base.refusal import Refusal
 from rollkeeper.base.sharing import Places
 from rollkeeper.referee.background import every
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.referee.witness.asking import Asking, WitnessAway
+from rollkeeper.referee.witness.asking import Asking
+from rollkeeper.referee.witness.calls import WitnessAway
 from rollkeeper.store.access import Access, Witness
+from rollkeeper.store.changeset import Changeset
 from rollkeeper.store.record import Record
 
 # A question that comes within this time takes the entries along, and saves a request.
@@ -31,6 +33,7 @@ class Upkeep:
         self._places = Places(_AT_ONCE, _AT_ONCE_TO_ONE)
         # Those being looked after, and whether each has had news since it was last looked at.
         self._news: dict[str, bool] = {}
+        self._sending: set[str] = set()
         self._tasks: asyncio.TaskGroup | None = None
 
     async def run(self) -> None:
@@ -39,7 +42,7 @@ class Upkeep:
                 await every(SWEEP_SECONDS, self._sweep)
         finally:
             self._tasks = None
-            await self.asking.close()
+            await self.asking.calls.close()
 
     def look_at(self, encounter: str) -> None:
         if self._tasks:
@@ -49,6 +52,23 @@ class Upkeep:
                     self._tasks.create_task(self._look_after(encounter))
             self._news[encounter] = True
 
+    def send_on(self, stored: Changeset) -> None:
+        """A roll goes at once, unless the last one is still on its way."""
+        if self._tasks and stored.record.id not in self._sending:
+            with suppress(RuntimeError):
+                self._tasks.create_task(self._send_on(stored))
+                self._sending.add(stored.record.id)
+
+    async def _send_on(self, stored: Changeset) -> None:
+        record = stored.record
+        assert record.access.witness is not None
+        try:
+            await self.asking.send_on(stored, record.access.witness)
+        except Refusal:
+            self.look_at(record.id)
+        finally:
+            self._sending.remove(record.id)
+
     async def require_reachable(self, record: Record) -> None:
         assert record.access.witness is not None
         try:
@@ -56,17 +76,20 @@ class Upkeep:
         except WitnessAway as away:
             await self.note_trouble(record, away.why)
             raise
+        await self.note_trouble(record, None)
 
     async def note_trouble(self, record: Record, why: str | None) -> None:
-        """So that the page can say why nothing rolls, and so that no turn lapses meanwhile."""
+        """So that the page can say why nothing rolls, and so that the turn begins again when that ends."""
 
         def noted(now: Record) -> Access:
             return now.access.but(witness=now.access.witness and now.access.witness.but(trouble=why))
 
+        changed = record.access.witness and record.access.witness.trouble != why
         if why:
             self.look_at(record.id)
+        if why or changed:
             await self._deps.hints.note_hindrance(record, self._deps.now())
-        if record.access.witness and record.access.witness.trouble != why:
+        if changed:
             await self._deps.amend(record.id, noted)
 
     async def _sweep(self) -> None:
@@ -97,10 +120,10 @@ class Upkeep:
     async def _catch_up(self, encounter: str) -> None:
         record, _ = await self._deps.encounters.load(encounter)
         access = record.access if record else Access()
-        if record and access.former_witness:
-            await self._tell_the_former_one(record, access.former_witness)
+        if record and access.witness_to_tell:
+            await self._tell_the_former_one(record, access.witness_to_tell)
         if not (record and access.witness):
-            if not access.former_witness:
+            if not access.witness_to_tell:
                 await self._deps.hints.remove_witnessed(encounter)
             return
         async with self._places.taken(access.witness.url):
@@ -108,7 +131,6 @@ class Upkeep:
                 await self._finish(record)
             elif access.witness.trouble or self.asking.lag(record, access.witness):
                 await self.require_reachable(record)
-                await self.note_trouble(record, None)
 
     async def _tell_the_former_one(self, record: Record, witness: Witness) -> None:
         """Or it would go on vouching for the table. One that is away is tried at each sweep, for a week."""
@@ -118,4 +140,9 @@ class Upkeep:
         except WitnessAway:
             if self._deps.now() - record.head.time < _TELLING_A_FORMER_ONE_MS:
                 return
-        await self._deps.amend(record.id, lambda now: now.access.but(former_witness=None))
+
+        def noted(now: Record) -> Access:
+            same = now.access.former_witness == witness
+            return now.access.but(former_witness=witness.but(told=True)) if same else now.access
+
+        await self._deps.amend(record.id, noted)

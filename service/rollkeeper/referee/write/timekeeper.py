@@ -10,7 +10,7 @@ from rollkeeper.referee.background import every
 from rollkeeper.referee.budget import OverBudget
 from rollkeeper.referee.clocks import is_ahead, ledger_lead
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.referee.witness.asking import WitnessAway
+from rollkeeper.referee.witness.calls import WitnessAway
 from rollkeeper.referee.write.pulse import BEAT_SECONDS, Pulse
 from rollkeeper.referee.write.queue import CommandQueue
 from rollkeeper.rules.commands.clock import Lapse
@@ -83,6 +83,9 @@ class Timekeeper:
             try:
                 if record.access.witness:
                     await self._queue.upkeep.require_reachable(record)
+                    if record.access.witness.trouble:
+                        # It has only just come back, so the turn has begun again.
+                        return
                 record = (await self._queue.send_as_host(hint.encounter, Lapse())).reader.record
             except Refusal as refusal:
                 if refusal.code is Code.NOTHING_TO_DO or isinstance(refusal, OverBudget | WitnessAway):

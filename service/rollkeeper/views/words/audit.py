@@ -9,6 +9,7 @@ from rollkeeper.views.words.sentence import listed, quoted
 
 GRADE_NAMES = {
     Grade.WITNESSED: "witnessed",
+    Grade.WITNESSED_SEALED: "witnessed, but still sealed",
     Grade.CUT_BY_SENDER: "cut by the sender",
     Grade.CUT_BY_TABLE: "cut by the table",
     Grade.UNCUT: "uncut",
@@ -18,6 +19,10 @@ GRADE_MEANINGS = {
     Grade.WITNESSED: (
         "If the witness is independent of the host, nobody could foresee or choose these dice. Only the "
         "witness's own page shows whether the host has since held a roll back."
+    ),
+    Grade.WITNESSED_SEALED: (
+        "A witness answered before these dice, for a command that is still hidden. The host could have "
+        "chosen them by changing that command after the answer, but the reveal would show it."
     ),
     Grade.CUT_BY_SENDER: (
         "If that player confirms the entropy as theirs, and is independent of the host, nobody could foresee "

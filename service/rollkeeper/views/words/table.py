@@ -1,5 +1,6 @@
 """The events around a fight, in words: seats, secrets, corrections, disputes and the deck."""
 
+from rollkeeper.ledger.answers import is_named_as_a_witness
 from rollkeeper.rules.commands import corrections, disputes, hosting, roster, seats, undo
 from rollkeeper.rules.engine.ruleset import Ruleset
 from rollkeeper.rules.registry import find_ruleset
@@ -19,7 +20,7 @@ def _(e: hosting.Opened) -> Sentence:
 
 @describe.register
 def _(e: hosting.DeckCut) -> Sentence:
-    return Sentence(f"{named(e.seat)} cuts the deck.")
+    return Sentence(f"{named(e.seat)} cuts the deck.", routine=is_named_as_a_witness(e.seat))
 
 
 @describe.register

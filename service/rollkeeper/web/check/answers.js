@@ -32,6 +32,9 @@ async function wasAsked({ seat, entropy, command, body }, { intent }) {
   return digests.some((each) => each.startsWith(intent));
 }
 
+/** @param {Line} entry */
+const isOpen = (entry) => "command" in (entry.body ?? entry);
+
 class Witness {
   rolls = 0;
   sound = true;
@@ -83,11 +86,9 @@ class Witness {
       if (this.#seat) this.sound = false;
       return false;
     }
-    // Until a secret one is revealed, the host could have changed its command after seeing the answer.
-    const open = "command" in (entry.body ?? entry);
-    if (open && !(await wasAsked(entry, answer))) return (this.sound = false);
+    if (isOpen(entry) && !(await wasAsked(entry, answer))) return (this.sound = false);
     this.rolls++;
-    return open;
+    return true;
   }
 }
 
@@ -100,12 +101,14 @@ export class Witnesses {
     return [...this.#byKey.values()].map(({ seen }) => seen);
   }
 
-  /** Whether it is a roll that a witness answered, none of whose answers has gone astray. @param {Line} entry */
+  /** The grade of a roll that a witness answered, if none of its answers has gone astray. @param {Line} entry */
   async add(entry) {
     const key = KEY_CUT.exec(entry.entropy ?? "")?.[1];
     if (key && !this.#byKey.has(key) && this.#byKey.size < MOST_WITNESSES) this.#byKey.set(key, new Witness(key, entry.seq));
     let witnessed = false;
     for (const witness of this.#byKey.values()) if ((await witness.add(entry)) && witness.sound) witnessed = true;
-    return witnessed;
+    if (!witnessed) return null;
+    // Until a secret one is revealed, the host could have changed its command after seeing the answer.
+    return isOpen(entry) ? "witnessed" : "witnessedSealed";
   }
 }

@@ -42,8 +42,8 @@ export class Cards {
   #sealed = [];
   #seqByHash = new Map();
 
-  /** How the entry's dice came about, if it rolled. `witness` is the seat that answered for it, if one did. */
-  async add(entry, witness) {
+  /** How the entry's dice came about, if it rolled. `witnessed` is its grade and the seat that answered for it, if one did. */
+  async add(entry, witnessed) {
     if ("entropy" in entry) await this.#cutWith(entry);
     const reseals = ["open", "reseal"].includes(kindOf(entry));
     const rolls = "card" in entry;
@@ -53,7 +53,7 @@ export class Cards {
     if (rolls ? reseals : dealOf(entry)) {
       throw misplayed("It rolls dice without a card that was sealed before it.");
     }
-    const rolled = rolls ? await this.#spend(entry, witness) : null;
+    const rolled = rolls ? await this.#spend(entry, witnessed) : null;
     if (reseals) this.#sealed = [];
     this.#sealed.push(...seals.map((seal) => ({ seal, sealedIn: entry.seq })));
     this.#seqByHash.set(entry.hash, entry.seq);
@@ -80,14 +80,14 @@ export class Cards {
     this.cuts++;
   }
 
-  async #spend(entry, witness) {
+  async #spend(entry, witnessed) {
     const index = this.spent;
     if (entry.card !== index) throw misplayed(`It uses card ${entry.card}, but card ${index} was next.`);
     const { seal, sealedIn } = this.#sealed.shift();
     const deal = dealOf(entry);
     if (deal) await this.#requireDealt(deal, index, seal);
     else if (!entry.secret || entry.body) throw misplayed(`It spends card ${index} without showing it.`);
-    const [grade, cutBy] = witness ? ["witnessed", [witness]] : this.#graded(entry, sealedIn);
+    const [grade, cutBy] = witnessed || this.#graded(entry, sealedIn);
     this.grades[grade] = (this.grades[grade] ?? 0) + 1;
     this.spent++;
     return { index, seal, sealedIn, cut: this.#cut, grade, cutBy, deal };

@@ -93,7 +93,7 @@ class Verifier {
     await this.#chain.add(entry);
     await this.#bodies.add(entry);
     const witnessed = this.#checksSignatures && (await this.#witnesses.add(entry));
-    const roll = await this.#cards.add(entry, witnessed && lastSeat);
+    const roll = await this.#cards.add(entry, witnessed && [witnessed, [lastSeat]]);
     if (entry.seq === 1 && typeof entry.command?.open?.title === "string")
       this.#title = entry.command.open.title;
     if (entry.seq === this.#receipt?.seq) this.held = { entry, roll };

@@ -9,7 +9,7 @@ import { download } from "../forms/dialog.js";
 import { form } from "../forms/field.js";
 
 const CUSTODY = `query Custody($id: ID!) {
-  encounter(id: $id) { key custody { founder closed { because erasedAt text } witness { url seat trouble } } }
+  encounter(id: $id) { key custody { founder closed { because erasedAt text } witness { url seat trouble } formerWitnessUrl } }
 }`;
 const TESTIMONY = "query Testimony($id: ID!) { testimony(id: $id) { ok text entries answers used since removedAt replayed key problems { seq message } } }";
 export const PARTY = "query Party($id: ID!) { encounter(id: $id) { party } }";
@@ -30,6 +30,8 @@ export class Custody {
   closed = null;
   /** @type {WitnessView | null} */
   witness = null;
+  /** @type {string | null} */
+  formerWitnessUrl = null;
   /** On a witness's own pages. @type {Testimony | null} */
   testimony = null;
   /** The key that signs the ledger. @type {string | null} */
@@ -80,8 +82,8 @@ export class Custody {
   }
 
   #show() {
-    const { founder, closed, witness, testimony } = this;
-    const shown = JSON.stringify([founder, closed, witness, testimony]);
+    const { founder, closed, witness, formerWitnessUrl, testimony } = this;
+    const shown = JSON.stringify([founder, closed, witness, formerWitnessUrl, testimony]);
     if (shown === this.#shown) return;
     this.#shown = shown;
     const part = /** @type {HTMLElement} */ (byId("custody"));
@@ -89,16 +91,21 @@ export class Custody {
       part,
       testimony ? this.#testimony(testimony) : closed && this.#closure(closed),
       witness && !testimony && this.#witness(witness),
+      formerWitnessUrl && el("p.note.warn", "The GM has removed a witness, ", this.#linkTo(formerWitnessUrl), ", whose own page says what it saw."),
     );
     part.hidden = !part.hasChildNodes();
     this.#hooks.onChange?.();
   }
 
+  /** @param {string} url */
+  #linkTo(url) {
+    return el("a", { href: `${url}/${this.#path}` }, theirs(new URL(url).host));
+  }
+
   /** @param {WitnessView} witness */
   #witness({ url, trouble }) {
-    const link = el("a", { href: `${url}/${this.#path}` }, theirs(new URL(url).host));
     return [
-      el("p.fine", "Witnessed by ", link, ", whose own page says whether it vouches for this table."),
+      el("p.fine", "Witnessed by ", this.#linkTo(url), ", whose own page says whether it vouches for this table."),
       trouble && el("p.note.bad", { role: "alert" }, sentence(trouble)),
     ];
   }
@@ -123,6 +130,7 @@ export class Custody {
       el("h2", "What this witness says"),
       el("p", { id: "testimony" }, sentence(text)),
       problems.slice(1).map(({ seq, message }) => el("p", `Entry ${seq}: `, sentence(message))),
+      el("p", `It knows nothing after entry ${entries}. To be sure that the host has told it everything, check your latest receipt here.`),
       el("p.fine", "This page is served from its own copy of the ledger. Its key is ", el("code", key), "."),
       stale &&
         el(

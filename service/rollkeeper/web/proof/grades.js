@@ -8,6 +8,13 @@ export const GRADES = {
       "If the witness is independent of the host, nobody could foresee or choose these dice. Only the " +
       "witness's own page shows whether the host has since held a roll back.",
   },
+  witnessedSealed: {
+    tone: "plain",
+    name: "Witnessed, but still sealed",
+    meaning:
+      "A witness answered before these dice, for a command that is still hidden. The host could have " +
+      "chosen them by changing that command after the answer, but the reveal would show it.",
+  },
   cutBySender: {
     tone: "good",
     name: "Cut by the sender",

@@ -25,8 +25,8 @@ export function rollCard({ entry, roll }, isPrivate) {
     el(
       "ol.derivation",
       step("Seal", `Entry ${roll.sealedIn} published the hash of card ${roll.index}.`, roll.seal),
-      roll.grade === "witnessed" &&
-        step("Answer", `The witness cut in entry ${entry.seq - 1}, once this command was fixed.`),
+      roll.grade.startsWith("witnessed") &&
+        step("Answer", `The witness cut in entry ${entry.seq - 1}${roll.grade === "witnessed" ? ", once this command was fixed" : ""}.`),
       entry.entropy
         ? step("Cut", "The sender stirred in this entropy.", entry.entropy)
         : step("Cut", uncut ? "No player had cut." : "Earlier cuts came to this.", !uncut && roll.cut),

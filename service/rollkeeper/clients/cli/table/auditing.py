@@ -37,9 +37,13 @@ def log(
     if not entries:
         console.print("No entry matches.")
     for entry in entries:
+        if entry["witnessAnswer"] and not (kind or seat):
+            continue
         when = entry["time"][:16].replace("T", " ")
+        witnessed = f" (the witness answered in #{entry['seq'] - 1})" if entry["followsAnswer"] else ""
         console.print(
-            f"#{entry['seq']}  {when} UTC  {entry['seat'] or 'the host'}: {entry['kind']}", style="bold"
+            f"#{entry['seq']}  {when} UTC  {entry['seat'] or 'the host'}: {entry['kind']}{witnessed}",
+            style="bold",
         )
         for event in entry["events"]:
             if not event["routine"]:

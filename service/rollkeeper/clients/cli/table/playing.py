@@ -98,6 +98,8 @@ def show(
             return
         shown = seat.display()
     console.print(f"{state['title']}, under {state['ruleset']}, at entry {state['seq']}", style="bold")
+    for line in _custody(state["custody"]):
+        console.print(Text(line))
     console.print(scoreboard(state))
     for each in (shown | {"name": "The table"}, *shown["combatants"]):
         if line := standing(each):
@@ -114,6 +116,15 @@ def _show_sheet(name: str, which: Which, as_json: bool) -> None:
         return
     console.print(Text(f"{combatant['name']}: {standing(combatant)}", style="bold"))
     console.print(sheet(combatant) if combatant["sections"] else "The sheet is hidden.")
+
+
+def _custody(custody: Json) -> Iterator[str]:
+    if closed := custody["closed"]:
+        yield closed["text"]
+    if witness := custody["witness"]:
+        yield witness["trouble"] or f"Its witness is {witness['url']}"
+    if former := custody["formerWitnessUrl"]:
+        yield f"The GM has removed a witness, {former}"
 
 
 def _unsettled(state: Json) -> Iterator[str]:
