@@ -157,5 +157,6 @@ def test_a_certificate_must_be_trusted_and_for_the_name_in_the_address(certifica
 def test_a_fault_of_the_hosts_own_is_not_blamed_on_the_name(receiver, tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
     posting._authorities.cache_clear()
-    assert "This server could not" in sent(guard("127.0.0.1", networks=[LOOPBACK]), receiver.url)
+    address = f"https://hooks.test:{receiver.port}/x"
+    assert "This server could not" in sent(guard("127.0.0.1", networks=[LOOPBACK]), address)
     assert "No such file" in caplog.text

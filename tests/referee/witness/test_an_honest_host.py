@@ -1,4 +1,5 @@
 import json
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -130,7 +131,8 @@ def test_a_witness_is_told_of_its_removal_and_may_come_back(host, witness):
     assert ask_of(table, "addWitness", url=witness.api.url) is None
     table.send("roll 1d6")
     said = caught_up(witness.api, table)
-    assert (said["ok"], said["used"], said["removedAt"]) == (True, 1, None)
+    assert (said["ok"], said["used"], said["removedAt"]) == (False, 1, None)
+    assert [(problem["seq"], problem["code"]) for problem in said["problems"]] == [(7, "UNWITNESSED")]
     assert "except 1 made while this witness had no seat" in said["text"]
 
 
@@ -232,7 +234,8 @@ def test_the_command_line_adds_plays_under_verifies_and_removes_a_witness(host, 
     player.run("table", "use", host.api.url, "--token", table.tokens["Ann"])
     player.run("table", "do", "roll", "1d20")
     log = player.type("table", "log").stdout
-    assert ("#7" in log, "#7  " in log, "roll (the witness answered in" in log) == (True, False, True)
+    (answer,) = re.findall(r"roll \(the witness answered in (#\d+)\)", log)
+    assert log.count(answer) == 1
     assert "cuts the deck" not in table.query("post(format: plain, from: 1)").replace("Ann cuts", "")
     user.run("table", "witness", "remove")
     assert "The GM has removed a witness" in player.type("table", "show").stdout

@@ -59,6 +59,15 @@ def test_the_party_shares_things_that_do_not_stack():
     assert [event.gained[0].count for event in fight.events] == [2, 1]
 
 
+def test_a_find_is_granted_once_and_only_by_its_name():
+    fight = found_by_two("Watch", 3)
+    with refused("UNKNOWN_NAME", 'Did you mean "Watch"'):
+        fight.grant(target="Nora", found="Wacth")
+    fight.grant(target="Nora", found="watch")
+    with refused("UNKNOWN_NAME", "No waiting find"):
+        fight.grant(target="Piper", found="Watch")
+
+
 def test_a_find_that_cannot_be_shared_is_refused_and_waits():
     fight = found_by_two("Watch", 1)
     with refused("NOT_ENOUGH", "Watch ×1 is too few for a party of 2"):

@@ -40,10 +40,8 @@ class Testimony(Model):
         kept: Json = {
             name: getattr(watch, name) for name in cls.model_fields.keys() & Watch.model_fields.keys()
         }
-        problems = kept["problems"] = (*watch.problems, *missed)
-        return cls(
-            **kept | {"problems": problems}, ok=not problems, entries=entries, text=_sentence(watch, entries)
-        )
+        kept["problems"] = (*watch.problems, *missed)
+        return cls(**kept, ok=not kept["problems"], entries=entries, text=_sentence(watch, entries))
 
 
 def _sentence(watch: Watch, entries: int) -> str:

@@ -8,7 +8,7 @@ from pydantic import model_validator
 
 from rollkeeper.base import limits
 from rollkeeper.base.model import Label, Name, Note, PositivePoints, Text, ThingName
-from rollkeeper.base.names import UnknownName, fold, lookup, unknown
+from rollkeeper.base.names import UnknownName, find, fold, lookup, unknown
 from rollkeeper.base.reading import models_in, read
 from rollkeeper.base.refusal import Code, Refusal
 from rollkeeper.rules.dice.notation import Notation, Roll, parse_field
@@ -65,12 +65,10 @@ class Grant(Command):
     def parts(self, encounter: "Encounter") -> tuple[Command, ...]:
         """A find's count and an item from the catalogue are written out, so that a replay needs neither."""
         ruleset, game, whole = encounter.ruleset, encounter.game, self
-        if (
-            self.count == 1
-            and not self.count_dice
-            and (find := lookup(encounter.register.finds, self.found or ""))
-        ):
-            whole = self.but(count=find.count)
+        # A replay cannot check this, since a secret roll's finds are not in the players' ledger.
+        waiting = self.found and find(encounter.register.finds, self.found, "waiting find", "found")
+        if waiting and self.count == 1 and not self.count_dice:
+            whole = self.but(count=waiting.count)
         name, target = self.by_name, lookup(game.combatants, self.target)
         if not name or not (target or is_party(game, self.target)):
             return (whole,)
@@ -170,7 +168,7 @@ def grant(play: Play[Any], command: Grant) -> None:
         supplied = Supplied(name=target.name, gained=told, reason=command.reason, count_roll=roll)
         play.announce(supplied, play.game.with_combatant(things.holding(target, *gained)))
     if command.found:
-        finds = tuple(find for find in play.register.finds if fold(find.name) != fold(command.found))
+        finds = tuple(each for each in play.register.finds if fold(each.name) != fold(command.found))
         play.register = play.register.but(finds=finds)
 
 
