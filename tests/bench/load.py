@@ -57,14 +57,14 @@ class Burst:
         return len(self.latencies) / self.seconds
 
 
-def burst(url, requests, connections):
+def burst(url, requests, connections, pause=0):
     """Send each request once, as fast as this many connections can. Any refusal or error fails the run."""
     return uvloop.run(
-        asyncio.wait_for(_burst(urlsplit(url), iter(requests), connections), _LONGEST_BURST_SECONDS)
+        asyncio.wait_for(_burst(urlsplit(url), iter(requests), connections, pause), _LONGEST_BURST_SECONDS)
     )
 
 
-async def _burst(address, requests, connections):
+async def _burst(address, requests, connections, pause):
     assert address.hostname == "127.0.0.1"
     latencies = []
 
@@ -77,6 +77,8 @@ async def _burst(address, requests, connections):
             latencies.append(time.perf_counter() - sent)
             assert head[9:12] == b"200", body
             assert b'"message":' not in body, body
+            if pause:
+                await asyncio.sleep(pause)
         writer.close()
 
     streams = [await asyncio.open_connection(address.hostname, address.port) for _ in range(connections)]

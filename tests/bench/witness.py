@@ -11,6 +11,8 @@ from tests.support.servers import local_redis, serving
 from tests.support.witnesses import WITNESS_KEYS, ask_of, caught_up
 
 ROLLS_A_ROUND = 150
+# With no pause, a roll also waits for the witness to check the one before it.
+PAUSES = {"20 ms apart": 0.02, "back to back": 0}
 
 
 def witnessed_roll(stage):
@@ -22,10 +24,13 @@ def witnessed_roll(stage):
     ):
         tables = witnessed, _ = Api(url).open(), Api(url).open()
         assert ask_of(witnessed, "addWitness", url=witness) is None
-        waits = [], []
-        for _ in range(1 + stage.rounds):
-            for table, times in zip(tables, waits, strict=True):
-                rolls = [load.over_rest(None, table, ROLL) for _ in range(ROLLS_A_ROUND)]
-                times.append(median(load.burst(url, rolls, 1).latencies) * 1000)
-        assert caught_up(Api(witness), witnessed)["used"] == ROLLS_A_ROUND * (1 + stage.rounds)
-    stage.compare("a witnessed roll, against a plain one", waits[0][1:], waits[1][1:], "ms", at_most=3)
+        for pace, pause in PAUSES.items():
+            _, *rounds = ([_wait(url, table, pause) for table in tables] for _ in range(1 + stage.rounds))
+            measure = f"a witnessed roll, against a plain one, {pace}"
+            stage.compare(measure, *zip(*rounds, strict=True), "ms", at_most=3)
+        assert caught_up(Api(witness), witnessed)["used"] == ROLLS_A_ROUND * (1 + stage.rounds) * len(PAUSES)
+
+
+def _wait(url, table, pause):
+    rolls = [load.over_rest(None, table, ROLL) for _ in range(ROLLS_A_ROUND)]
+    return median(load.burst(url, rolls, 1, pause).latencies) * 1000
