@@ -3,8 +3,8 @@
 A folder is written once, at a release that adds a format or a ruleset version, and never again. For the
 newest version of each system it gets every scene, the seeded games that add a branch or a perk's effect to
 the replay, some refusals, the models' defaults and the version's pin. It also gets Redis's contents, a
-backup, an archived encounter and a saved party of each system. The tests beside this file find it by its
-place in tests/golden.
+backup, an archived encounter, a saved party of each system, and a witnessed campaign. The tests beside this
+file find it by its place in tests/golden.
 """
 
 import argparse
@@ -18,6 +18,7 @@ from coverage import Coverage
 
 from rollkeeper import verify
 from rollkeeper.rules.registry import newest_rulesets
+from tests.golden.campaign import write_campaign
 from tests.golden.models import described
 from tests.golden.perks import effects_of_perks
 from tests.golden.pins import write_pin
@@ -153,5 +154,6 @@ if __name__ == "__main__":
     arguments.folder.mkdir()
     with tempfile.TemporaryDirectory() as temporary:
         write_stored(arguments.folder, Path(temporary))
+        write_campaign(arguments.folder / "campaign", Path(temporary))
     for current in newest_rulesets():
         write_rules(arguments.folder, current, arguments.seeds)
