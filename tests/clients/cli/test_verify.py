@@ -71,5 +71,5 @@ def test_it_loads_neither_redis_nor_a_web_framework(host, tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "rollkeeper", "verify", tmp_path / "ledger.jsonl"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert "cryptography" in loaded
+    assert "nacl" in loaded
     assert loaded.isdisjoint({"redis", "starlette", "strawberry", "uvicorn"})

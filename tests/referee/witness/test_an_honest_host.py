@@ -236,7 +236,7 @@ def test_the_command_line_adds_plays_under_verifies_and_removes_a_witness(host, 
     log = player.type("table", "log").stdout
     (answer,) = re.findall(r"roll \(the witness answered in (#\d+)\)", log)
     assert log.count(answer) == 1
-    assert "cuts the deck" not in table.query("post(format: plain, from: 1)").replace("Ann cuts", "")
+    assert "cuts the deck" not in table.query("post(format: plain, fromSeq: 1)").replace("Ann cuts", "")
     user.run("table", "witness", "remove")
     assert "The GM has removed a witness" in player.type("table", "show").stdout
     assert (

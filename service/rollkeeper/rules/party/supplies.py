@@ -65,8 +65,7 @@ class Grant(Command):
     def parts(self, encounter: "Encounter") -> tuple[Command, ...]:
         """A find's count and an item from the catalogue are written out, so that a replay needs neither."""
         ruleset, game, whole = encounter.ruleset, encounter.game, self
-        # A replay cannot check this, since a secret roll's finds are not in the players' ledger.
-        waiting = self.found and find(encounter.register.finds, self.found, "waiting find", "found")
+        waiting = lookup(encounter.register.finds, self.found or "")
         if waiting and self.count == 1 and not self.count_dice:
             whole = self.but(count=waiting.count)
         name, target = self.by_name, lookup(game.combatants, self.target)
@@ -138,6 +137,9 @@ class GroundCleared(OpenEvent):
 
 def grant(play: Play[Any], command: Grant) -> None:
     targets, new = one_or_all(play, command.target, "target"), described(play, command)
+    # A secret roll's finds are not in the players' ledger.
+    if command.found and not play.replaying:
+        find(play.register.finds, command.found, "waiting find", "found")
     dice = _count_dice(command, len(targets))
     count = command.count if command.by_name or command.count != 1 else None
     play.expect(lambda: len(targets) * (_STEPS_A_SHEET + len(new)))
