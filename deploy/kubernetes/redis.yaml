@@ -22,7 +22,7 @@ spec:
       containers:
         - name: redis
           # Built from deploy/redis/Dockerfile. The stock image would refuse to start after a torn write.
-          image: registry.example.org/rollkeeper-redis:1.1.0
+          image: registry.example.org/rollkeeper-redis:1.2.0
           args: [
             redis-server, --appendonly, "yes", --appendfsync, always, --aof-load-truncated, "no", --save, "",
             --maxmemory, 2gb, --maxmemory-policy, noeviction,

@@ -34,7 +34,7 @@ spec:
             matchLabels: {app: rollkeeper}
       containers:
         - name: rollkeeper
-          image: registry.example.org/rollkeeper:1.1.0
+          image: registry.example.org/rollkeeper:1.2.0
           ports:
             - {name: http, containerPort: 8020}
             - {name: metrics, containerPort: 8021}

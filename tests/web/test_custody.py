@@ -76,6 +76,8 @@ def test_a_gm_adds_a_witness_whose_rolls_show_as_witnessed_and_removes_it(device
     submit(gm)
     expect(mia.locator("#testimony")).to_contain_text("the GM removed this witness", timeout=15_000)
     expect(gm.locator("#custody")).to_contain_text("The GM has removed a witness")
+    mia.goto(f"{witness.url}/r/{table.send('roll 1d20')['receipt']}")
+    expect(mia.locator("#custody .bad")).to_contain_text("not vouch for this receipt. It had been removed")
 
 
 def test_a_roll_that_the_witness_may_have_answered_is_awaited(page, host, witness):

@@ -182,13 +182,8 @@ class Witnesses:
     def problems_for(self, key: str, last_seq: int) -> list[Problem]:
         """Of a whole ledger, in which that witness should have answered every roll since it came."""
         if (answers := self.by_key.get(key)) is None:
-            return [
-                Problem(
-                    seq=None,
-                    code=Flaw.UNWITNESSED,
-                    message="No witness with that key ever sat at this table.",
-                )
-            ]
+            message = "This ledger names no witness with that key. If one was added, this is another history."
+            return [Problem(seq=None, code=Flaw.UNWITNESSED, message=message)]
         if answers.awaits_its_roll:
             answers.fault(last_seq, f"Answer {answers.last} is not followed by its roll.")
         if answers.missed and answers.removed_at:

@@ -93,7 +93,7 @@ def test_a_refusal_by_the_rules_is_not_retried(table):
 
 def test_an_unknown_outcome_names_the_id_with_which_to_take_it_up(table):
     with mia(table, reply_lost, never_connects, never_connects) as (seat, sent):
-        with refused("OUTCOME_UNKNOWN", "may have been played"):
+        with refused("OUTCOME_UNKNOWN", "without rolling twice"):
             seat.send("roll 1d20")
         assert seat.send("roll 1d20", request_id=sent[0]["requestId"])["seq"] == table.query("seq") == 4
 

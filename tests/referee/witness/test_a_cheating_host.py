@@ -134,7 +134,7 @@ def test_changing_a_secret_roll_is_caught_at_its_reveal(cheat):
     cheat.cut(cheat.ask("roll 1d20 secret"))
     seq = cheat.send("roll 1d20+5 secret")["seq"]
     cheat.tell()
-    assert "1 secret roll can be fully checked only once revealed" in cheat.testimony()["text"]
+    assert "keeps it from fully checking 1 roll" in cheat.testimony()["text"]
     cheat.send("reveal all")
     assert cheat.tell()["lacks"] == [seq]
     cheat.tell(bodies={seq: cheat.entries[seq - 1]["body"]})

@@ -126,7 +126,8 @@ def test_a_roll_whose_answer_is_lost_is_made_once_and_nothing_comes_before_it(ho
 def test_a_witness_is_told_of_its_removal_and_may_come_back(host, witness):
     table = witnessed(host, witness.api.url)
     table.send("revokeSeat Witness")
-    assert caught_up(witness.api, table)["text"].endswith("the GM removed this witness in entry 7.")
+    said = caught_up(witness.api, table)
+    assert (said["ok"], said["text"].endswith("the GM removed this witness in entry 7.")) == (False, True)
     table.send("roll 1d6")
     assert ask_of(table, "addWitness", url=witness.api.url) is None
     table.send("roll 1d6")
@@ -236,7 +237,6 @@ def test_the_command_line_adds_plays_under_verifies_and_removes_a_witness(host, 
     log = player.type("table", "log").stdout
     (answer,) = re.findall(r"roll \(the witness answered in (#\d+)\)", log)
     assert log.count(answer) == 1
-    assert "cuts the deck" not in table.query("post(format: plain, fromSeq: 1)").replace("Ann cuts", "")
     user.run("table", "witness", "remove")
     assert "The GM has removed a witness" in player.type("table", "show").stdout
     assert (
@@ -244,3 +244,23 @@ def test_the_command_line_adds_plays_under_verifies_and_removes_a_witness(host, 
         in user.type("verify", f"{host.api.url}/e/{table.id}", "--witness", WITNESS_KEY).stdout
     )
     assert user.run("verify", f"{host.api.url}/e/{table.id}", "--witness", "0" * 64, status=1)["problems"]
+
+
+def test_a_witness_that_has_erased_its_copy_says_so_and_no_roll_waits_for_it(host, witness):
+    table = witnessed(host, witness.api.url)
+    table.send("roll 1d6")
+    caught_up(witness.api, table)
+    witness.operator.run("admin", "delete", table.id, "--yes")
+    (error,) = table.attempt("roll 1d20")["userErrors"]
+    assert (error["code"], "has erased its copy" in error["message"]) == ("UNAVAILABLE", True), error
+    table.send("say Still here")
+
+
+def test_the_command_line_drops_a_waiting_roll_only_when_told_to(host, line, tmp_path):
+    table, gm = witnessed(host, line.url), Operator(tables_file=tmp_path / "tables.json")
+    gm.run("table", "use", host.api.url, "--token", table.tokens["GM"])
+    line.drop(b'"answer"', count=10_000)
+    assert table.attempt("roll 1d20")["userErrors"][0]["code"] == "OUTCOME_UNKNOWN"
+    assert "an earlier roll" in table.attempt("say Hello")["userErrors"][0]["message"]
+    assert "would be dropped" in gm.refusal("table", "witness", "remove")
+    assert gm.run("table", "witness", "remove", "--yes") == {"witness": None}

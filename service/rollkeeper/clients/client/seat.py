@@ -92,7 +92,7 @@ class Seat:
             if refusal.code is not Code.OUTCOME_UNKNOWN:
                 raise
             message = (
-                f"{refusal.message} The command may have been played. To find out without rolling twice, "
+                f"{refusal.message} To learn its outcome without rolling twice, "
                 f"send it again with the request id {given['requestId']}."
             )
             raise Refusal(refusal.code, message, "requestId") from None

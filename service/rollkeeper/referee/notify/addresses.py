@@ -36,7 +36,7 @@ def read_address(typed: str) -> httpx.URL:
     except (httpx.InvalidURL, UnicodeError):
         whole = False
     if not whole or len(text.split()) > 1:
-        raise _refused("That is not a web address. One looks like https://example.org/hooks/dice.")
+        raise _refused("That is not a web address. One starts with https:// or http://.")
     if url.userinfo:
         raise _refused("The address cannot hold a user name or a password.")
     return url.copy_with(fragment=None)

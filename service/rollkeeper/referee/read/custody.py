@@ -9,6 +9,11 @@ from rollkeeper.rules.secrecy.sight import moment
 from rollkeeper.store.access import ClosedBecause
 from rollkeeper.store.record import Record
 
+_A_ROLL_WAITS = (
+    "A roll is waiting for the witness, and would be dropped. If the witness has answered for it, "
+    "its page will say for ever that the host threw an answer away."
+)
+
 
 class Closed(Model):
     """Why an encounter can only be read."""
@@ -32,6 +37,8 @@ class WitnessView(Model):
     """The name of its seat."""
     trouble: str | None
     """Why nothing can be rolled just now, if that is so."""
+    cost_of_removing: str | None
+    """What would be lost if it were removed just now, if anything."""
 
 
 class Custody(Model):
@@ -66,6 +73,7 @@ def custody_of(record: Record, seated: bool) -> Custody:
             seat=next(seat.name for seat in record.encounter.register.seats if seat.id == present.seat),
             trouble=present.trouble
             and f"The witness {present.trouble}. Nothing rolls and no turn lapses meanwhile.",
+            cost_of_removing=_A_ROLL_WAITS if access.saved_roll else None,
         )
     return Custody(
         founder=founder_of(record).name,

@@ -25,6 +25,7 @@ _REFUSED = {
     Code.UNKNOWN_ROUTE: "does not witness other servers' tables",
     Code.BAD_TOKEN: "needs one of its own client keys",
     Code.UNKNOWN_RULESET: "lacks this encounter's rules",
+    Code.UNKNOWN_ENCOUNTER: "has erased its copy of this table",
     Code.NAME_TAKEN: "has another encounter with this id, or is this server itself",
     Code.STATE_CHANGED: "will not go on with this history, and its own page says why",
     Code.RATE_LIMITED: "is too busy, or short of memory",
@@ -37,7 +38,7 @@ class WitnessAway(Refusal):
 
     def __init__(self, why: str, may_have_answered: bool = False) -> None:
         outcome = (
-            "This roll will be made as soon as it answers. Retry with the same request id."
+            "This roll waits for its answer. Retry with the same request id."
             if may_have_answered
             else "Nothing can be rolled until it answers, or the GM removes it."
         )

@@ -16,7 +16,7 @@ from rollkeeper.ledger.report import Flaw
 from rollkeeper.ledger.signing import is_signed
 from rollkeeper.referee.access import Caller
 from rollkeeper.referee.dependencies import Dependencies
-from rollkeeper.referee.witness.copy import Accused, Copy, Moved
+from rollkeeper.referee.witness.copy import TWO_HISTORIES, Accused, Copy, Moved
 from rollkeeper.referee.witness.messages import Acknowledgement, Question, Update
 from rollkeeper.referee.witness.testimony import Testimony
 from rollkeeper.store.failures import outcome_unknown
@@ -51,8 +51,8 @@ class Copies:
                     reply = await self._take(copy, update)
                 except Moved:
                     continue
-                except Refusal:
-                    if attempt:
+                except Refusal as refusal:
+                    if attempt and refusal.code is not Code.UNKNOWN_ENCOUNTER:
                         break
                     raise
                 self._parsed[encounter] = copy
@@ -100,7 +100,7 @@ class Copies:
         if not is_signed(await copy.key_after(seq), asked, question.signature):
             raise Refusal(Code.INVALID_INPUT, "The question is not signed by the ledger's key.", "question")
         if await copy.hash_at(seq) != saw:
-            message = "The host asked to roll after another entry there: there are two histories."
+            message = f"The host asked to roll after another entry there. {TWO_HISTORIES}"
             raise Accused(seq, Flaw.FORKED, message, question.as_json())
         if (earlier := await copy.intent_answered_after(seq)) not in (None, intent):
             message = "The host asked for a second command there, after it had had the answer for another."

@@ -26,6 +26,8 @@ from rollkeeper.store.maintenance import Snapshot
 from rollkeeper.store.memory import footprint
 from rollkeeper.store.record import Header, Record, new_revision
 
+TWO_HISTORIES = "There are two histories, which part there or earlier, as after restoring a backup."
+
 _MOST_PROBLEMS = 20
 # Of a longer entry, only the receipt is kept.
 _LONGEST_EVIDENCE = 64 << 10
@@ -148,9 +150,7 @@ class Copy:
                 self._add(entry)
             elif seq > self.seq or entry.get("hash") != await self.hash_at(seq):
                 await self._require_signed(entry, seq)
-                message = (
-                    "The host signed an entry there that is not in this history: there are two histories."
-                )
+                message = f"The host signed an entry there that is not in this history. {TWO_HISTORIES}"
                 raise Accused(seq, Flaw.FORKED, message, entry)
         head = self._rebuild.head
         if (

@@ -2,7 +2,7 @@
 
 from rollkeeper.base.model import Json, Model
 from rollkeeper.ledger.answers import rolled_without
-from rollkeeper.ledger.report import Problem
+from rollkeeper.ledger.report import Flaw, Problem
 from rollkeeper.store.access import Watch
 from rollkeeper.views.words.audit import counted
 
@@ -19,7 +19,7 @@ class Testimony(Model):
     used: int
     """How many of those it has seen followed by their rolls."""
     problems: tuple[Problem, ...]
-    """What shows that the host cheated, lost history, or rolled without it."""
+    """What shows that the host cheated, lost history, or removed it."""
     evidence: tuple[str, ...]
     """What the host signed that is not in the copy, each as JSON."""
     key: str
@@ -35,13 +35,19 @@ class Testimony(Model):
 
     @classmethod
     def of(cls, watch: Watch, entries: int) -> "Testimony":
-        # It goes on answering after rolls that it missed, so those are not among the problems that it keeps.
-        missed = (rolled_without(watch.last_removed_at, watch.missed),) if watch.missed else ()
         kept: Json = {
             name: getattr(watch, name) for name in cls.model_fields.keys() & Watch.model_fields.keys()
         }
-        kept["problems"] = (*watch.problems, *missed)
+        kept["problems"] = (*watch.problems, *_gaps(watch))
         return cls(**kept, ok=not kept["problems"], entries=entries, text=_sentence(watch, entries))
+
+
+def _gaps(watch: Watch) -> list[Problem]:
+    """It would answer again after these, so they are not among the problems that it keeps."""
+    if watch.missed:
+        return [rolled_without(watch.last_removed_at, watch.missed)]
+    message = "The witness was removed here, and is not told what is rolled without it."
+    return [Problem(seq=watch.removed_at, code=Flaw.UNWITNESSED, message=message)] if watch.removed_at else []
 
 
 def _sentence(watch: Watch, entries: int) -> str:
@@ -58,7 +64,7 @@ def _sentence(watch: Watch, entries: int) -> str:
     else:
         said += f", and every answer was used ({watch.answers:,})"
     if watch.sealed:
-        said += f", though {counted(watch.sealed, 'secret roll')} can be fully checked only once revealed"
+        said += f", though a GM's secret keeps it from fully checking {counted(watch.sealed, 'roll')}"
     if watch.removed_at:
         said += f"; the GM removed this witness in entry {watch.removed_at}"
     return f"{said}."

@@ -169,7 +169,8 @@ class Batch:
             assert self._away is not None
             own = request.key in saved.requests
             pending.in_doubt |= own
-            raise WitnessAway(self._away.why, may_have_answered=own)
+            why = self._away.why + ", and an earlier roll, which nothing may pass, waits for it" * (not own)
+            raise WitnessAway(why, may_have_answered=own)
 
     async def _admit(self, pending: PendingCommand, request: Request, record: Record) -> None:
         """Only once, or the size of what it rolled on a stale state could get it refused."""

@@ -67,6 +67,8 @@ def _(e: hosting.KeyRotated) -> Sentence:
 
 @describe.register
 def _(e: seats.SeatAdded) -> Sentence:
+    if is_named_as_a_witness(e.seat) and not (e.gm or e.combatants):
+        return Sentence(f"{named(e.seat)} takes a seat, and plays nobody.")
     role = "as a GM" if e.gm else f"to play {listed(e.combatants)}" if e.combatants else "as a player"
     return Sentence(f"{named(e.seat)} is seated {role}.")
 
@@ -78,7 +80,8 @@ def _(e: seats.SeatAssigned) -> Sentence:
 
 @describe.register
 def _(e: seats.SeatRevoked) -> Sentence:
-    return Sentence(f"{named(e.seat)}'s seat is revoked.")
+    unanswered = " It answers for no later roll." * is_named_as_a_witness(e.seat)
+    return Sentence(f"{named(e.seat)}'s seat is revoked.{unanswered}")
 
 
 @describe.register

@@ -9,7 +9,7 @@ import { download } from "../forms/dialog.js";
 import { form } from "../forms/field.js";
 
 const CUSTODY = `query Custody($id: ID!) {
-  encounter(id: $id) { key custody { founder closed { because erasedAt text } witness { url seat trouble } formerWitnessUrl } }
+  encounter(id: $id) { key custody { founder closed { because erasedAt text } witness { url seat trouble costOfRemoving } formerWitnessUrl } }
 }`;
 const TESTIMONY = "query Testimony($id: ID!) { testimony(id: $id) { ok text entries answers used since removedAt replayed key problems { seq message } } }";
 export const PARTY = "query Party($id: ID!) { encounter(id: $id) { party } }";
@@ -19,7 +19,7 @@ const SEATING = ["addSeat", "revokeSeat", "renameSeat"];
 
 /**
  * @typedef {{because: string, erasedAt: string | null, text: string}} Closed
- * @typedef {{url: string, seat: string, trouble: string | null}} WitnessView
+ * @typedef {{url: string, seat: string, trouble: string | null, costOfRemoving: string | null}} WitnessView
  * @typedef {{ok: boolean, text: string, entries: number, answers: number, used: number, since: number | null, removedAt: number | null, replayed: number, key: string, problems: {seq: number, message: string}[]}} Testimony
  * @typedef {import("./source.js").Source} Source
  */
@@ -41,6 +41,8 @@ export class Custody {
   #hooks;
   #shown = "";
   #timer = 0;
+  /** The entry whose receipt this copy does not bear out. */
+  #disowned = 0;
   #reading = Promise.resolve();
 
   /**
@@ -63,6 +65,12 @@ export class Custody {
     if (SEATING.includes(kind)) this.read();
   }
 
+  /** So that a sound record is not taken for a word on a receipt that it lacks. @param {number} seq */
+  disown(seq) {
+    this.#disowned = seq;
+    this.#show();
+  }
+
   async #read() {
     const { id, token } = this.#source;
     const held = await retried(() => ask(CUSTODY, { id }, token)).catch(() => null);
@@ -83,7 +91,7 @@ export class Custody {
 
   #show() {
     const { founder, closed, witness, formerWitnessUrl, testimony } = this;
-    const shown = JSON.stringify([founder, closed, witness, formerWitnessUrl, testimony]);
+    const shown = JSON.stringify([founder, closed, witness, formerWitnessUrl, testimony, this.#disowned]);
     if (shown === this.#shown) return;
     this.#shown = shown;
     const part = /** @type {HTMLElement} */ (byId("custody"));
@@ -91,7 +99,7 @@ export class Custody {
       part,
       testimony ? this.#testimony(testimony) : closed && this.#closure(closed),
       witness && !testimony && this.#witness(witness),
-      formerWitnessUrl && el("p.note.warn", "The GM has removed a witness, ", this.#linkTo(formerWitnessUrl), ", whose own page says what it saw."),
+      formerWitnessUrl && el("p.note.warn", "The GM has removed a witness, or restored a backup that lacks it: ", this.#linkTo(formerWitnessUrl), ", whose own page says what it saw."),
     );
     part.hidden = !part.hasChildNodes();
     this.#hooks.onChange?.();
@@ -123,11 +131,13 @@ export class Custody {
   /** @param {Testimony} testimony */
   #testimony({ ok, text, entries, answers, used, since, removedAt, replayed, key, problems }) {
     // An answer that has not been used may be a roll that the host is holding back.
-    const whole = used === answers && since !== null && removedAt === null;
+    const whole = used === answers && since !== null;
+    const unseen = removedAt ? "It had been removed by then." : "The host has not shown it that entry.";
     const stale = this.#hooks.showsState && this.closed && replayed < entries;
     return el(
-      `div.note.${ok ? (whole ? "good" : "warn") : "bad"}.stack.close`,
+      `div.note.${ok && !this.#disowned ? (whole ? "good" : "warn") : "bad"}.stack.close`,
       el("h2", "What this witness says"),
+      this.#disowned > 0 && el("p", el("strong", "It does not vouch for this receipt. "), this.#disowned > entries && unseen),
       el("p", { id: "testimony" }, sentence(text)),
       problems.slice(1).map(({ seq, message }) => el("p", `Entry ${seq}: `, sentence(message))),
       el("p", `It knows nothing after entry ${entries}. To be sure that the host has told it everything, check your latest receipt here.`),

@@ -63,6 +63,7 @@ async function open() {
     );
   }
   const key = await copyKey;
+  if (said?.problem) custody.disown(seq);
   if (fileGiven) return;
   const ledger = async () => (await retried(() => fetchLedger(encounter, token))).body;
   const report = await prove(ledger, key ? "From this witness's copy" : "From the ledger that the server holds now", receipt, key);

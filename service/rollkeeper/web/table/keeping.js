@@ -72,7 +72,8 @@ export async function showWitness(table) {
   if (witness) {
     const remove = () => mutate(table.seat, "removeWitness");
     const who = el("p", "This table's witness is ", theirs(witness.url), ".");
-    return askFirst(table, "Witness", "Remove the witness", remove, who, el("p", REMOVING)).classList.add("grave");
+    const cost = witness.costOfRemoving && el("p.note.bad", witness.costOfRemoving);
+    return askFirst(table, "Witness", "Remove the witness", remove, who, el("p", REMOVING), cost).classList.add("grave");
   }
   const url = el("input", { inputmode: "url", required: "", autocomplete: "off", placeholder: "https://dice.example.org" });
   const key = el("input", { autocomplete: "off", placeholder: "rkc_…" });

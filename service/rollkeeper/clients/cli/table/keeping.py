@@ -84,9 +84,16 @@ def show(which: Which = None, as_json: AsJson = False) -> None:
 
 
 @witness.command()
-def remove(which: Which = None, as_json: AsJson = False) -> None:
+def remove(
+    yes: Annotated[bool, typer.Option("--yes", help="Even if that drops a roll.")] = False,
+    which: Which = None,
+    as_json: AsJson = False,
+) -> None:
     """Play on without the witness. The ledger shows that for ever."""
     with seated(which, as_json) as (seat, _):
+        found = seat.ask("custody { witness { costOfRemoving } }")["custody"]["witness"]
+        if found and (cost := found["costOfRemoving"]) and not yes:
+            raise Refusal(Code.INVALID_INPUT, f"{cost} To remove it anyway, give --yes.", "yes")
         _ask(seat, "removeWitness")
     print_result(as_json, {"witness": None}, "Removed the witness.")
 

@@ -124,7 +124,7 @@ def _custody(custody: Json) -> Iterator[str]:
     if witness := custody["witness"]:
         yield witness["trouble"] or f"Its witness is {witness['url']}"
     if former := custody["formerWitnessUrl"]:
-        yield f"The GM has removed a witness, {former}"
+        yield f"The GM has removed a witness, or restored a backup that lacks it: {former}"
 
 
 def _unsettled(state: Json) -> Iterator[str]:
