@@ -50,7 +50,7 @@ a-robot-sleeping:
     - try: sleep Codsworth
     - addInjury Codsworth torso A dent
     - try: sleep Codsworth
-    - rest Codsworth 3
+    - try: rest Codsworth 3
 
 reordering-to-the-current-turn:
   combatants: [*ada, *brute]

@@ -271,7 +271,7 @@ lurkers:
     - reveal Mole
     - damage Mole 5 A trap
     - damage Mole 5 A trap
-    - undo backTo=9
+    - undo backTo=10
     - damage Mole 1 A trap
     - damage Wisp 1 A trap
     - reveal Wisp
