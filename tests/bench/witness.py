@@ -11,7 +11,7 @@ from tests.support.servers import local_redis, serving
 from tests.support.witnesses import WITNESS_KEYS, ask_of, caught_up
 
 ROLLS_A_ROUND = 150
-# With no pause, a roll also waits for the witness to check the one before it.
+# A plain roll is quicker on a server that never goes idle, so the ratio depends on the pace.
 PAUSES = {"20 ms apart": 0.02, "back to back": 0}
 
 
