@@ -24,6 +24,7 @@ _RETRY = {"UNAVAILABLE", "OUTCOME_UNKNOWN", "RATE_LIMITED", "NO_REPLY"}
 _BY_THE_RULES = {"NOT_YOUR_TURN", "NO_ACTIONS_LEFT", "NOTHING_TO_DO"}
 _NO_REPLY = {"code": "NO_REPLY"}
 _PATIENCE_SECONDS = 90
+_STRAYING = 0.1
 _SEND = "mutation($input: SendLineInput!) { sendLine(input: $input) { receipt userErrors { code message } } }"
 
 
@@ -51,7 +52,7 @@ def open_table(api):
 
 
 class Crowd:
-    """Two clients at each table, who send every attempt to either service."""
+    """Two clients at each table. They favour one service, but any attempt may go to the other."""
 
     def __init__(self, ports, tables, seed, creating):
         self.requests, self.setbacks, self.slowest_refusal = [], Counter(), 0.0
@@ -59,10 +60,11 @@ class Crowd:
         self._receipts = Counter()
         self.lock, self.leaving = threading.Lock(), threading.Event()
         self._errors = []
-        self._threads = [
-            threading.Thread(target=self._run, args=(_Client(self, ports, table, f"{seed}-{n}", creating),))
+        clients = (
+            _Client(self, ports[::-1] if n % 2 else ports, table, f"{seed}-{n}", creating)
             for n, table in enumerate(tables * 2)
-        ]
+        )
+        self._threads = [threading.Thread(target=self._run, args=(client,)) for client in clients]
 
     def __enter__(self):
         for thread in self._threads:
@@ -190,7 +192,8 @@ class _Client:
         return state if state.get("waitingFor") else None
 
     def _call(self, path, body=None, token=None):
-        connection = self._routing.choice(self._connections)
+        # A change of service costs a lost race and a fresh load, which is most of a command's work.
+        connection = self._connections[self._routing.random() < _STRAYING]
         headers = {"content-type": "application/json"} | bearer(token)
         try:
             connection.request("POST" if body else "GET", path, body and json.dumps(body).encode(), headers)

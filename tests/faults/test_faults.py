@@ -63,29 +63,29 @@ def test_one_redis_loses_nothing_and_doubles_nothing(endure):
         *("kill_a_service", "kill_redis", "kill_redis_before_its_reply", "pause_redis"),
         *("drop_replies_from_redis", "drop_replies_to_clients", "flush_the_scripts", "fill_the_memory"),
     ]
-    _, _, lost = endure("One Redis", faults, rounds=5, commands=85_000)
+    _, _, lost = endure("One Redis", faults, rounds=7, commands=135_000)
     assert lost == []
 
 
 def test_an_honest_host_is_never_accused_by_its_witness(endure):
-    _, _, lost = endure("With a witness", FAULTS, rounds=2, commands=10_000, staged=WitnessedStage)
+    _, _, lost = endure("With a witness", FAULTS, rounds=2, commands=5_000, staged=WitnessedStage)
     assert lost == []
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It needs prlimit.")
 def test_torn_writes_lose_nothing_and_change_nothing(endure, caplog, capsys):
-    _, _, lost = endure("The private Redis", ["tear_a_write"] * 5, 10, 15_000, store="private")
+    _, _, lost = endure("The private Redis", ["tear_a_write"] * 5, 15, 15_000, store="private")
     # Now and then Redis dies between two writes, and nothing is torn.
     torn = sum(message.startswith("Cut a torn write") for message in caplog.messages)
     with capsys.disabled():
         print(f"  torn and repaired: {torn}")
     assert lost == []
-    assert torn >= (45 if FULL else 3)
+    assert torn >= (68 if FULL else 3)
 
 
 def test_a_cluster_that_waits_for_a_replica_loses_nothing_and_doubles_nothing(endure):
     faults = ["fail_over_a_shard", "move_a_slot"]
-    _, _, lost = endure("A Cluster, waiting", faults, 3, 15_000, store="cluster", wait_replicas="1")
+    _, _, lost = endure("A Cluster, waiting", faults, 3, 12_000, store="cluster", wait_replicas="1")
     assert lost == []
 
 

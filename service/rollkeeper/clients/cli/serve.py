@@ -1,7 +1,7 @@
 """`rollkeeper serve`."""
 
 import logging
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from typing import Annotated
 
 import typer
@@ -34,11 +34,13 @@ def serve(
     with refusals(as_json):
         settings = load_settings(port=port, host=host, data_dir=data_dir, redis_url=redis_url)
         log = Log(settings.log_level)
-        with log.kept(), store_url(settings) as store, listen(settings.host, settings.port) as listening:
+        with log.kept(), store_url(settings) as store, ExitStack() as sockets:
             set_aside_unfit_systems()
             # Importing this builds the schema from the systems that are left.
             from rollkeeper.api.app import application
 
+            # No sooner, or a command could wait out that import, and land after its sender had given up.
+            listening = sockets.enter_context(listen(settings.host, settings.port))
             advice = _what_to_copy(settings) if lacks_key_file(settings) else None
             referee = Referee(server_dependencies(settings, store))
             key = referee.public_keys[0]
