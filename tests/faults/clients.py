@@ -119,7 +119,7 @@ class _Client:
         self._connections = [HTTPConnection(HOST, port, timeout=30) for port in ports]
         # Apart, so that the commands chosen do not depend on how many retries there were.
         self._chance, self._routing = random.Random(name), random.Random(f"route {name}")
-        self._kinds = {"roll": 40, "attack": 35, "undo": 12, "damage": 11, "create": 2 if creating else 0}
+        self._kinds = {"roll": 67, "attack": 16, "undo": 8, "damage": 8, "create": 1 if creating else 0}
         self._count = 0
 
     def play(self):
