@@ -171,7 +171,12 @@ class Cluster:
                 and all(copy.is_in_step_with(shard[0]) for shard in self.shards for copy in shard[1:])
             )
 
-        eventually(settled, 60)
+        def settled_and_loaded():
+            # A replica answers little while it loads its primary's data.
+            with suppress(redis.BusyLoadingError):
+                return settled()
+
+        eventually(settled_and_loaded, 60)
 
     def shard_of(self, key):
         return self._owners[key_slot(key.encode())]
