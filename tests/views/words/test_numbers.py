@@ -48,7 +48,7 @@ def test_every_rule_with_a_number_in_it_reads_as_the_rulebook_does():
 
 
 def test_so_do_those_that_fallout_has_gained_since():
-    ledgers = (host.lines()[:-1] for _, host in staged(find_ruleset("fallout2d20/2")))
+    ledgers = (host.lines()[:-1] for _, host in staged(find_ruleset("fallout2d20")))
     assert numbered_rules(ledgers) >= {
         "Arc hits another enemy in the zone for each Effect, for half the total, rounded up.",
         "It is damaged at 0 HP, or by 5 or more in a single hit.",
